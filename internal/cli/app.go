@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/websift/websift/internal/output"
+)
+
+// Exit statuses, as grep's.
+const (
+	statusOK = iota
+	statusNoMatch
+	statusError
+)
+
+// An app is one run of the program. Its methods are safe for concurrent use.
+type app struct {
+	ctx    context.Context // ends on Ctrl-C
+	stdin  io.Reader
+	stdout io.Writer
+	stderr io.Writer
+
+	mu       sync.Mutex
+	worst    int
+	aboveBar io.Writer // takes messages while a progress bar is drawn
+}
+
+// warnf writes a message to standard error, after the program's name.
+func (a *app) warnf(format string, args ...any) {
+	a.notef("websift: %s", fmt.Sprintf(format, args...))
+}
+
+// notef writes lines to standard error. They may quote pages, so control
+// characters are spelled out.
+func (a *app) notef(format string, args ...any) {
+	text := output.Printable(strings.TrimRight(fmt.Sprintf(format, args...), "\n"))
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.aboveBar != nil {
+		fmt.Fprintln(a.aboveBar, text)
+	} else {
+		fmt.Fprintln(a.stderr, text)
+	}
+}
+
+// errorf reports an error that does not stop the run, and makes it exit 2.
+func (a *app) errorf(format string, args ...any) {
+	a.warnf(format, args...)
+	a.raise(statusError)
+}
+
+// noMatch makes the run exit 1, unless it also meets an error.
+func (a *app) noMatch() { a.raise(statusNoMatch) }
+
+func (a *app) raise(status int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.worst = max(a.worst, status)
+}
+
+func (a *app) status() int {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.worst
+}
