@@ -1,0 +1,48 @@
+package element
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// Decode returns the canonical form of text as a page spells it.
+func Decode(raw string) string {
+	return Canonical(html.UnescapeString(raw))
+}
+
+// Text returns text element i, decoded and canonical.
+func (d *Doc) Text(i int) string {
+	e := d.Elements[i]
+	if e.flags&joined != 0 {
+		return d.origin.Visible(d.parts(e))
+	}
+	raw := string(d.Raw(i))
+	if !d.inRawText(i) {
+		raw = strings.ReplaceAll(raw, emptyEndTag, "")
+	}
+	return Decode(raw)
+}
+
+func (d *Doc) inRawText(i int) bool {
+	return d.Elements[i].flags&verbatim != 0 || i > 0 && d.Elements[i-1].HoldsRawText()
+}
+
+// HasText reports whether element i is text that equals want once decoded.
+// Most texts differ early, so it decodes only when it has to.
+func (d *Doc) HasText(i int, want string) bool {
+	if !d.Elements[i].IsText() {
+		return false
+	}
+	raw := d.Raw(i)
+	for at, c := range raw {
+		same := at < len(want) && c == want[at]
+		if c == '&' || c == '<' || !same && (c >= 0x80 || isSpace(c)) {
+			return d.Text(i) == want
+		}
+		if !same {
+			return false
+		}
+	}
+	return len(raw) == len(want)
+}
