@@ -183,10 +183,46 @@ func scaleAt(text string, i int, letters bool) (power, end int) {
 }
 
 // Scale reads a word such as "million" or "万" at the start of a text, and
-// returns its power of ten, or 0, and the rest of the text.
-func Scale(text string) (power int, rest string) {
-	power, end := scaleAt(text, 0, false)
-	return power, text[end:]
+// returns its power of ten, or 0. Abbreviations that are also units, such as
+// "m" and "mn", count only if the number is known to be money.
+func Scale(text string, isMoney bool) int {
+	power, end := scaleAt(text, 0, isMoney)
+	switch strings.ToLower(strings.Trim(text[:end], " .")) {
+	case "cr", "lac", "mil", "mn", "tn":
+		if !isMoney {
+			return 0
+		}
+	}
+	return power
+}
+
+// A Number is a written number, read both ways where it is ambiguous.
+type Number struct {
+	// Amount has a decimal point and no grouping. It is "" for digits and
+	// separators that make no number, such as "15.08.2017".
+	Amount string
+	// Ambiguous is the separator of a number such as "1.234", or 0. Amount
+	// takes it for grouping, AsDecimal for the decimal mark.
+	Ambiguous byte
+	AsDecimal string
+	// End is the offset just past the last digit.
+	End int
+}
+
+// ReadNumber reads the unsigned number whose first digit is at text[start].
+func ReadNumber(text string, start int) Number {
+	n := scanNumeral(text, start)
+	number := Number{Ambiguous: n.ambiguous(), End: n.end}
+	amount, _ := n.amount(0)
+	// Shops do write "1,234,56", but outside a price it is as likely a list.
+	if last := strings.LastIndexAny(n.text, ".,"); strings.Contains(amount, ".") && last >= 0 && strings.IndexByte(n.text, n.text[last]) < last {
+		return number
+	}
+	number.Amount = trimZeros(amount)
+	if number.Ambiguous != 0 {
+		number.AsDecimal, _ = n.amount(number.Ambiguous)
+	}
+	return number
 }
 
 // Shift multiplies an unsigned decimal amount by a power of ten, exactly.

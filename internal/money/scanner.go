@@ -110,7 +110,7 @@ func (s *scanner) takeLeadingPoint(c *candidate) {
 
 func (s *scanner) takeMarkBefore(c *candidate) {
 	end := skipSpaceBack(s.text, s.pos, c.start)
-	if end > s.pos && strings.IndexByte(".:", s.text[end-1]) >= 0 || end > s.pos && end == c.start && s.text[end-1] == '-' {
+	if r := runeBefore(s.text, end); end > s.pos && (r == '.' || r == ':' || r == '-' && end == c.start) {
 		end--
 	}
 	m, start, ok := markBefore(s.text, s.pos, end)
@@ -213,8 +213,8 @@ func (s *scanner) takeCents(c *candidate) {
 }
 
 func (n numeral) isWhole() bool {
-	last := strings.LastIndexAny(n.text, ".,;")
-	return last < 0 || len(n.text)-last == 4 && last <= 3 && n.text[0] != '0' && n.text[last] != ';'
+	amount, ok := n.amount(0)
+	return ok && !strings.Contains(amount, ".")
 }
 
 func raisedCents(text string, i int) (cents string, end int) {
@@ -242,11 +242,11 @@ func (s *scanner) takeScale(c *candidate) {
 	// Chinese, Japanese and Korean go on in smaller units: "1億2000万5000円".
 	for limit := power; runeBefore(s.text, c.stop) >= '\u3000' && locale.Digit(runeAt(s.text, c.stop)) != 0; {
 		part := scanNumeral(s.text, c.stop)
-		amount, _ := part.amount(0)
+		amount, ok := part.amount(0)
 		power, end := scaleAt(s.text, part.end, false)
 		amount = Shift(amount, power)
 		value, err := strconv.Atoi(amount)
-		if err != nil || len(amount) > limit {
+		if !ok || err != nil || len(amount) > limit {
 			return
 		}
 		c.plus, c.stop, limit = c.plus+value, end, power
@@ -256,7 +256,7 @@ func (s *scanner) takeScale(c *candidate) {
 func (s *scanner) takeMarkAfter(c *candidate) {
 	text := s.text
 	start := skipSpace(text, c.stop)
-	if rest := text[start:]; !c.marked && strings.HasPrefix(rest, "¢") && c.isWhole() && len(c.text) <= 2 {
+	if rest := text[start:]; !c.marked && strings.HasPrefix(rest, "¢") && c.stop == c.end && len(c.text) <= 2 {
 		c.mark, c.marked = lookUpMark("$")
 		c.text, c.stop = "0."+"00"[len(c.text):]+c.text, start+len("¢")
 		return
@@ -277,7 +277,8 @@ func (s *scanner) takeMarkAfter(c *candidate) {
 			return
 		}
 		// "2 $15" and "$9 $15": the mark is the next number's.
-		leads := strings.ContainsAny(text[start:end], "$£¥₹") || !scanNumeral(text, next).isWhole() && c.isWhole()
+		leads := strings.ContainsAny(text[start:end], "$£¥₹") ||
+			c.isWhole() && (nextEnd == len(text) || !scanNumeral(text, next).isWhole())
 		if c.marked || start > c.stop && (next == end || leads) {
 			return
 		}
