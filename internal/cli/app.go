@@ -17,12 +17,17 @@ const (
 	statusError
 )
 
-// An app is one run of the program. Its methods are safe for concurrent use.
+// An app is one run of the program. Any goroutine may report through it.
 type app struct {
 	ctx    context.Context // ends on Ctrl-C
 	stdin  io.Reader
 	stdout io.Writer
 	stderr io.Writer
+
+	// These belong to the goroutine that runs the command.
+	cleanups  []func()
+	reported  map[string]bool // sources that sampling found unreadable
+	scrolling bool            // results stream to the terminal, leaving no room for a bar
 
 	mu       sync.Mutex
 	worst    int
@@ -67,3 +72,6 @@ func (a *app) status() int {
 	defer a.mu.Unlock()
 	return a.worst
 }
+
+// atExit has cleanup called once the command has returned.
+func (a *app) atExit(cleanup func()) { a.cleanups = append(a.cleanups, cleanup) }

@@ -56,6 +56,9 @@ func (a *app) run(root *cobra.Command, args []string) int {
 	}
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	cmd, err := root.ExecuteContextC(a.ctx)
+	for _, cleanup := range a.cleanups {
+		cleanup()
+	}
 	switch {
 	case err == nil:
 	case a.ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(a.ctx))):

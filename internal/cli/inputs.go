@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/websift/websift/internal/output"
+	"github.com/websift/websift/internal/page"
+)
+
+// inputFlags belong to every command that reads pages.
+type inputFlags struct {
+	baseURL  string
+	encoding string
+	maxSize  byteSize
+}
+
+func (f *inputFlags) add(cmd *cobra.Command) {
+	f.maxSize = page.DefaultMaxSize
+	flags := cmd.Flags()
+	flags.StringVar(&f.baseURL, "base-url", "", "the `URL` of pages read from files, against which links are resolved")
+	flags.StringVar(&f.encoding, "encoding", "", "read pages in the encoding `NAME`, whatever they declare")
+	flags.Var(&f.maxSize, "max-page-size", "refuse a page larger than this after decompression")
+}
+
+// open checks the flags and returns the named inputs, or standard input.
+func (f *inputFlags) open(a *app, names []string) (*page.Inputs, error) {
+	if len(names) == 0 {
+		if output.IsTerminal(a.stdin) {
+			return nil, errors.New("no input: name a file, a folder or a URL, or pipe a page in")
+		}
+		names = []string{"-"}
+	}
+	inputs := &page.Inputs{Names: names, Stdin: a.stdin, Encoding: f.encoding, MaxSize: int64(f.maxSize)}
+	if f.encoding != "" {
+		if err := page.CheckEncoding(f.encoding); err != nil {
+			return nil, fmt.Errorf("--encoding: %w", err)
+		}
+	}
+	if f.baseURL != "" {
+		// A base must be able to take a path, which "localhost:8080" cannot.
+		if _, ok := page.Resolve(f.baseURL, "."); !ok {
+			return nil, fmt.Errorf("--base-url: %q is not a whole address such as https://example.com/films/", f.baseURL)
+		}
+		inputs.BaseURL, _ = page.Resolve("", f.baseURL)
+	}
+	a.atExit(inputs.Close)
+	return inputs, nil
+}
+
+// eachPage runs work on all cores and emit in input order. A page that cannot
+// be read, or on which work fails, is reported and stops no other.
+func eachPage[T any](a *app, inputs *page.Inputs, work func(page.Page) (T, error), emit func(page.Page, T) error) error {
+	bar := newProgress(a, inputs)
+	defer bar.close()
+	return page.Each(a.ctx, inputs, work, func(p page.Page, result T, err error) error {
+		bar.step()
+		if !a.reported[p.Source] {
+			a.reportPage(p, err)
+		}
+		if err != nil {
+			a.raise(statusError)
+			return nil
+		}
+		return emit(p, result)
+	})
+}
+
+func (a *app) reportPage(p page.Page, err error) {
+	name := p.Source
+	if name == "-" {
+		name = "standard input"
+	}
+	if p.Doubt != "" {
+		a.warnf("%s: %s", name, p.Doubt)
+	}
+	if err != nil {
+		a.errorf("%s: %v", name, err)
+	}
+}
+
+// samplePages returns at most n pages to learn from, and at least one.
+func samplePages(a *app, inputs *page.Inputs, n int) ([]page.Page, error) {
+	if a.reported == nil {
+		a.reported = map[string]bool{}
+	}
+	pages, err := inputs.Sample(a.ctx, n, func(source string, err error) {
+		if !a.reported[source] {
+			a.reportPage(page.Page{Source: source}, err)
+		}
+		a.reported[source] = true
+	})
+	if err == nil && len(pages) == 0 {
+		err = errors.New("no page could be read")
+	}
+	return pages, err
+}
+
+// onePage reads an input that must be a single page.
+func onePage(a *app, f *inputFlags, name string) (page.Page, error) {
+	inputs, err := f.open(a, []string{name})
+	if err != nil {
+		return page.Page{}, err
+	}
+	var pages []page.Page
+	keep := func(page.Page) (struct{}, error) { return struct{}{}, nil }
+	err = page.Each(a.ctx, inputs, keep, func(p page.Page, _ struct{}, err error) error {
+		if err != nil {
+			return fmt.Errorf("%s: %w", p.Source, err)
+		}
+		if pages = append(pages, p); len(pages) > 1 {
+			return fmt.Errorf("%s holds several pages: name one", name)
+		}
+		return nil
+	})
+	if err != nil {
+		return page.Page{}, err
+	}
+	if len(pages) == 0 {
+		return page.Page{}, fmt.Errorf("%s holds no page", name)
+	}
+	a.reportPage(pages[0], nil)
+	return pages[0], nil
+}
+
+// A byteSize is a flag such as "64MiB".
+type byteSize int64
+
+func (s *byteSize) Set(text string) error {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > math.MaxInt32 {
+		return errors.New("give a size under 2GiB, such as 500KB or 128MiB")
+	}
+	*s = byteSize(size)
+	return nil
+}
+
+func (s *byteSize) String() string { return page.FormatSize(int64(*s)) }
+func (*byteSize) Type() string     { return "SIZE" }

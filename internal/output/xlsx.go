@@ -1,0 +1,131 @@
+package output
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// exactDigits is the precision of a spreadsheet's numbers.
+const exactDigits = 15
+
+// A workbook is an xlsx file. Text goes into string cells, which are never
+// computed, and rows past the end of a sheet go on in the next.
+type workbook struct {
+	w       io.Writer
+	widths  map[*column]int
+	columns []*column
+	file    *excelize.File
+	stream  *excelize.StreamWriter
+	sheets  int
+	rows    int // in the current sheet
+}
+
+func (b *workbook) inspect(c *column, value cell) error {
+	if c.id >= excelize.MaxColumns {
+		return fmt.Errorf("xlsx holds at most %d columns: write csv, jsonl or parquet instead", excelize.MaxColumns)
+	}
+	for _, text := range []string{c.name, value.Text} {
+		// excelize would cut the cell without a word.
+		if text = escapeCell(text); len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
+			return fmt.Errorf("an xlsx cell holds at most %d characters: write csv, jsonl or parquet instead", excelize.TotalCellChars)
+		}
+	}
+	if b.widths == nil {
+		b.widths = map[*column]int{}
+	}
+	b.widths[c] = max(b.widths[c], len(value.Text))
+	return nil
+}
+
+func (b *workbook) begin(columns []*column) error {
+	b.columns, b.file = columns, excelize.NewFile()
+	return b.nextSheet()
+}
+
+func (b *workbook) nextSheet() error {
+	b.sheets, b.rows = b.sheets+1, 1
+	name := "Sheet" + strconv.Itoa(b.sheets)
+	_, err := b.file.NewSheet(name)
+	if err != nil {
+		return err
+	}
+	if b.stream, err = b.file.NewStreamWriter(name); err != nil {
+		return err
+	}
+	bold, err := b.file.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
+	if err != nil {
+		return err
+	}
+	names := make([]any, len(b.columns))
+	for i, c := range b.columns {
+		names[i] = excelize.Cell{StyleID: bold, Value: escapeCell(c.name)}
+		if err := b.stream.SetColWidth(i+1, i+1, float64(min(max(b.widths[c], len(c.name))+2, 60))); err != nil {
+			return err
+		}
+	}
+	if err := b.stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}); err != nil {
+		return err
+	}
+	return b.stream.SetRow("A1", names)
+}
+
+func (b *workbook) row(cells []cell) error {
+	if b.rows == excelize.TotalRows {
+		if err := b.stream.Flush(); err != nil {
+			return err
+		}
+		if err := b.nextSheet(); err != nil {
+			return err
+		}
+	}
+	values := make([]any, len(cells))
+	for i, c := range cells {
+		values[i] = cellValue(c)
+	}
+	b.rows++
+	return b.stream.SetRow("A"+strconv.Itoa(b.rows), values)
+}
+
+// cellValue keeps as text a number that a spreadsheet would round.
+func cellValue(c cell) any {
+	if c.Text == "" {
+		return nil
+	}
+	if c.Number && len(strings.Trim(strings.Replace(c.Text, ".", "", 1), "-0")) <= exactDigits {
+		if number, err := strconv.ParseFloat(c.Text, 64); err == nil {
+			return number
+		}
+	}
+	return escapeCell(c.Text)
+}
+
+// escapeCell writes the characters that XML cannot hold in the format's own
+// _xHHHH_ notation; excelize would replace them.
+func escapeCell(text string) string {
+	illegal := func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' && r != '\r' || r == 0xfffe || r == 0xffff }
+	if !strings.ContainsFunc(text, illegal) && !strings.Contains(text, "_x") {
+		return text
+	}
+	var escaped strings.Builder
+	for i, r := range text {
+		if illegal(r) || strings.HasPrefix(text[i:], "_x") && len(text) > i+6 && text[i+6] == '_' {
+			fmt.Fprintf(&escaped, "_x%04X_", r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
+func (b *workbook) end() error {
+	defer b.file.Close()
+	if err := b.stream.Flush(); err != nil {
+		return err
+	}
+	return b.file.Write(b.w)
+}
