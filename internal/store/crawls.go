@@ -1,0 +1,79 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// The states of a Crawl.
+const (
+	// CrawlRunning has pages left, whether or not a process is at work on it.
+	CrawlRunning  = "running"
+	CrawlFinished = "finished"
+	// CrawlLimited stopped at its most pages, with others still waiting.
+	CrawlLimited = "limited"
+	// CrawlReplaced was followed by a refresh.
+	CrawlReplaced = "replaced"
+)
+
+// A Crawl is one pass over some sites, with its progress.
+type Crawl struct {
+	ID    int64
+	URLs  []string
+	State string
+	// Template is the name of its template, or "" if it finds products.
+	Template string
+	// Addresses by their state. Waiting includes those being fetched.
+	Waiting, Done, Failed, Skipped int64
+	// Items counts the different products or records that it has seen.
+	Items int64
+	// FinishedAt is zero while it runs.
+	StartedAt, FinishedAt time.Time
+}
+
+func selectCrawls(which string) string {
+	return `SELECT c.id, c.urls, c.state, t.name, sum(h.waiting), sum(h.done), sum(h.failed), sum(h.skipped), sum(h.items), c.started_at, c.finished_at
+		FROM crawls c LEFT JOIN crawl_hosts h ON h.crawl_id = c.id
+		LEFT JOIN template_versions v ON v.id = c.template_version_id LEFT JOIN templates t ON t.id = v.template_id ` +
+		which + " GROUP BY c.id, t.name ORDER BY c.id DESC"
+}
+
+func scanCrawl(c *Crawl) []any {
+	return []any{&c.ID, JSON(&c.URLs), &c.State, OrZero(&c.Template), OrZero(&c.Waiting), OrZero(&c.Done), OrZero(&c.Failed),
+		OrZero(&c.Skipped), OrZero(&c.Items), OrZero(&c.StartedAt), OrZero(&c.FinishedAt)}
+}
+
+// Crawl returns one crawl, or ErrNotFound.
+func (db *DB) Crawl(ctx context.Context, id int64) (Crawl, error) {
+	return One(ctx, db, scanCrawl, selectCrawls("WHERE c.id = $1"), id)
+}
+
+// Crawls returns up to limit crawls, or with 0 all, newest first.
+func (db *DB) Crawls(ctx context.Context, limit int) ([]Crawl, error) {
+	return Collect(Each(ctx, db, scanCrawl, selectCrawls("")+limitClause(limit)))
+}
+
+// A Cause is one reason for which pages of a crawl failed, were skipped or
+// gave nothing.
+type Cause struct {
+	// State is the pages': "failed", "skipped" or "done".
+	State, Cause string
+	Pages        int64
+	// Example is one of the pages, and Detail its message, if any.
+	Example, Detail string
+}
+
+// Causes returns a crawl's causes, the commonest first.
+func (db *DB) Causes(ctx context.Context, crawl int64) ([]Cause, error) {
+	columns := func(c *Cause) []any { return []any{&c.State, &c.Cause, &c.Pages, &c.Example, OrZero(&c.Detail)} }
+	return Collect(Each(ctx, db, columns, `SELECT p.state, p.cause, g.n, p.url, p.detail
+		FROM (SELECT min(p.id) AS id, count(*) AS n FROM crawl_hosts h JOIN pages p ON p.host_id = h.id
+			WHERE h.crawl_id = $1 AND p.cause IS NOT NULL GROUP BY p.state, p.cause) g
+		JOIN pages p ON p.id = g.id ORDER BY g.n DESC, p.cause`, crawl))
+}
+
+// ActiveWorkers counts the processes that have worked on crawls in the last
+// few seconds.
+func (db *DB) ActiveWorkers(ctx context.Context) (int, error) {
+	return One(ctx, db, Column[int], "SELECT count(*) FROM workers WHERE seen_ms > "+db.NowMillis()+" - 10000")
+}

@@ -1,0 +1,155 @@
+package store
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/websift/websift/internal/address"
+	"github.com/websift/websift/internal/product"
+)
+
+// maxKey keeps a key well inside what PostgreSQL can index.
+const maxKey = 600
+
+// ShopName returns the name under which a host's or a URL's products are stored.
+func ShopName(host string) string {
+	if parsed, err := url.Parse(host); err == nil && parsed.Host != "" {
+		host = parsed.Host
+	}
+	return strings.TrimPrefix(strings.ToLower(host), "www.")
+}
+
+func shopOf(visit Visit, p product.Product) string {
+	for _, candidate := range []string{visit.URL, p.URL} {
+		if parsed, err := url.Parse(candidate); err == nil && parsed.Host != "" {
+			return ShopName(parsed.Host)
+		}
+	}
+	return filepath.ToSlash(filepath.Dir(visit.Source))
+}
+
+// urlKey is an address without what varies between links to the same page.
+func urlKey(link string) string {
+	parsed, ok := address.Normalize(link)
+	if !ok {
+		return link
+	}
+	key := ShopName(parsed.Host) + strings.TrimSuffix(parsed.EscapedPath(), "/")
+	if parsed.RawQuery != "" {
+		key += "?" + parsed.RawQuery
+	}
+	return key
+}
+
+func foldName(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
+
+func nameHash(shop, name string) int64 {
+	return int64(xxhash.Sum64String(shop + "\n" + foldName(name)))
+}
+
+// A sighting is a product as one page shows it.
+type sighting struct {
+	product.Product
+	shop string
+	// key identifies it within the shop: its address, else its SKU or name.
+	key string
+	// ownPage is set where the page is about this product alone.
+	ownPage bool
+	// variant is set where key had to be extended to tell it from a neighbour.
+	variant bool
+}
+
+// sightings gives each of a page's products its key. One that the page shows
+// twice counts once; different ones behind one link stay apart.
+func sightings(visit Visit, products []product.Product) []sighting {
+	result := make([]sighting, 0, len(products))
+	shown, uses := map[[4]string]bool{}, map[string]int{}
+	for _, p := range products {
+		if p.Name == "" && p.URL == "" && p.SKU == "" {
+			continue
+		}
+		p.Source = cmp.Or(visit.Source, p.Source)
+		s := sighting{Product: p, shop: shopOf(visit, p), key: "name:" + foldName(p.Name)}
+		if p.URL != "" {
+			s.key = urlKey(p.URL)
+		} else if p.SKU != "" {
+			s.key = "sku:" + p.SKU
+		}
+		s.ownPage = visit.URL != "" && s.key == urlKey(visit.URL) || len(products) == 1 && (p.URL == "" || visit.URL == "" || sameLeaf(p.URL, visit.URL))
+		look := [4]string{s.key, foldName(p.Name), p.SKU, p.Price}
+		if shown[look] {
+			continue
+		}
+		shown[look] = true
+		if uses[s.key]++; uses[s.key] > 1 {
+			s.variant, s.key = true, s.key+"#"+cmp.Or(p.SKU, foldName(p.Name))
+			uses[s.key]++
+			s.key += fmt.Sprint("#", uses[s.key])
+		}
+		if len(s.key) > maxKey {
+			s.key = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(s.key)))
+		}
+		result = append(result, s)
+	}
+	return result
+}
+
+// isNamesake reports whether a stored product of the same shop and name, but
+// another key, is the same thing. Names alone do not prove it: shops sell many
+// a "Linen shirt".
+func (s sighting) isNamesake(stored Product) bool {
+	switch {
+	case s.variant || s.shop != stored.Shop || foldName(s.Name) != foldName(stored.Name):
+		return false
+	case s.SKU != "" && stored.SKU != "":
+		return s.SKU == stored.SKU
+	case s.URL == "" || stored.URL == "":
+		return true
+	}
+	return sameLeaf(s.URL, stored.URL)
+}
+
+// sameLeaf reports whether two addresses differ only in the way that leads to
+// the page, as /sale/products/kettle and /products/kettle?from=home do.
+func sameLeaf(a, b string) bool {
+	first, errA := url.Parse(a)
+	second, errB := url.Parse(b)
+	if errA != nil || errB != nil || leaf(first.Path) != leaf(second.Path) {
+		return false
+	}
+	// Numbers on the way, as in /p/17/kettle and /p/18/kettle, are identifiers.
+	if digitsOf(first.Path) != digitsOf(second.Path) {
+		return false
+	}
+	others := second.Query()
+	for name, values := range first.Query() {
+		if others.Has(name) && others.Get(name) != values[0] {
+			return false
+		}
+	}
+	return true
+}
+
+// leaf is a path's last segment that names something.
+func leaf(urlPath string) string {
+	if strings.HasPrefix(path.Base(urlPath), "index.") {
+		urlPath = path.Dir(urlPath)
+	}
+	return path.Base(urlPath)
+}
+
+func digitsOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, text)
+}

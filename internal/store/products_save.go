@@ -1,0 +1,199 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/websift/websift/internal/product"
+)
+
+// A Visit is the reading of one page.
+type Visit struct {
+	// Source names the page: its URL or path. URL is its address, where known.
+	Source, URL string
+	// Crawl is the crawl that fetched the page, or 0.
+	Crawl int64
+	// At is when the page was read; the zero time means now.
+	At time.Time
+}
+
+func (v Visit) time() time.Time { return cmp.Or(v.At, time.Now()) }
+
+// Saved tells what a page added.
+type Saved struct {
+	// New counts the products or records that this crawl had not yet seen.
+	New int
+	// OwnPage is set if this was the first visit to a product's own page in
+	// this crawl, although a listing may have shown the product already.
+	OwnPage bool
+}
+
+// storedProduct is a whole row of products.
+type storedProduct struct {
+	Product
+	ownPage  bool
+	run, key string
+}
+
+const selectStored = "SELECT " + ProductColumns + ", p.own_page, p.run, p.key FROM products p WHERE "
+
+func scanStored(p *storedProduct) []any {
+	return append(ScanProduct(&p.Product), &p.ownPage, &p.run, &p.key)
+}
+
+// SaveProducts stores the products of one page. A product that is stored
+// already is brought up to date, and a change of its price joins its history.
+func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []product.Product) (Saved, error) {
+	run := tx.db.run
+	if visit.Crawl != 0 {
+		run = "crawl " + strconv.FormatInt(visit.Crawl, 10)
+	}
+	var saved Saved
+	for _, seen := range sightings(visit, products) {
+		stored, err := tx.findProduct(ctx, seen)
+		switch {
+		case errors.Is(err, ErrNotFound):
+			err = tx.insertProduct(ctx, seen, run, visit.time())
+		case err == nil:
+			err = tx.updateProduct(ctx, stored, seen, run, visit.time())
+		}
+		if err != nil {
+			return saved, err
+		}
+		if stored.run != run {
+			saved.New++
+		}
+		if seen.ownPage && (stored.run != run || !stored.pricedByOwnPage()) {
+			saved.OwnPage = true
+		}
+	}
+	return saved, nil
+}
+
+func (tx *Tx) findProduct(ctx context.Context, seen sighting) (storedProduct, error) {
+	stored, err := One(ctx, tx, scanStored, selectStored+"shop = $1 AND key = $2"+tx.forUpdate(), seen.shop, seen.key)
+	if !errors.Is(err, ErrNotFound) || seen.Name == "" {
+		return stored, err
+	}
+	// The limit keeps a shop full of namesakes from taking quadratic time.
+	namesakes, err := Collect(Each(ctx, tx, scanStored, selectStored+"name_hash = $1 ORDER BY id LIMIT 16"+tx.forUpdate(), nameHash(seen.shop, seen.Name)))
+	for _, namesake := range namesakes {
+		if seen.isNamesake(namesake.Product) {
+			return namesake, nil
+		}
+	}
+	return storedProduct{}, cmp.Or(err, ErrNotFound)
+}
+
+func (p storedProduct) pricedByOwnPage() bool {
+	return p.ownPage && (p.URL == "" || !strings.Contains(p.Source, "://") || sameLeaf(p.Source, p.URL))
+}
+
+func productValues(p product.Product, shop string) []any {
+	return []any{Null(p.Name), Null(p.Price), amount(p.Price), Null(p.Currency), Null(p.ListPrice), Null(p.URL), Null(p.Image),
+		Null(p.SKU), Null(p.Brand), Null(p.Availability), p.Confidence, p.Source, nameHash(shop, p.Name)}
+}
+
+// amount returns a price as a number, or NULL.
+func amount(price string) any {
+	value, err := strconv.ParseFloat(price, 64)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return nil
+	}
+	return value
+}
+
+func (tx *Tx) insertProduct(ctx context.Context, seen sighting, run string, at time.Time) error {
+	id, err := One(ctx, tx, Column[int64], `INSERT INTO products (name, price, amount, currency, list_price, url, image,
+			sku, brand, availability, confidence, source, name_hash, own_page, run, key, last_seen, first_seen, shop)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $17, $18) RETURNING id`,
+		append(productValues(seen.Product, seen.shop), seen.ownPage, run, seen.key, at, seen.shop)...)
+	if err != nil {
+		return err
+	}
+	return tx.addPrice(ctx, id, seen.Product, run, at)
+}
+
+func (tx *Tx) updateProduct(ctx context.Context, stored storedProduct, seen sighting, run string, at time.Time) error {
+	old := stored.Product.Product
+	// Two pages of one run that disagree are no change of price. The product's
+	// own page is believed, or else the first.
+	rival := stored.run == run && old.Source != seen.Source && old.Price != ""
+	merged := fillIn(seen.Product, old)
+	if !seen.ownPage && (stored.ownPage || rival) {
+		merged = fillIn(old, seen.Product) // listings shorten names and shrink images
+	}
+	priced := seen.Product
+	if seen.Price == "" || rival && (!seen.ownPage || stored.pricedByOwnPage()) {
+		priced = old
+	}
+	merged.Price, merged.ListPrice, merged.Source = priced.Price, priced.ListPrice, priced.Source
+	merged.Currency = cmp.Or(priced.Currency, old.Currency, seen.Currency)
+	if !rival {
+		merged.Availability = cmp.Or(seen.Availability, old.Availability)
+	}
+	if merged == old && stored.run == run && stored.ownPage == (stored.ownPage || seen.ownPage) && at.Sub(stored.LastSeen) < time.Minute {
+		return nil
+	}
+	key := stored.key
+	if old.URL == "" && seen.URL != "" {
+		key = seen.key
+	}
+	if _, err := tx.Exec(ctx, `UPDATE products SET name = $1, price = $2, amount = $3, currency = $4, list_price = $5, url = $6,
+			image = $7, sku = $8, brand = $9, availability = $10, confidence = $11, source = $12, name_hash = $13,
+			own_page = $14, run = $15, last_seen = $16 WHERE id = $17`,
+		append(productValues(merged, seen.shop), stored.ownPage || seen.ownPage, run, at, stored.ID)...); err != nil {
+		return err
+	}
+	if key != stored.key {
+		if _, err := tx.Exec(ctx, "UPDATE products SET key = $1 WHERE id = $2", key, stored.ID); err != nil {
+			return err
+		}
+	}
+	switch {
+	case samePrice(old.Price, old.Currency, merged):
+		return nil
+	case rival:
+		return tx.correctPrice(ctx, stored.ID, merged, run, at)
+	}
+	return tx.addPrice(ctx, stored.ID, merged, run, at)
+}
+
+// fillIn returns best, with what it lacks taken from other.
+func fillIn(best, other product.Product) product.Product {
+	best.Name, best.URL, best.Image = cmp.Or(best.Name, other.Name), cmp.Or(best.URL, other.URL), cmp.Or(best.Image, other.Image)
+	best.SKU, best.Brand = cmp.Or(best.SKU, other.SKU), cmp.Or(best.Brand, other.Brand)
+	best.Availability = cmp.Or(best.Availability, other.Availability)
+	return best
+}
+
+// samePrice holds 19 and 19.00 equal, and takes an unknown currency for any.
+func samePrice(price, currency string, p product.Product) bool {
+	return amount(price) == amount(p.Price) && (currency == "" || currency == p.Currency)
+}
+
+func (tx *Tx) addPrice(ctx context.Context, id int64, p product.Product, run string, at time.Time) error {
+	if amount(p.Price) == nil {
+		return nil
+	}
+	_, err := tx.Exec(ctx, "INSERT INTO prices (product_id, price, amount, currency, list_price, seen_at, run) VALUES ($1, $2, $3, $4, $5, $6, $7)",
+		id, p.Price, amount(p.Price), Null(p.Currency), Null(p.ListPrice), at, run)
+	return err
+}
+
+// correctPrice withdraws the price that a listing gave in this run.
+func (tx *Tx) correctPrice(ctx context.Context, id int64, p product.Product, run string, at time.Time) error {
+	if _, err := tx.Exec(ctx, "DELETE FROM prices WHERE id = (SELECT max(id) FROM prices WHERE product_id = $1) AND run = $2", id, run); err != nil {
+		return err
+	}
+	last, err := One(ctx, tx, scanPrice, "SELECT "+priceColumns+" FROM prices h WHERE product_id = $1 ORDER BY id DESC LIMIT 1", id)
+	if errors.Is(err, ErrNotFound) || err == nil && !samePrice(last.Price, last.Currency, p) {
+		return tx.addPrice(ctx, id, p, run, at)
+	}
+	return err
+}

@@ -1,0 +1,253 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"iter"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+const (
+	poolSize       = 8
+	connectTimeout = 10 * time.Second
+	// maxConflicts bounds how often a transaction that lost a race is repeated.
+	maxConflicts = 10
+)
+
+// A Querier is a DB or a Tx.
+type Querier interface {
+	Query(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// Query runs a statement that only reads.
+func (db *DB) Query(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	return db.reader.QueryContext(ctx, query, storable(args)...)
+}
+
+// A Tx is a transaction that writes.
+type Tx struct {
+	db *DB
+	tx *sql.Tx
+	// prepared saves SQLite from parsing a statement for each row; pgx has a
+	// cache of its own.
+	prepared map[string]*sql.Stmt
+}
+
+// Write runs change in a transaction and commits it. If it loses a race with
+// another transaction, change runs again, so it must have no other effects.
+// Calls must not nest.
+func (db *DB) Write(ctx context.Context, change func(*Tx) error) error {
+	for attempt := 1; ; attempt++ {
+		err := db.write(ctx, change)
+		if attempt == maxConflicts || !lostRace(err) {
+			return err
+		}
+		time.Sleep(rand.N(time.Duration(attempt) * 10 * time.Millisecond))
+	}
+}
+
+func (db *DB) write(ctx context.Context, change func(*Tx) error) error {
+	tx, err := db.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("%s: %w", db, err)
+	}
+	defer func() { _ = tx.Rollback() }() // fails, harmlessly, after a commit
+	if err := change(&Tx{db: db, tx: tx, prepared: map[string]*sql.Stmt{}}); err != nil {
+		return err
+	}
+	if err := tx.Commit(); err != nil {
+		return fmt.Errorf("%s: %w", db, err)
+	}
+	return nil
+}
+
+// lostRace recognises PostgreSQL's deadlock, and two inserts of the same key.
+func lostRace(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (failure.Code == "40P01" || failure.Code == "40001" || failure.Code == "23505")
+}
+
+// SQL returns the underlying transaction, for River.
+func (tx *Tx) SQL() *sql.Tx { return tx.tx }
+
+// Postgres reports whether the database is PostgreSQL.
+func (tx *Tx) Postgres() bool { return tx.db.postgres }
+
+// Exec runs a statement and returns how many rows it changed.
+func (tx *Tx) Exec(ctx context.Context, query string, args ...any) (int64, error) {
+	statement, err := tx.prepare(ctx, query)
+	if err != nil {
+		return 0, err
+	}
+	var result sql.Result
+	if statement == nil {
+		result, err = tx.tx.ExecContext(ctx, query, storable(args)...)
+	} else {
+		result, err = statement.ExecContext(context.WithoutCancel(ctx), storable(args)...)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// Query runs a statement that returns rows. Close them before the next one.
+func (tx *Tx) Query(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	statement, err := tx.prepare(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	if statement == nil {
+		return tx.tx.QueryContext(ctx, query, storable(args)...)
+	}
+	// Watching a context costs SQLite a goroutine a statement, and the
+	// transaction already ends with its own.
+	return statement.QueryContext(context.WithoutCancel(ctx), storable(args)...)
+}
+
+func (tx *Tx) prepare(ctx context.Context, query string) (statement *sql.Stmt, err error) {
+	if statement = tx.prepared[query]; statement != nil || tx.db.postgres {
+		return statement, nil
+	}
+	statement, err = tx.tx.PrepareContext(ctx, query)
+	tx.prepared[query] = statement
+	return statement, err
+}
+
+// forUpdate ends a SELECT whose rows must stay as read until the commit.
+// SQLite's one writer needs nothing.
+func (tx *Tx) forUpdate() string {
+	if tx.db.postgres {
+		return " FOR NO KEY UPDATE"
+	}
+	return ""
+}
+
+// storable makes arguments acceptable to both databases alike: PostgreSQL
+// refuses NUL and invalid UTF-8, and keeps no nanoseconds.
+func storable(args []any) []any {
+	result := make([]any, len(args))
+	for i, arg := range args {
+		switch value := arg.(type) {
+		case string:
+			if clean := cleanText(value); clean != value {
+				arg = clean
+			}
+		case time.Time:
+			arg = value.UTC().Truncate(time.Millisecond)
+		}
+		result[i] = arg
+	}
+	return result
+}
+
+func cleanText(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// Null returns NULL in place of a zero value.
+func Null[T comparable](value T) any {
+	if value == *new(T) {
+		return nil
+	}
+	return value
+}
+
+// OrZero is a target for Scan that reads NULL as the zero value.
+func OrZero[T any](target *T) sql.Scanner { return orZero[T]{target} }
+
+type orZero[T any] struct{ target *T }
+
+func (z orZero[T]) Scan(value any) error {
+	var nullable sql.Null[T]
+	err := nullable.Scan(value)
+	*z.target = nullable.V
+	if t, ok := any(z.target).(*time.Time); ok {
+		*t = t.UTC()
+	}
+	return err
+}
+
+// Each streams the rows of a query. columns gives the targets to scan into.
+func Each[T any](ctx context.Context, q Querier, columns func(*T) []any, query string, args ...any) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		var none T
+		rows, err := q.Query(ctx, query, args...)
+		if err != nil {
+			yield(none, err)
+			return
+		}
+		defer rows.Close()
+		for rows.Next() {
+			var row T
+			err := rows.Scan(columns(&row)...)
+			if !yield(row, err) || err != nil {
+				return
+			}
+		}
+		if err := rows.Err(); err != nil {
+			yield(none, err)
+		}
+	}
+}
+
+// Collect gathers a stream of rows.
+func Collect[T any](rows iter.Seq2[T, error]) ([]T, error) {
+	var all []T
+	for row, err := range rows {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, row)
+	}
+	return all, nil
+}
+
+// One returns the only row of a query, or ErrNotFound.
+func One[T any](ctx context.Context, q Querier, columns func(*T) []any, query string, args ...any) (row T, err error) {
+	rows, err := Collect(Each(ctx, q, columns, query, args...))
+	if err != nil {
+		return row, err
+	}
+	if len(rows) == 0 {
+		return row, ErrNotFound
+	}
+	return rows[0], nil
+}
+
+// Column scans a row of one column, for Each and One.
+func Column[T any](value *T) []any { return []any{OrZero(value)} }
+
+// conditions builds a WHERE clause from the filters that are set.
+type conditions struct {
+	clauses []string
+	args    []any
+}
+
+// add appends "test $n", unless value is nil.
+func (c *conditions) add(test string, value any) {
+	if value != nil {
+		c.args = append(c.args, value)
+		c.clauses = append(c.clauses, fmt.Sprintf("%s $%d", test, len(c.args)))
+	}
+}
+
+func (c *conditions) String() string {
+	if len(c.clauses) == 0 {
+		return ""
+	}
+	return " WHERE " + strings.Join(c.clauses, " AND ")
+}
+
+func limitClause(limit int) string {
+	if limit <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" LIMIT %d", limit)
+}
