@@ -1,0 +1,195 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+)
+
+const (
+	// minPool is how many products each way of looking brings to the ranker.
+	// Pages that fit in it are cut from one and the same ranking.
+	minPool = 101
+	// maxRequired is how many atoms the database intersects. More seldom
+	// narrow the result, and the ranker checks them all.
+	maxRequired = 8
+)
+
+// A pool gathers the products that are worth ranking.
+type pool struct {
+	query   *query
+	options Options
+	size    int
+	offers  []Offer
+	held    map[int64]bool
+	// overflowed says that more products have every word than were read.
+	overflowed bool
+}
+
+// gather looks for products with every word, then for those with the rare
+// words, then for those with ever fewer of the common ones.
+func gather(ctx context.Context, q *query, options Options) (*pool, error) {
+	p := &pool{query: q, options: options, size: poolSize(options), held: map[int64]bool{}}
+	atoms := q.atomsByReach()
+	if len(atoms) == 0 && len(q.atoms) > 0 {
+		return p, nil
+	}
+	found, err := p.find(ctx, q.everyWord(), Relevance)
+	if err != nil {
+		return nil, err
+	}
+	if p.overflowed = found == p.size; p.overflowed {
+		return p, p.addShortNames(ctx)
+	}
+	if len(atoms) == 0 {
+		return p, nil
+	}
+	if err := p.addByRareTerms(ctx); err != nil || found > 0 && !options.loose {
+		return p, err
+	}
+	return p, p.addByCommonTerms(ctx, atoms)
+}
+
+func poolSize(options Options) int {
+	wanted := options.Offset + options.Limit + 1
+	if options.Group {
+		wanted *= 4 // a hit takes several offers
+	}
+	size := minPool
+	for size < wanted {
+		size *= 2
+	}
+	return size
+}
+
+// atomsByReach lists the distinct atoms that some product has, rarest first.
+func (q *query) atomsByReach() []int {
+	var atoms []int
+	for i := range q.atoms {
+		if q.reach(i) > 0 && !slices.ContainsFunc(atoms, func(j int) bool { return q.word(i) == q.word(j) }) {
+			atoms = append(atoms, i)
+		}
+	}
+	slices.SortStableFunc(atoms, func(i, j int) int { return cmp.Compare(q.reach(i), q.reach(j)) })
+	return atoms
+}
+
+func (q *query) conditions(atoms []int) []Condition {
+	conditions := make([]Condition, len(atoms))
+	for n, i := range atoms {
+		conditions[n] = q.condition(i)
+	}
+	return conditions
+}
+
+// everyWord selects the products that have all the words that any product has.
+func (q *query) everyWord() Condition {
+	atoms := q.atomsByReach()
+	if len(atoms) == 0 {
+		return Condition{Term: everyProduct}
+	}
+	return allOf(q.conditions(atoms[:min(len(atoms), maxRequired)])...)
+}
+
+// addShortNames makes up for reading only some of many matches: the name that
+// says little besides the query is the likeliest answer.
+func (p *pool) addShortNames(ctx context.Context) error {
+	if len(p.query.atoms) == 0 {
+		return nil
+	}
+	for _, marker := range []string{shortName, mediumName} {
+		found, err := p.find(ctx, allOf(p.query.everyWord(), Condition{Term: marker}), Relevance)
+		if err != nil || found >= p.size/2 {
+			return err
+		}
+	}
+	return nil
+}
+
+// addByRareTerms scores the products whose ids the census has read anyway.
+func (p *pool) addByRareTerms(ctx context.Context) error {
+	scores := map[int64]float64{}
+	for _, r := range p.query.readings {
+		weight := r.strength * p.query.rarity(r.count) / float64(len(r.terms))
+		for _, term := range r.terms {
+			for _, id := range p.query.census.terms[term].ids {
+				if !p.held[id] {
+					scores[id] += weight
+				}
+			}
+		}
+	}
+	if len(scores) == 0 {
+		return nil
+	}
+	ids := slices.SortedFunc(maps.Keys(scores), func(a, b int64) int {
+		return cmp.Or(descending(scores[a], scores[b]), cmp.Compare(a, b))
+	})
+	// Filters may refuse any of them, so read on until enough have passed.
+	for batch, wanted := p.size, len(p.offers)+p.size; len(ids) > 0 && len(p.offers) < wanted; batch *= 4 {
+		batch = min(batch, len(ids))
+		offers, err := p.query.census.index.Find(ctx, Selection{
+			IDs: ids[:batch], MinPrice: p.options.MinPrice, MaxPrice: p.options.MaxPrice, Limit: batch,
+		})
+		if err != nil {
+			return err
+		}
+		offers = slices.DeleteFunc(offers, func(o Offer) bool { return !p.options.admits(o) })
+		p.add(offers[:min(len(offers), wanted-len(p.offers))])
+		ids = ids[batch:]
+	}
+	return nil
+}
+
+// addByCommonTerms relaxes the query step by step, until enough is found.
+func (p *pool) addByCommonTerms(ctx context.Context, atoms []int) error {
+	common := slices.DeleteFunc(slices.Clone(atoms), func(i int) bool {
+		return !slices.ContainsFunc(p.query.readings, func(r reading) bool {
+			return r.covers(i) && !r.fragment && p.query.census.terms[r.terms[0]].ids == nil
+		})
+	})
+	conditions := p.query.conditions(common)
+	var steps []Condition
+	if len(common) > 0 && len(common) < len(atoms) {
+		steps = append(steps, allOf(conditions[:min(len(conditions), maxRequired)]...))
+	}
+	for _, count := range []int{4, 3, 2} {
+		if count <= len(conditions) {
+			steps = append(steps, allButOne(conditions[:count]))
+		}
+	}
+	for _, step := range steps {
+		if found, err := p.find(ctx, step, Relevance); err != nil || found >= p.size/10 {
+			return err
+		}
+	}
+	return nil
+}
+
+func allButOne(conditions []Condition) Condition {
+	var options []Condition
+	for i := range conditions {
+		options = append(options, allOf(slices.Delete(slices.Clone(conditions), i, i+1)...))
+	}
+	return anyOf(options...)
+}
+
+// find adds the products that meet a condition and the filters, and says how
+// many the database returned.
+func (p *pool) find(ctx context.Context, where Condition, order Order) (int, error) {
+	offers, err := p.query.census.index.Find(ctx, Selection{
+		Where: p.options.narrow(where), MinPrice: p.options.MinPrice, MaxPrice: p.options.MaxPrice, Order: order, Limit: p.size,
+	})
+	p.add(offers)
+	return len(offers), err
+}
+
+func (p *pool) add(offers []Offer) {
+	for _, offer := range offers {
+		if !p.held[offer.ID] {
+			p.held[offer.ID] = true
+			p.offers = append(p.offers, offer)
+		}
+	}
+}
