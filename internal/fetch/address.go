@@ -1,0 +1,79 @@
+package fetch
+
+import (
+	"net/url"
+	"strings"
+
+	whatwg "github.com/nlnwa/whatwg-url/url"
+)
+
+// An address is an http(s) URL as a browser would read it, so that every
+// spelling of a host (0x7f.1, upper case, Unicode) is one host to the guard.
+type address struct {
+	text string   // without credentials and fragment
+	url  *url.URL // the same, for net/http
+	user *url.Userinfo
+	// fragment includes its "#". Only a rendered page's scripts see it.
+	fragment string
+}
+
+// parseAddress resolves ref against base, which may be empty.
+func parseAddress(base, ref string) (address, *Error) {
+	parsed, err := whatwg.ParseRef(base, ref)
+	if err != nil || parsed.Scheme() != "http" && parsed.Scheme() != "https" {
+		return address{}, fail(Redact(ref), BadURL, "not an http or https address")
+	}
+	a := address{fragment: parsed.Hash()}
+	if parsed.Username() != "" || parsed.Password() != "" {
+		a.user = url.UserPassword(unescape(parsed.Username()), unescape(parsed.Password()))
+		parsed.SetUsername("")
+		parsed.SetPassword("")
+	}
+	a.text = parsed.Href(true)
+	if a.url, err = url.Parse(a.text); err != nil {
+		// Browsers send a stray % as it is, and net/url refuses it.
+		if a.url, err = url.Parse(escapeStrayPercents(a.text)); err != nil {
+			return address{}, fail(a.text, BadURL, "not an http or https address")
+		}
+	}
+	return a, nil
+}
+
+func unescape(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
+
+func escapeStrayPercents(text string) string {
+	parts := strings.Split(text, "%")
+	for i := 1; i < len(parts); i++ {
+		if _, err := url.PathUnescape("%" + parts[i]); err != nil {
+			parts[i] = "25" + parts[i]
+		}
+	}
+	return strings.Join(parts, "%")
+}
+
+// Redact returns an address without the name and password in it, for output
+// and messages.
+func Redact(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	authority := rest
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		authority = rest[:end]
+	}
+	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
+		return scheme + "://" + rest[at+1:]
+	}
+	return address
+}
+
+func (a address) origin() string { return a.url.Scheme + "://" + a.url.Host }
+
+// sharesSecretsWith reports whether what was meant for site a may go to b:
+// the same host and port, and never from https down to http.
+func (a address) sharesSecretsWith(b address) bool {
+	return a.url.Host == b.url.Host && (a.url.Scheme == b.url.Scheme || b.url.Scheme == "https")
+}
