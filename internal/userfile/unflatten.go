@@ -1,0 +1,121 @@
+package userfile
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/websift/websift/internal/money"
+	"github.com/websift/websift/internal/record"
+)
+
+// records undoes what package output does to make rows: "cast.actor" goes back
+// into its object, "price.currency" into its price, and the rows of one page
+// into a list.
+func (t table) records() ([]record.Record, error) {
+	names := t.header.cells
+	places := make(map[string]int, len(names))
+	for i, name := range names {
+		if _, twice := places[name]; twice && name != "" {
+			return nil, t.file.errorAt(t.header.line, fmt.Errorf("two columns are headed %q", name))
+		}
+		places[name] = i
+	}
+	var records []record.Record
+	err := t.each(func(r row) error {
+		if r.cells[t.column] == "" {
+			return fmt.Errorf("the row names no page under %q", names[t.column])
+		}
+		fields := record.Object{}
+		for i, name := range names {
+			stem, isCurrency := strings.CutSuffix(name, ".currency")
+			// A column with no heading holds a spreadsheet's row numbers or notes.
+			if _, hasAmount := places[stem]; i == t.column || name == "" || isCurrency && hasAmount {
+				continue
+			}
+			value := cellValue(r.cells[i])
+			if currency, ok := places[name+".currency"]; ok && value != nil {
+				value = priceValue(r.cells[i], r.cells[currency])
+			}
+			setNested(&fields, strings.TrimPrefix(name, "fields."), value)
+		}
+		records = append(records, record.Record{Source: r.cells[t.column], Fields: fields})
+		return nil
+	})
+	if list := spreadField(records); list >= 0 {
+		records = gather(records, list)
+	}
+	return records, err
+}
+
+func cellValue(text string) any {
+	if text == "" {
+		return nil
+	}
+	var holder record.Object
+	if text[0] == '[' && json.Valid([]byte(text)) && holder.UnmarshalJSON([]byte(`{"":`+text+`}`)) == nil {
+		return holder[0].Value
+	}
+	return text
+}
+
+// priceValue leaves as text an amount that a spreadsheet has respelled.
+func priceValue(amount, currency string) any {
+	if strings.Trim(amount, "-0123456789.") != "" || !json.Valid([]byte(amount)) {
+		return amount
+	}
+	return money.Price{Amount: amount, Currency: strings.ToUpper(currency)}
+}
+
+// setNested splits a name once only, as a page's label may hold a full stop.
+func setNested(fields *record.Object, name string, value any) {
+	outer, inner, nested := strings.Cut(name, ".")
+	existing, _ := fields.Get(outer)
+	object, isObject := existing.(record.Object)
+	if !nested || inner == "" || existing != nil && !isObject {
+		*fields = append(*fields, record.Field{Name: name, Value: value})
+		return
+	}
+	fields.Set(outer, append(object, record.Field{Name: inner, Value: value}))
+}
+
+// spreadField returns the place of the one object in which neighbouring rows
+// of a page differ, or -1.
+func spreadField(records []record.Record) int {
+	for i := 1; i < len(records); i++ {
+		for place, field := range records[i].Fields {
+			if _, ok := field.Value.(record.Object); ok && sameBut(records[i-1], records[i], place) &&
+				!reflect.DeepEqual(records[i-1].Fields[place], field) {
+				return place
+			}
+		}
+	}
+	return -1
+}
+
+func sameBut(a, b record.Record, place int) bool {
+	return a.Source == b.Source && len(a.Fields) == len(b.Fields) && place < len(a.Fields) &&
+		reflect.DeepEqual(a.Fields[:place], b.Fields[:place]) && reflect.DeepEqual(a.Fields[place+1:], b.Fields[place+1:])
+}
+
+func gather(rows []record.Record, place int) []record.Record {
+	var records []record.Record
+	for _, r := range rows {
+		if place >= len(r.Fields) {
+			records = append(records, r)
+			continue
+		}
+		if len(records) == 0 || !sameBut(records[len(records)-1], r, place) {
+			fields := slices.Clone(r.Fields)
+			fields[place].Value = []any{}
+			records = append(records, record.Record{Source: r.Source, Fields: fields})
+		}
+		if item := r.Fields[place].Value; !record.Absent(item) {
+			list := &records[len(records)-1].Fields[place]
+			list.Value = append(list.Value.([]any), item)
+		}
+	}
+	return records
+}
