@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -92,14 +93,14 @@ func Start(path string, reachable ...string) (ctx context.Context, stop func(), 
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 	quiet := func(string, ...any) {} // events newer than chromedp are logged as errors
 	ctx, stopBrowser := chromedp.NewContext(allocator, chromedp.WithErrorf(quiet), chromedp.WithLogf(quiet))
-	stop = func() {
+	stop = sync.OnceFunc(func() {
 		// An orderly exit ends the child processes before their profile is removed.
 		closing, cancel := context.WithTimeout(ctx, 10*time.Second)
 		defer cancel()
 		_ = chromedp.Cancel(closing)
 		stopBrowser()
 		stopAllocator()
-	}
+	})
 	if err := chromedp.Do(ctx); err != nil {
 		stopBrowser()
 		stopAllocator()

@@ -17,6 +17,7 @@ type inputFlags struct {
 	baseURL  string
 	encoding string
 	maxSize  byteSize
+	web      webInputs
 }
 
 func (f *inputFlags) add(cmd *cobra.Command) {
@@ -25,6 +26,7 @@ func (f *inputFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.baseURL, "base-url", "", "the `URL` of pages read from files, against which links are resolved")
 	flags.StringVar(&f.encoding, "encoding", "", "read pages in the encoding `NAME`, whatever they declare")
 	flags.Var(&f.maxSize, "max-page-size", "refuse a page larger than this after decompression")
+	f.web.flags.register(cmd)
 }
 
 // open checks the flags and returns the named inputs, or standard input.
@@ -47,6 +49,9 @@ func (f *inputFlags) open(a *app, names []string) (*page.Inputs, error) {
 			return nil, fmt.Errorf("--base-url: %q is not a whole address such as https://example.com/films/", f.baseURL)
 		}
 		inputs.BaseURL, _ = page.Resolve("", f.baseURL)
+	}
+	if err := f.web.attach(a, inputs); err != nil {
+		return nil, err
 	}
 	a.atExit(inputs.Close)
 	return inputs, nil

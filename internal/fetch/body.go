@@ -12,11 +12,12 @@ import (
 	"sync"
 
 	"github.com/andybalholm/brotli"
-	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/websift/websift/internal/page"
 )
 
 const (
@@ -33,7 +34,7 @@ var gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
 // broken compression.
 type wire struct {
 	io.Reader
-	err  error
+	err error
 }
 
 func (w *wire) Read(p []byte) (int, error) {
@@ -70,7 +71,7 @@ func readBody(from address, response *http.Response, limit int64, keepStart bool
 }
 
 func tooLarge(address string, limit int64) *Error {
-	return fail(address, TooLarge, "larger than the limit of %s (--max-page-size)", humanize.IBytes(uint64(limit)))
+	return &Error{URL: address, Cause: TooLarge, Err: &page.TooLargeError{Limit: limit}}
 }
 
 // contentEncodings lists the encodings in the order in which to undo them.

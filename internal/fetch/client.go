@@ -67,6 +67,21 @@ type Request struct {
 // Typed returns the request for an address that the user gave.
 func Typed(url string) Request { return Request{URL: url, AllowPrivate: true} }
 
+// noSite is the Site of a request that no host's secrets go with.
+const noSite = "http://no-site.invalid/"
+
+// SavedLink returns the request for a link on a page that was read from a
+// file. Of such a page the user typed at most its address, base, so only that
+// host is trusted.
+func SavedLink(base, url string) Request {
+	site, failure := parseAddress("", base)
+	if failure != nil {
+		return Request{URL: url, Site: noSite}
+	}
+	to, failure := parseAddress("", url)
+	return Request{URL: url, Site: base, AllowPrivate: failure == nil && site.sharesSecretsWith(to)}
+}
+
 // A Response is a successful answer.
 type Response struct {
 	// URL is the address after all redirects.

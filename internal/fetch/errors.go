@@ -111,3 +111,16 @@ func networkError(address string, err error) *Error {
 	}
 	return &Error{URL: address, Cause: cause, Err: err}
 }
+
+// WithoutAddress words an error for a message that already names the address
+// asked for. One that arose after a redirect keeps its own.
+func WithoutAddress(err error, asked string) error {
+	failure, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	if to, bad := parseAddress("", asked); bad != nil || to.text == failure.URL {
+		return failure.Err
+	}
+	return fmt.Errorf("redirected to %w", err)
+}

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/websift/websift/internal/page"
 )
 
 // Settings say how to fetch. They survive JSON, so that a crawl's workers can
@@ -62,7 +64,7 @@ func DefaultSettings() Settings {
 		Retries:      3,
 		Backoff:      500 * time.Millisecond,
 		MaxWait:      2 * time.Minute,
-		MaxSize:      64 << 20,
+		MaxSize:      page.DefaultMaxSize,
 		MaxRedirects: 10,
 	}
 }

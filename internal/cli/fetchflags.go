@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/websift/websift/internal/fetch"
+	"github.com/websift/websift/internal/userfile"
+)
+
+// fetchFlags belong to every command that can download.
+type fetchFlags struct {
+	values fetch.Settings
+	set    *pflag.FlagSet
+}
+
+func (f *fetchFlags) register(cmd *cobra.Command) {
+	f.values = fetch.DefaultSettings()
+	f.set = pflag.NewFlagSet("fetch", pflag.ContinueOnError)
+	f.set.SortFlags = false
+	bindFetchFlags(f.set, &f.values)
+	cmd.Flags().AddFlagSet(f.set)
+
+	// They outnumber a command's own flags, so help lists them apart.
+	usage := cmd.UsageFunc()
+	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
+		f.set.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+		err := usage(cmd)
+		f.set.VisitAll(func(flag *pflag.Flag) { flag.Hidden = false })
+		cmd.Print("\nFlags for URLs:\n", f.set.FlagUsages())
+		return err
+	})
+}
+
+// bindFetchFlags takes the defaults from s.
+func bindFetchFlags(flags *pflag.FlagSet, s *fetch.Settings) {
+	flags.Var((*fetch.Duration)(&s.Delay), "delay", "least time between requests to one host")
+	flags.Var((*fetch.Duration)(&s.Timeout), "timeout", "give up on an attempt after this long")
+	flags.IntVar(&s.Retries, "retries", s.Retries, "try a temporary failure again `N` times")
+	flags.Var((*fetch.Duration)(&s.MaxWait), "max-wait", "longest Retry-After to wait for")
+	flags.IntVar(&s.MaxRedirects, "max-redirects", s.MaxRedirects, "follow at most `N` redirects")
+	flags.StringArrayVarP(&s.Headers, "header", "H", s.Headers, "send a `HEADER`, \"Name: value\", or those in @FILE (repeatable)")
+	flags.StringArrayVar(&s.Cookies, "cookie", s.Cookies, "send a `COOKIE`, \"name=value\" (repeatable)")
+	flags.StringVar(&s.UserAgent, "user-agent", s.UserAgent, "call yourself `NAME` instead of websift")
+	flags.StringVar(&s.Proxy, "proxy", s.Proxy, "connect through the http, https or socks5 proxy at `URL`")
+	flags.StringVar(&s.CacheDir, "cache", s.CacheDir, "keep pages in `DIR`, and download only those that changed")
+	flags.Var((*fetch.Duration)(&s.CacheMaxAge), "cache-max-age", "use a cached page this young without asking the server")
+	flags.BoolVar(&s.Render, "render", s.Render, "run pages' scripts in headless Chromium")
+	flags.StringVar(&s.WaitFor, "wait-for", s.WaitFor, "with --render, wait until the CSS `SELECTOR` matches")
+	flags.StringVar(&s.Chromium, "chromium", s.Chromium, "the browser's `PATH` (default $WEBSIFT_CHROMIUM, or the one installed)")
+	flags.BoolVar(&s.IgnoreRobots, "ignore-robots", s.IgnoreRobots, "do not obey robots.txt, where the site's owner permits that")
+	flags.BoolVar(&s.AllowPrivate, "allow-private", s.AllowPrivate, "follow links and redirects from public pages to private addresses")
+}
+
+// settings returns the defaults as the flags change them.
+func (f *fetchFlags) settings() (fetch.Settings, error) { return f.over(fetch.DefaultSettings()) }
+
+// over returns s as the flags that were given change it. Headers and cookies
+// are added to its own.
+func (f *fetchFlags) over(s fetch.Settings) (fetch.Settings, error) {
+	target := pflag.NewFlagSet("", pflag.ContinueOnError)
+	bindFetchFlags(target, &s)
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		if _, isList := flag.Value.(pflag.SliceValue); flag.Changed && !isList {
+			_ = target.Set(flag.Name, flag.Value.String()) // it has been parsed once
+		}
+	})
+	headers, err := withHeaderFiles(f.values.Headers)
+	if err != nil {
+		return s, err
+	}
+	s.Headers, s.Cookies = slices.Concat(s.Headers, headers), slices.Concat(f.values.Cookies, s.Cookies)
+	return s, s.Check()
+}
+
+// withHeaderFiles replaces each @FILE by its lines. A file keeps a token out
+// of the shell's history and the list of processes.
+func withHeaderFiles(values []string) ([]string, error) {
+	var headers []string
+	for _, value := range values {
+		path, isFile := strings.CutPrefix(value, "@")
+		if !isFile {
+			headers = append(headers, value)
+			continue
+		}
+		text, err := userfile.Text(path)
+		if err != nil {
+			return nil, fmt.Errorf("--header: %w", err)
+		}
+		for line := range strings.Lines(text) {
+			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+				headers = append(headers, line)
+			}
+		}
+	}
+	return headers, nil
+}
+
+// fetchHooks sends a client's warnings to standard error.
+func fetchHooks(a *app) fetch.Hooks {
+	return fetch.Hooks{Warn: func(message string) { a.warnf("%s", message) }}
+}
