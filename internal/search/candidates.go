@@ -123,9 +123,8 @@ func (p *pool) addByRareTerms(ctx context.Context) error {
 	if len(scores) == 0 {
 		return nil
 	}
-	ids := slices.SortedFunc(maps.Keys(scores), func(a, b int64) int {
-		return cmp.Or(descending(scores[a], scores[b]), cmp.Compare(a, b))
-	})
+	best := func(a, b int64) int { return cmp.Or(descending(scores[a], scores[b]), cmp.Compare(a, b)) }
+	ids := slices.SortedFunc(maps.Keys(scores), best)
 	// Filters may refuse any of them, so read on until enough have passed.
 	for batch, wanted := p.size, len(p.offers)+p.size; len(ids) > 0 && len(p.offers) < wanted; batch *= 4 {
 		batch = min(batch, len(ids))
@@ -136,6 +135,7 @@ func (p *pool) addByRareTerms(ctx context.Context) error {
 			return err
 		}
 		offers = slices.DeleteFunc(offers, func(o Offer) bool { return !p.options.admits(o) })
+		slices.SortFunc(offers, func(a, b Offer) int { return best(a.ID, b.ID) })
 		p.add(offers[:min(len(offers), wanted-len(p.offers))])
 		ids = ids[batch:]
 	}

@@ -14,4 +14,5 @@
 //	group.go       offers of one product from several shops
 //	options.go     filters and orders as users give them
 //	search.go      the whole, in order
+//	rows.go        results as users see them
 package search

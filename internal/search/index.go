@@ -27,18 +27,19 @@ type Index interface {
 	// Words returns the stored words that are among exact, and at most limit
 	// that begin with each of the prefixes.
 	Words(ctx context.Context, exact, prefixes []string, limit int) ([]string, error)
-	// Find returns the products that a Selection describes.
+	// Find returns the products that a Selection describes, in no set order.
 	Find(ctx context.Context, selection Selection) ([]Offer, error)
 }
 
 // A Selection asks an Index for products.
 type Selection struct {
 	Where Condition
-	// IDs, unless nil, replaces Where and gives the order.
+	// IDs, unless nil, replaces Where.
 	IDs []int64
 	// MinPrice and MaxPrice are inclusive decimals, or "" for no bound.
 	MinPrice, MaxPrice string
-	// Order, unless it is Relevance, also leaves out products without a price.
+	// Order decides which products fall within Limit. An order by price leaves
+	// out those without one.
 	Order Order
 	Limit int
 }

@@ -116,6 +116,7 @@ func (tx *Tx) insertProduct(ctx context.Context, seen sighting, run string, at t
 	if err != nil {
 		return err
 	}
+	tx.index(id, seen.shop, seen.Product)
 	return tx.addPrice(ctx, id, seen.Product, run, at)
 }
 
@@ -140,6 +141,7 @@ func (tx *Tx) updateProduct(ctx context.Context, stored storedProduct, seen sigh
 	if merged == old && stored.run == run && stored.ownPage == (stored.ownPage || seen.ownPage) && at.Sub(stored.LastSeen) < time.Minute {
 		return nil
 	}
+	tx.reindex(stored.Product, merged)
 	key := stored.key
 	if old.URL == "" && seen.URL != "" {
 		key = seen.key

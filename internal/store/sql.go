@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/websift/websift/internal/search"
 )
 
 const (
@@ -37,6 +39,8 @@ type Tx struct {
 	// prepared saves SQLite from parsing a statement for each row; pgx has a
 	// cache of its own.
 	prepared map[string]*sql.Stmt
+	// unindexed holds the search entries to write at the commit, by product.
+	unindexed map[int64]search.Entry
 }
 
 // Write runs change in a transaction and commits it. If it loses a race with
@@ -58,8 +62,12 @@ func (db *DB) write(ctx context.Context, change func(*Tx) error) error {
 		return fmt.Errorf("%s: %w", db, err)
 	}
 	defer func() { _ = tx.Rollback() }() // fails, harmlessly, after a commit
-	if err := change(&Tx{db: db, tx: tx, prepared: map[string]*sql.Stmt{}}); err != nil {
+	changes := &Tx{db: db, tx: tx, prepared: map[string]*sql.Stmt{}}
+	if err := change(changes); err != nil {
 		return err
+	}
+	if err := changes.writeIndex(ctx); err != nil {
+		return fmt.Errorf("%s: %w", db, err)
 	}
 	if err := tx.Commit(); err != nil {
 		return fmt.Errorf("%s: %w", db, err)

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/search"
+)
+
+// index notes that a product's search entry must be written at the commit.
+// FTS5 writes a segment whenever another statement comes between its own, so
+// entries cost much less together.
+func (tx *Tx) index(id int64, shop string, p product.Product) {
+	if tx.unindexed == nil {
+		tx.unindexed = map[int64]search.Entry{}
+	}
+	tx.unindexed[id] = search.NewEntry(shop, p)
+}
+
+// reindex is index for a stored product; a new price alone needs nothing.
+func (tx *Tx) reindex(old Product, p product.Product) {
+	if p.Name != old.Name || p.Brand != old.Brand || p.SKU != old.SKU || p.Currency != old.Currency {
+		tx.index(old.ID, old.Shop, p)
+	}
+}
+
+func (tx *Tx) writeIndex(ctx context.Context) error {
+	if len(tx.unindexed) == 0 {
+		return nil
+	}
+	ids := slices.Sorted(maps.Keys(tx.unindexed))
+	terms := make([]string, len(ids))
+	var words []string
+	for i, id := range ids {
+		terms[i] = strings.Join(tx.unindexed[id].Terms, " ")
+		words = append(words, tx.unindexed[id].Words...)
+	}
+	slices.Sort(words)
+	words = slices.Compact(words)
+
+	if tx.Postgres() {
+		_, err := tx.Exec(ctx, `WITH words AS (
+				INSERT INTO search_words SELECT w FROM unnest($3::text[]) w
+				WHERE (SELECT 1 FROM search_words WHERE word = w LIMIT 1) IS NULL)
+			INSERT INTO product_search SELECT id, array_to_tsvector(string_to_array(terms, ' '))
+			FROM unnest($1::bigint[], $2::text[]) AS e (id, terms)
+			ON CONFLICT (product_id) DO UPDATE SET terms = excluded.terms`, ids, terms, words)
+		return err
+	}
+	if _, err := tx.Exec(ctx, "INSERT OR IGNORE INTO search_words SELECT value FROM json_each($1)", jsonList(words)); err != nil {
+		return err
+	}
+	for i, id := range ids {
+		if _, err := tx.Exec(ctx, "INSERT OR REPLACE INTO product_search (rowid, terms) VALUES ($1, $2)", id, terms[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// jsonList passes a list as one argument, which both databases can unpack.
+func jsonList[T string | int64](list []T) string {
+	if len(list) == 0 {
+		return "[]"
+	}
+	text, _ := json.Marshal(list) // strings and numbers always encode
+	return string(text)
+}
