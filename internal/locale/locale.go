@@ -133,7 +133,7 @@ func CountryOfURL(address string) string {
 	host, _, _ = strings.Cut(host[strings.LastIndexByte(host, '@')+1:], ":")
 	host = strings.ToLower(strings.TrimSuffix(host, "."))
 	dot := strings.LastIndexByte(host, '.')
-	if dot < 0 || len(host)-dot != 3 {
+	if dot < 0 || len(host)-dot != 3 || host[dot+1] < 'a' {
 		return ""
 	}
 	switch domain := host[dot+1:]; domain {

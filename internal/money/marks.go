@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -271,10 +272,22 @@ func (m mark) home(hints Hints) string {
 	if code := currencyOf(locale.CountryOfURL(hints.URL)); code != "" && slices.Contains(m.codes, code) {
 		return code
 	}
-	if code := currencyOf(locale.Parse(hints.Language).Country()); slices.Contains(m.codes, code) {
+	if code := currencyOfLanguage(hints.Language); slices.Contains(m.codes, code) {
 		return code
 	}
 	return ""
+}
+
+// lastLanguage spares each price of a page the search for its language's country.
+var lastLanguage atomic.Pointer[struct{ tag, code string }]
+
+func currencyOfLanguage(tag string) string {
+	last := lastLanguage.Load()
+	if last == nil || last.tag != tag {
+		last = &struct{ tag, code string }{strings.Clone(tag), currencyOf(locale.Parse(tag).Country())}
+		lastLanguage.Store(last)
+	}
+	return last.code
 }
 
 func currencyOf(country string) string {

@@ -87,6 +87,14 @@ func (n numeral) ambiguous() byte {
 	return 0
 }
 
+// isWhole reports whether the numeral's last separator, if any, groups digits.
+// An ambiguous one is taken to.
+func (n numeral) isWhole() bool {
+	last := strings.LastIndexAny(n.text, ".,_;")
+	return last < 0 || n.text[last] == '_' || n.ambiguous() != 0 ||
+		len(n.text)-last == 4 && strings.IndexByte(n.text, n.text[last]) < last
+}
+
 // amount returns the numeral with a decimal point and no grouping. It fails
 // on what is no number, such as "15.08.2017". An ambiguous numeral has
 // decimals only if its separator is the given one.
@@ -96,9 +104,7 @@ func (n numeral) amount(decimal byte) (string, bool) {
 		return n.text, true
 	}
 	whole, fraction, c := n.text[:last], n.text[last+1:], n.text[last]
-	groups := c == '_' || n.ambiguous() != 0 && c != decimal ||
-		len(fraction) == 3 && strings.IndexByte(whole, c) >= 0
-	if groups {
+	if n.isWhole() && (decimal == 0 || n.ambiguous() != decimal) {
 		whole, fraction = n.text, ""
 	}
 	if strings.ContainsAny(whole, ".,_;") {
@@ -137,8 +143,8 @@ func ungroup(text string) (string, bool) {
 }
 
 // scaleAt reads a word such as "million" at text[i], after optional space, and
-// returns its power of ten. A single letter counts only if letters is set and
-// it touches the number.
+// returns its power of ten. A single letter counts in "5 M€", and if letters
+// is set, where it touches the number or is a capital that ends the text.
 func scaleAt(text string, i int, letters bool) (power, end int) {
 	start := skipSpace(text, i)
 	r, size := utf8.DecodeRuneInString(text[start:])
@@ -155,21 +161,23 @@ func scaleAt(text string, i int, letters bool) (power, end int) {
 		end += utf8.RuneLen(runeAt(text, end))
 	}
 	word := text[start:end]
-	if len(word) == 1 && (!letters || start != i) {
+	if len(word) == 1 && runeAt(text, end) != '€' && (!letters || start != i && (word != "M" && word != "B" || end < len(text))) {
 		return 0, i
 	}
 	switch strings.ToLower(word) {
-	case "k", "thousand", "tsd", "тыс", "тис", "tys", "ribu", "rb", "nghìn", "mil":
+	case "hundred":
+		power = 2
+	case "k", "thousand", "tsd", "тыс", "тысяч", "тысячи", "tausend", "тис", "tys", "ribu", "rb", "nghìn", "mil":
 		power = 3
 	case "lakh", "lakhs", "lac", "lacs":
 		power = 5
 	case "m", "mn", "mln", "mio", "million", "millions", "millionen", "millones", "millón", "milioni",
-		"milione", "milhões", "milhão", "miljoen", "milyon", "млн", "juta", "jt", "triệu":
+		"milione", "milhões", "milhão", "miljoen", "milyon", "млн", "миллион", "миллиона", "миллионов", "juta", "jt", "triệu":
 		power = 6
 	case "crore", "crores", "cr":
 		power = 7
 	case "b", "bn", "billion", "mrd", "mld", "milliard", "milliards", "milliarde", "milliarden",
-		"miliardi", "miljard", "bilhões", "млрд", "miliar", "tỷ":
+		"miliardi", "miljard", "bilhões", "млрд", "миллиард", "миллиарда", "миллиардов", "miliar", "tỷ":
 		power = 9
 	case "trillion", "tn", "трлн":
 		power = 12

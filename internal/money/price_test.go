@@ -23,6 +23,8 @@ func TestParse(t *testing.T) {
 		"1.5万円": "15000 JPY", "1億2000万5000円": "120005000 JPY", "$1.234 billion": "1234000000 USD",
 		"-$5.00": "-5.00 USD", "€-5": "-5 EUR", "Mug - $5": "5 USD", "$5-$9": "5 USD", "20 to 45 €": "20 EUR",
 		"Pack of 2 $15": "15 USD", "Model 5 - 49 €": "49 EUR", "2 for 9.99": "9.99", "Size 42 € 99": "99 EUR",
+		"AU $5": "5 AUD", "C $5": "5 CAD", "Vitamin C $5": "5 USD", "2020 $15": "15 USD", "45p": "0.45 GBP",
+		"2,5 M€": "2500000 EUR", "$5-10 million": "5000000 USD", "12:50 kr": "12.50",
 		"25% off: £9": "9 GBP", "Free!": "0", "19.5": "19.5",
 		"": "none", "sold out": "none", "30 %": "none", "24.12.2019": "none", "2019-12-24": "none", "1,2,3": "none",
 	} {
@@ -126,7 +128,7 @@ func checkFound(t *testing.T, text string, decimal *regexp.Regexp) {
 const decimalPattern = `^-?(0|[1-9]\d*)(\.\d+)?$`
 
 func TestAnyTextGivesOrderedDecimals(t *testing.T) {
-	pieces := strings.Split("1|0|25|300|٣|.|,| | |-|−|:|'|٫|$|€|¢|kr|R|USD|万|円|k|million|%|⁹⁹|to |\xff|(", "|")
+	pieces := strings.Split("1|0|25|300|٣|.|,| | |-|−|:|'|٫|$|€|¢|kr|R|USD|万|円|k|p|AU|million|%|⁹⁹|to |\xff|(", "|")
 	random, decimal := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(decimalPattern)
 	for range 100_000 {
 		text := ""

@@ -118,6 +118,18 @@ func (s *scanner) takeMarkBefore(c *candidate) {
 		return
 	}
 	c.mark, c.marked, c.start = m, true, start
+	// "AU $5" is "AU$5" with a space.
+	if letters := strings.TrimRight(s.text[s.pos:start], " \u00a0"); s.text[start:end] == "$" {
+		country := letters[len(strings.TrimRight(letters, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")):]
+		from := s.pos + len(letters) - len(country)
+		// A lone letter could end a name, as in "Vitamin C $5".
+		if len(country) == 2 && !insideWord(s.text, from) || len(country) == 1 && from == 0 {
+			if exact, ok := lookUpMark(country + "$"); ok {
+				c.mark, c.start = exact, from
+				return
+			}
+		}
+	}
 	// "NZD $100" and "$ SGD4.90" say it twice.
 	if outer, start, ok := markBefore(s.text, s.pos, skipSpaceBack(s.text, s.pos, start)); ok && c.agree(outer) {
 		c.start = start
@@ -192,7 +204,7 @@ func (s *scanner) takeCents(c *candidate) {
 			c.stop = end
 			return
 		}
-		if text[i-1] == ':' {
+		if text[i-1] == ':' && !strings.Contains(text[i:min(i+6, len(text))], "kr") { // Swedish "12:50 kr"
 			return
 		}
 		i = skipSpace(text, i)
@@ -203,7 +215,7 @@ func (s *scanner) takeCents(c *candidate) {
 	}
 	rest := skipSpace(text, end)
 	_, markEnd, markFollows := markAfter(text, rest)
-	alone := skipSpace(text, 0) == c.start
+	alone := s.startsText(c)
 	switch {
 	case pointed && (rest == len(text) && (alone || c.marked) || markFollows && (alone || c.marked)),
 		!pointed && c.marked && rest == len(text),
@@ -212,10 +224,7 @@ func (s *scanner) takeCents(c *candidate) {
 	}
 }
 
-func (n numeral) isWhole() bool {
-	amount, ok := n.amount(0)
-	return ok && !strings.Contains(amount, ".")
-}
+func (s *scanner) startsText(c *candidate) bool { return skipSpaceBack(s.text, 0, c.start) == 0 }
 
 func raisedCents(text string, i int) (cents string, end int) {
 	if r := runeAt(text, i); r == '.' || r == ',' {
@@ -236,6 +245,12 @@ func raisedCents(text string, i int) (cents string, end int) {
 func (s *scanner) takeScale(c *candidate) {
 	power, end := scaleAt(s.text, c.stop, c.marked)
 	if power == 0 {
+		// "$5-10 million" starts at five million.
+		if r := runeAt(s.text, c.stop); c.marked && (r == '-' || r == '–') {
+			if high := c.stop + utf8.RuneLen(r); locale.Digit(runeAt(s.text, high)) != 0 {
+				c.power, _ = scaleAt(s.text, scanNumeral(s.text, high).end, true)
+			}
+		}
 		return
 	}
 	c.power, c.stop = power, end
@@ -256,9 +271,7 @@ func (s *scanner) takeScale(c *candidate) {
 func (s *scanner) takeMarkAfter(c *candidate) {
 	text := s.text
 	start := skipSpace(text, c.stop)
-	if rest := text[start:]; !c.marked && strings.HasPrefix(rest, "¢") && c.stop == c.end && len(c.text) <= 2 {
-		c.mark, c.marked = lookUpMark("$")
-		c.text, c.stop = "0."+"00"[len(c.text):]+c.text, start+len("¢")
+	if s.takeSmallChange(c, start) {
 		return
 	}
 	m, end, ok := markAfter(text, start)
@@ -271,7 +284,7 @@ func (s *scanner) takeMarkAfter(c *candidate) {
 		// "12€50": the mark stands for the decimal point.
 		bare := count == 2 && nextEnd-next == 2 && scanNumeral(text, next).end == nextEnd && runeAt(text, nextEnd) != '%'
 		tight := start == c.stop && next == end
-		last := nextEnd == len(text) && (start == c.stop || skipSpace(text, 0) == c.start)
+		last := nextEnd == len(text) && (start == c.stop || next > end && s.startsText(c))
 		if !c.marked && c.isWhole() && c.stop == c.end && bare && (tight || last) && m.trust == always && !followsOnly(text[start:end]) {
 			c.mark, c.marked, c.cents, c.stop = m, true, text[next:nextEnd], nextEnd
 			return
@@ -297,6 +310,28 @@ func (s *scanner) takeMarkAfter(c *candidate) {
 	}
 }
 
+// takeSmallChange reads "45¢" and "45p", whose unit is at text[i].
+func (s *scanner) takeSmallChange(c *candidate, i int) bool {
+	if c.marked || c.stop != c.end || len(c.text) > 2 {
+		return false
+	}
+	switch runeAt(s.text, i) {
+	case '¢':
+		c.mark, _ = lookUpMark("$")
+		c.stop = i + len("¢")
+	case 'p':
+		pound, _ := lookUpMark("£")
+		if i != c.stop || insideWord(s.text, i+1) || !s.trusting && pound.home(s.hints) == "" {
+			return false
+		}
+		c.mark, c.stop, s.doubted = pound, i+1, true
+	default:
+		return false
+	}
+	c.text, c.marked = "0."+"00"[len(c.text):]+c.text, true
+	return true
+}
+
 // hasOwnMark reports whether a mark follows the number at text[i] and cannot
 // belong to a number after it.
 func (s *scanner) hasOwnMark(i int) bool {
@@ -317,7 +352,7 @@ func (s *scanner) borrowMarkOfRange(c *candidate) {
 		}
 		next := skipSpace(text, start+len(link))
 		spacedDash := start > c.stop && !strings.HasSuffix(link, " ")
-		if locale.Digit(runeAt(text, next)) == 0 || spacedDash && c.isWhole() && skipSpace(text, 0) != c.start {
+		if locale.Digit(runeAt(text, next)) == 0 || spacedDash && c.isWhole() && !s.startsText(c) {
 			return
 		}
 		high := scanNumeral(text, next)

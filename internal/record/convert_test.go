@@ -37,7 +37,7 @@ func TestConvertNumbers(t *testing.T) {
 		".05": "0.05", "-.5": "-0.5", "No.5": "5", "45%": "45", "-$3.50": "-3.50", "$2.1 trillion": "2100000000000", "$4m": "4000000",
 		"1.5e3": "1500", "2.5E-3": "0.0025", "-0": "0", "4.5[2]": "4.5",
 		"1.234": "!format=de to read 1234, or format=en to read 1.234", "1,234": "!format=en to read 1234",
-		"8.3/10": "!regex=", "1½": "!regex=", "10⁶": "!regex=", "1.2.3": "!not a number", "1,23,4": "!not a number", "1,234,56": "!not a number",
+		"2,5 mil": "!multiplied", "8.3/10": "!regex=", "1½": "!regex=", "10⁶": "!regex=", "1.2.3": "!not a number", "1,23,4": "!not a number", "1,234,56": "!not a number",
 	})
 	checkConvert(t, Number, Context{Language: "de-AT"}, map[string]string{"1.234": "1234", "1,234": "1.234", "8.3": "8.3"})
 	checkConvert(t, Number, Context{Language: "de", Format: "en"}, map[string]string{"1.234": "1.234"})
@@ -57,7 +57,7 @@ func TestConvertDates(t *testing.T) {
 		"March 2024": "2024-03", "2024-03": "2024-03", "03/2024": "2024-03", "2024年3月": "2024-03", "1927": "1927",
 		"01/02/2024": "!format=dmy", "31/01/24": "!two-digit", "30 February 2024": "!no day 30", "2024-13-01": "!month 13",
 		"10–12 May 2020": "!more than one", "May 10-12, 2020": "!more than one", "3 to 5 May 2020": "!more than one",
-		"1 May 2020 - 3 June 2021": "!more than one", "3 listopada 2020": "!format=pl",
+		"1 May 2020 - 3 June 2021": "!more than one", "May 2020 - June 2020": "!more than one", "3 listopada 2020": "!format=pl",
 		"10 January": "!no date", "yesterday": "!no date", "Pro 2020": "!no date", "1990-95": "!no date",
 	})
 	checkConvert(t, Date, Context{Language: "en"}, map[string]string{"01/02/2024": "!ambiguous"})

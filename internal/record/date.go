@@ -68,9 +68,15 @@ var (
 	errManyDates = errors.New("holds more than one date: pick one with regex=")
 )
 
+// longestDateText bounds the memory that tokens take, in bytes of text.
+const longestDateText = 10_000
+
 // readDate returns the one date of a text as 2006-01-02, or as 2006-01 or 2006
 // where the text says no more.
 func readDate(text string, context Context) (string, error) {
+	if len(text) > longestDateText {
+		return "", errors.New("is too long to look for a date in: pick one with regex=")
+	}
 	reader := newDateReader(context)
 	if outside := withoutRemarks(text); outside != text {
 		if date, err := reader.read(reader.tokens(outside)); !errors.Is(err, errNoDate) {
@@ -198,7 +204,7 @@ func (r dateReader) dateAt(tokens []dateToken, i int) (date string, length int, 
 	// Numbers alone make a date only with one separator between them.
 	joined := b.gap == c.gap && (b.gap == "/" || b.gap == "." || b.gap == "-" || b.gap == "–" || b.gap == "" && len(tokens) == 3)
 	// A month and year alone must not be what is left of a longer date.
-	apart := (i == 0 || tokens[i-1].digits == 0) && c.digits == 0
+	apart := (i == 0 || !tokens[i-1].isShort()) && c.digits == 0
 	switch {
 	case a.isShort() && b.month != 0 && c.isShort() && r.order == locale.YMD:
 		date, err = r.format(a, b.month, c.value)
@@ -239,7 +245,7 @@ func (r dateReader) brief(a, b dateToken, count int) (string, error) {
 		return fmt.Sprintf("%04d", a.value), nil
 	case count == 1 && a.digits == 8 && a.value/1e6 >= 18 && a.value/1e6 <= 21:
 		return r.format(dateToken{value: a.value / 1e4, digits: 4}, a.value/100%100, a.value%100)
-	case a.isYear() && b.isShort() && 1 <= b.value && b.value <= 12:
+	case a.isYear() && b.isShort() && 1 <= b.value && b.value <= 12 && (b.digits == 2 || strings.ContainsAny(a.gap+b.gap, "/-")):
 		return fmt.Sprintf("%04d-%02d", a.value, b.value), nil
 	case a.isYear() && b.sure && b.month > 0:
 		return fmt.Sprintf("%04d-%02d", a.value, b.month), nil

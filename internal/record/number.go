@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -38,6 +39,9 @@ func readNumber(text string, whole bool, context Context) (string, error) {
 	}
 	if power == 0 {
 		power = scale(before, amount, after)
+	}
+	if word, _, _ := strings.Cut(strings.TrimSpace(after), " "); power == 0 && slices.Contains([]string{"k", "mil", "dozen"}, word) {
+		return "", fmt.Errorf("may be multiplied by %q: take the digits alone with regex=, or spell it out with sub=", word)
 	}
 	if number.Ambiguous != 0 {
 		switch mark := decimalMark(context); {
@@ -157,7 +161,7 @@ func scale(before, amount, after string) int {
 	isMoney := strings.ContainsFunc(before, isCurrencySymbol)
 	// A bare letter abbreviates only short numbers: "2700K" is a temperature.
 	integer, fraction, _ := strings.Cut(amount, ".")
-	if len(integer) <= 3 && after != "" && (strings.IndexByte("kKM", after[0]) >= 0 || after[0] == 'B' && fraction != "") {
+	if (len(integer) <= 3 || fraction != "" && !strings.HasPrefix(after, "K")) && after != "" && (strings.IndexByte("kKM", after[0]) >= 0 || after[0] == 'B' && fraction != "") {
 		isMoney = true
 	}
 	return money.Scale(after, isMoney)
