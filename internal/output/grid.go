@@ -162,13 +162,10 @@ func (g *grid) flatten(object record.Object, emit func([]cell) error) error {
 func (g *grid) listToSpread(object record.Object) int {
 	place, lists := -1, 0
 	for i, field := range object {
+		c := g.root.child(field.Name) // for every field, to keep their order
 		list, ok := field.Value.([]any)
-		if !ok {
-			continue
-		}
-		c := g.root.child(field.Name)
 		// Under a shape that spreads one list, links followed are no second one.
-		if g.perItem && c.declared.Kind != record.Objects {
+		if !ok || g.perItem && c.declared.Kind != record.Objects {
 			continue
 		}
 		lists++

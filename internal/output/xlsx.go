@@ -104,22 +104,13 @@ func cellValue(c cell) any {
 	return escapeCell(c.Text)
 }
 
-// escapeCell writes the characters that XML cannot hold in the format's own
-// _xHHHH_ notation; excelize would replace them.
+// escapeCell spells out the characters that XML cannot hold, which excelize
+// would replace with one and the same.
 func escapeCell(text string) string {
-	illegal := func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' && r != '\r' || r == 0xfffe || r == 0xffff }
-	if !strings.ContainsFunc(text, illegal) && !strings.Contains(text, "_x") {
-		return text
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' && r != '\r' }) {
+		return Printable(text)
 	}
-	var escaped strings.Builder
-	for i, r := range text {
-		if illegal(r) || strings.HasPrefix(text[i:], "_x") && len(text) > i+6 && text[i+6] == '_' {
-			fmt.Fprintf(&escaped, "_x%04X_", r)
-		} else {
-			escaped.WriteRune(r)
-		}
-	}
-	return escaped.String()
+	return text
 }
 
 func (b *workbook) end() error {

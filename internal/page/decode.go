@@ -40,19 +40,25 @@ func decode(body []byte, label string) (text []byte, damaged bool, err error) {
 		contentType = "text/html; charset=" + label
 	}
 	encoding, name, certain := charset.DetermineEncoding(head[:min(len(head), len(byteOrderMark))], contentType)
-	// Binary data, UTF-16 and ISO-2022-JP can pass for UTF-8, but hold NUL or ESC.
-	plain := bytes.IndexByte(head, 0) < 0 && bytes.IndexByte(head, 0x1b) < 0
-	if plain && (!certain || name == "utf-8") && utf8.Valid(body) {
+	// Of the encodings that can pass for UTF-8, ISO-2022-JP shows itself by ESC.
+	isUTF8 := (name == "utf-8" && certain || !certain && bytes.IndexByte(head, 0x1b) < 0) && utf8.Valid(body)
+	if isUTF8 && bytes.IndexByte(head, 0) < 0 {
 		return bytes.TrimPrefix(body, []byte(byteOrderMark)), false, nil
 	}
-	if !certain || !strings.HasPrefix(name, "utf-16") {
-		kind := mimetype.Detect(head)
-		if !isText(kind) && !bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) {
-			return nil, false, fmt.Errorf("%w (%s)", ErrBinary, kind)
+	kind := mimetype.Detect(head)
+	markup := bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) && !bytes.HasPrefix(head, []byte("<\x00"))
+	if !isText(kind) && !markup && !strings.HasPrefix(name, "utf-16") {
+		return nil, false, fmt.Errorf("%w (%s)", ErrBinary, kind)
+	}
+	if isUTF8 {
+		return bytes.TrimPrefix(body, []byte(byteOrderMark)), false, nil
+	}
+	if !certain {
+		// In what it takes for plain text, mimetype reads no <meta>.
+		if contentType = kind.String(); kind.Is("text/plain") && !strings.HasSuffix(contentType, "utf-8") {
+			contentType = ""
 		}
-		if !certain {
-			encoding, name, _ = charset.DetermineEncoding(head, kind.String())
-		}
+		encoding, name, _ = charset.DetermineEncoding(head, contentType)
 	}
 	text, err = encoding.NewDecoder().Bytes(body)
 	return bytes.TrimPrefix(text, []byte(byteOrderMark)), name == "utf-8" && !utf8.Valid(body), err
