@@ -86,7 +86,7 @@ func TestProxy(t *testing.T) {
 
 func TestSavedPageIsTrustedOnlyWithItsOwnHost(t *testing.T) {
 	s, other := newSite(t, routes{"/": ok("x")}), newSite(t, routes{"/": ok("x")})
-	client := newClient(t, func(s *Settings) { s.Cookies = []string{"a=secret"} })
+	client := newClient(t, func(s *Settings) { s.Cookies, s.IgnoreRobots = []string{"a=secret"}, true })
 	mustGet(t, client, SavedLink(s.URL+"/films/", s.URL))
 	wantFailure(t, client, SavedLink(s.URL, other.URL), "private address")
 	wantFailure(t, client, SavedLink("", other.URL), "private address")
