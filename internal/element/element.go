@@ -39,7 +39,7 @@ func (e Element) SpaceBefore() bool { return e.flags&spaceBefore != 0 }
 // Hidden reports whether e is text that no reader sees, such as a script's.
 func (e Element) Hidden() bool { return e.flags&hidden != 0 }
 
-// A Doc is a scanned page. Apart from Reset, its methods are safe for
+// A Doc is a scanned page. Apart from Release, its methods are safe for
 // concurrent use.
 type Doc struct {
 	Source   []byte

@@ -1,18 +1,17 @@
 package element
 
-import "bytes"
+import (
+	"bytes"
+	"sync"
+)
+
+var released = sync.Pool{New: func() any { return new(Doc) }}
 
 // Scan splits a UTF-8 page of at most MaxSize bytes into elements, at the
 // boundaries of the WHATWG tokenizer. The Doc refers to html, which must not
 // change afterwards.
 func Scan(html []byte) *Doc {
-	d := new(Doc)
-	d.Reset(html)
-	return d
-}
-
-// Reset scans another page into d, and reuses its memory.
-func (d *Doc) Reset(html []byte) {
+	d := released.Get().(*Doc)
 	elements := d.Elements[:0]
 	// Growing a long list by steps would hold several copies of it at once.
 	if cap(elements) == 0 || len(html) > 4<<20 {
@@ -23,6 +22,14 @@ func (d *Doc) Reset(html []byte) {
 	s := scanner{src: html, elements: elements}
 	s.data()
 	*d = Doc{Source: html, Elements: s.elements, Truncated: s.truncated, ends: d.ends[:0]}
+	return d
+}
+
+// Release lets a later Scan reuse d's memory. It is optional, and neither d
+// nor a Doc made from it may be used afterwards.
+func (d *Doc) Release() {
+	d.Source = nil
+	released.Put(d)
 }
 
 type scanner struct {
