@@ -4,9 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // Names returns the product names in a list, a table or JSON.
@@ -59,7 +60,7 @@ func (f *file) tableColumn(headings []string) (values []string, err error) {
 		}
 		if first, ok := hasColumns(rows); ok {
 			return nil, f.errorAt(first.line, fmt.Errorf("no column is headed %s, only %q; rename one, or give a .txt file with one %s a line",
-				strings.Join(headings, " or "), first.cells, headings[0]))
+				oneOf(headings), first.cells, headings[0]))
 		}
 	}
 	if f.sheets == nil {
@@ -106,46 +107,50 @@ func (f *file) lines(skip int) []string {
 
 func (f *file) jsonColumn(headings []string) (values []string, err error) {
 	err = f.eachJSON(func(raw json.RawMessage) error {
-		values = appendNamed(values, raw, headings, true)
+		values = appendNamed(values, gjson.ParseBytes(raw), headings, true)
 		return nil
 	})
 	if err == nil && len(values) == 0 {
-		err = fmt.Errorf("%s: no object has a value under the key %s", f.path, strings.Join(headings, " or "))
+		err = fmt.Errorf("%s: no object has a value under the key %s", f.path, oneOf(headings))
 	}
 	return values, err
 }
 
 // appendNamed takes an object's value under the best heading, and failing that
 // searches what it nests, such as a record's fields and their lists.
-func appendNamed(values []string, raw json.RawMessage, headings []string, named bool) []string {
-	// The decoder has checked raw, so its first byte tells its type.
-	switch raw[0] {
-	case '{':
-		var object map[string]json.RawMessage
-		_ = json.Unmarshal(raw, &object)
-		if value, ok := object[headings[0]]; ok {
-			return appendNamed(values, value, headings, true)
+func appendNamed(values []string, value gjson.Result, headings []string, named bool) []string {
+	switch {
+	case value.IsObject():
+		if usual := value.Get(gjson.Escape(headings[0])); usual.Exists() {
+			return appendNamed(values, usual, headings, true)
 		}
-		keys := slices.Sorted(maps.Keys(object))
+		var keys []string
+		var nested []gjson.Result
+		for key, inner := range value.ForEach {
+			keys, nested = append(keys, key.Str), append(nested, inner)
+		}
 		if i := findColumn(keys, headings); i >= 0 {
-			return appendNamed(values, object[keys[i]], headings, true)
+			return appendNamed(values, nested[i], headings, true)
 		}
-		for _, key := range keys {
-			values = appendNamed(values, object[key], headings, false)
+		for _, inner := range nested {
+			values = appendNamed(values, inner, headings, false)
 		}
-	case '[':
-		var list []json.RawMessage
-		_ = json.Unmarshal(raw, &list)
-		for _, item := range list {
+	case value.IsArray():
+		for _, item := range value.ForEach {
 			values = appendNamed(values, item, headings, named)
 		}
-	case 'n', 't', 'f':
-	default:
-		if named {
-			text := string(raw) // a number stays as written
-			_ = json.Unmarshal(raw, &text)
-			values = append(values, text)
-		}
+	case named && value.Type == gjson.String:
+		values = append(values, strings.Clone(value.Str))
+	case named && value.Type == gjson.Number:
+		values = append(values, value.Raw)
 	}
 	return values
+}
+
+func oneOf(headings []string) string {
+	last := len(headings) - 1
+	if last == 0 {
+		return headings[0]
+	}
+	return strings.Join(headings[:last], ", ") + " or " + headings[last]
 }

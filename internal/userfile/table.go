@@ -194,7 +194,7 @@ func findColumn(names, wanted []string) int {
 // sameName takes "Product Name", "product_name" and "productName" for one.
 func sameName(a, b string) bool {
 	squeeze := func(r rune) rune {
-		if strings.ContainsRune(" _-\u00a0", r) {
+		if r == ' ' || r == '_' || r == '-' || r == '\u00a0' {
 			return -1
 		}
 		return r

@@ -37,11 +37,18 @@ func (t table) records() ([]record.Record, error) {
 			}
 			value := cellValue(r.cells[i])
 			if currency, ok := places[name+".currency"]; ok && value != nil {
-				value = priceValue(r.cells[i], r.cells[currency])
+				var err error
+				if value, err = priceValue(r.cells[i], r.cells[currency]); err != nil {
+					return fmt.Errorf("%s: %w", name, err)
+				}
 			}
 			setNested(&fields, strings.TrimPrefix(name, "fields."), value)
 		}
-		records = append(records, record.Record{Source: r.cells[t.column], Fields: fields})
+		next := record.Record{Source: r.cells[t.column], Fields: fields}
+		if len(records) > 0 && contradicts(records[len(records)-1], next) {
+			return fmt.Errorf("this row and the one above are both of %s, but differ outside the columns of one list; make them agree, or use JSON Lines", next.Source)
+		}
+		records = append(records, next)
 		return nil
 	})
 	if list := spreadField(records); list >= 0 {
@@ -61,12 +68,30 @@ func cellValue(text string) any {
 	return text
 }
 
-// priceValue leaves as text an amount that a spreadsheet has respelled.
-func priceValue(amount, currency string) any {
+// priceValue refuses what a spreadsheet has respelled, since 1,299 is two amounts.
+func priceValue(amount, currency string) (money.Price, error) {
 	if strings.Trim(amount, "-0123456789.") != "" || !json.Valid([]byte(amount)) {
-		return amount
+		return money.Price{}, fmt.Errorf("write the amount %q with digits and a decimal point only, as in 1299.50", amount)
 	}
-	return money.Price{Amount: amount, Currency: strings.ToUpper(currency)}
+	code := strings.ToUpper(currency)
+	if code != "" && (len(code) != 3 || strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "") {
+		return money.Price{}, fmt.Errorf("write the currency %q as a code such as EUR", currency)
+	}
+	return money.Price{Amount: amount, Currency: code}, nil
+}
+
+// contradicts reports whether two rows of one page may be items of a list, but
+// disagree on the rest.
+func contradicts(a, b record.Record) bool {
+	hasObject := false
+	for place, field := range b.Fields {
+		if _, ok := field.Value.(record.Object); ok {
+			if hasObject = true; sameBut(a, b, place) {
+				return false
+			}
+		}
+	}
+	return hasObject && a.Source == b.Source
 }
 
 // setNested splits a name once only, as a page's label may hold a full stop.
