@@ -22,6 +22,7 @@ func commands(a *app) []*cobra.Command {
 	for _, command := range []func(*app) *cobra.Command{
 		// One line a command, in name order.
 		diffCommand,
+		exportCommand,
 		matchCommand,
 		searchCommand,
 	} {

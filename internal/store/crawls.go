@@ -32,8 +32,8 @@ type Crawl struct {
 }
 
 func selectCrawls(which string) string {
-	return `SELECT c.id, c.urls, c.state, t.name, sum(h.waiting), sum(h.done), sum(h.failed), sum(h.skipped), sum(h.items), c.started_at, c.finished_at
-		FROM crawls c LEFT JOIN crawl_hosts h ON h.crawl_id = c.id
+	return `SELECT c.id, c.urls, c.state, t.name, sum(s.waiting), sum(s.done), sum(s.failed), sum(s.skipped), sum(s.items), c.started_at, c.finished_at
+		FROM crawls c LEFT JOIN crawl_sites s ON s.crawl_id = c.id
 		LEFT JOIN template_versions v ON v.id = c.template_version_id LEFT JOIN templates t ON t.id = v.template_id ` +
 		which + " GROUP BY c.id, t.name ORDER BY c.id DESC"
 }
@@ -67,8 +67,8 @@ type Cause struct {
 func (db *DB) Causes(ctx context.Context, crawl int64) ([]Cause, error) {
 	columns := func(c *Cause) []any { return []any{&c.State, &c.Cause, &c.Pages, &c.Example, OrZero(&c.Detail)} }
 	return Collect(Each(ctx, db, columns, `SELECT p.state, p.cause, g.n, p.url, p.detail
-		FROM (SELECT min(p.id) AS id, count(*) AS n FROM crawl_hosts h JOIN pages p ON p.host_id = h.id
-			WHERE h.crawl_id = $1 AND p.cause IS NOT NULL GROUP BY p.state, p.cause) g
+		FROM (SELECT min(p.id) AS id, count(*) AS n FROM crawl_sites s JOIN pages p ON p.site_id = s.id
+			WHERE s.crawl_id = $1 AND p.cause IS NOT NULL GROUP BY p.state, p.cause) g
 		JOIN pages p ON p.id = g.id ORDER BY g.n DESC, p.cause`, crawl))
 }
 

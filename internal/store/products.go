@@ -2,10 +2,13 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"iter"
+	"strconv"
 	"time"
 
 	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 )
 
 // A Product is one thing that a shop sells, however many pages show it.
@@ -65,6 +68,23 @@ func (db *DB) PriceHistory(ctx context.Context, productID int64) ([]PricePoint, 
 type ProductPrice struct {
 	PricePoint
 	Shop, Name, URL string
+}
+
+// PriceShape lists the keys of ProductPrice.Object in order.
+var PriceShape = record.Shape{
+	{Name: "product", Type: record.Int}, {Name: "shop"}, {Name: "name"}, {Name: "url", Type: record.URL},
+	{Name: "price", Type: record.Number}, {Name: "currency"}, {Name: "list_price", Type: record.Number}, {Name: "seen_at"},
+}
+
+// Object returns the price as users see it in every output format.
+func (p ProductPrice) Object() record.Object {
+	values := []any{json.Number(strconv.FormatInt(p.ProductID, 10)), p.Shop, Null(p.Name), Null(p.URL),
+		p.Price, Null(p.Currency), Null(p.ListPrice), p.SeenAt.Format(time.RFC3339)}
+	object := make(record.Object, len(values))
+	for i, value := range values {
+		object[i] = record.Field{Name: PriceShape[i].Name, Value: value}
+	}
+	return object
 }
 
 // Prices streams the price histories of a shop, or with "" of all.

@@ -76,12 +76,12 @@ func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []product.
 }
 
 func (tx *Tx) findProduct(ctx context.Context, seen sighting) (storedProduct, error) {
-	stored, err := One(ctx, tx, scanStored, selectStored+"shop = $1 AND key = $2"+tx.forUpdate(), seen.shop, seen.key)
+	stored, err := One(ctx, tx, scanStored, selectStored+"shop = $1 AND key = $2"+tx.ForUpdate(), seen.shop, seen.key)
 	if !errors.Is(err, ErrNotFound) || seen.Name == "" {
 		return stored, err
 	}
 	// The limit keeps a shop full of namesakes from taking quadratic time.
-	namesakes, err := Collect(Each(ctx, tx, scanStored, selectStored+"name_hash = $1 ORDER BY id LIMIT 16"+tx.forUpdate(), nameHash(seen.shop, seen.Name)))
+	namesakes, err := Collect(Each(ctx, tx, scanStored, selectStored+"name_hash = $1 ORDER BY id LIMIT 16"+tx.ForUpdate(), nameHash(seen.shop, seen.Name)))
 	for _, namesake := range namesakes {
 		if seen.isNamesake(namesake.Product) {
 			return namesake, nil

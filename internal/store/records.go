@@ -36,7 +36,7 @@ func (tx *Tx) SaveRecords(ctx context.Context, template Template, visit Visit, m
 	}
 	const ofPage = " WHERE template_id = $1 AND source = $2"
 	const archive = "INSERT INTO record_history (template_id, " + recordColumns + ") SELECT template_id, " + recordColumns + " FROM records" + ofPage
-	old, err := Collect(Each(ctx, tx, Column[string], "SELECT fields FROM records"+ofPage+" ORDER BY position"+tx.forUpdate(), template.TemplateID, visit.Source))
+	old, err := Collect(Each(ctx, tx, Column[string], "SELECT fields FROM records"+ofPage+" ORDER BY position"+tx.ForUpdate(), template.TemplateID, visit.Source))
 	if err != nil {
 		return saved, err
 	}
@@ -89,12 +89,15 @@ type RecordFilter struct {
 	Limit   int
 }
 
+func (f RecordFilter) table() string {
+	if f.History {
+		return "record_history"
+	}
+	return "records"
+}
+
 // Records streams records in the order in which they were first stored.
 func (db *DB) Records(ctx context.Context, filter RecordFilter) iter.Seq2[Record, error] {
-	table := "records"
-	if filter.History {
-		table = "record_history"
-	}
 	var where conditions
 	where.add("t.name =", Null(filter.Template))
 	where.add("source =", Null(filter.Source))
@@ -104,6 +107,6 @@ func (db *DB) Records(ctx context.Context, filter RecordFilter) iter.Seq2[Record
 	columns := func(r *Record) []any {
 		return []any{&r.Source, &r.Position, JSON(&r.Fields), &r.VersionID, OrZero(&r.Crawl), OrZero(&r.FirstSeen), OrZero(&r.LastSeen)}
 	}
-	return Each(ctx, db, columns, "SELECT "+recordColumns+" FROM "+table+" r JOIN templates t ON t.id = r.template_id"+
+	return Each(ctx, db, columns, "SELECT "+recordColumns+" FROM "+filter.table()+" r JOIN templates t ON t.id = r.template_id"+
 		where.String()+" ORDER BY r.id"+limitClause(filter.Limit), where.args...)
 }

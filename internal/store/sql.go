@@ -3,14 +3,19 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"math/rand/v2"
+	"net"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/websift/websift/internal/search"
 )
@@ -81,6 +86,23 @@ func lostRace(err error) bool {
 	return ok && (failure.Code == "40P01" || failure.Code == "40001" || failure.Code == "23505")
 }
 
+// Unavailable reports whether an error says only that the database cannot be
+// used just now: a server that restarts, or a file that another program holds.
+func Unavailable(err error) bool {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code()&0xff == sqlite3.SQLITE_BUSY
+	}
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		const tooManyClients, idleTooLong = "53300", "25P03"
+		code := failure.Code
+		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P") || code == tooManyClients || code == idleTooLong || code == "40P01"
+	}
+	_, network := errors.AsType[net.Error](err)
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	return network || connecting || errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) ||
+		errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+}
+
 // SQL returns the underlying transaction, for River.
 func (tx *Tx) SQL() *sql.Tx { return tx.tx }
 
@@ -128,13 +150,32 @@ func (tx *Tx) prepare(ctx context.Context, query string) (statement *sql.Stmt, e
 	return statement, err
 }
 
-// forUpdate ends a SELECT whose rows must stay as read until the commit.
+// ForUpdate ends a SELECT whose rows must stay as read until the commit.
 // SQLite's one writer needs nothing.
-func (tx *Tx) forUpdate() string {
+func (tx *Tx) ForUpdate() string {
 	if tx.db.postgres {
 		return " FOR NO KEY UPDATE"
 	}
 	return ""
+}
+
+// Elements is SQL for a table of the elements of the JSON array in a
+// parameter such as "$2", in the column "value". It lets one statement take
+// any number of rows.
+func (tx *Tx) Elements(parameter string) string {
+	if tx.db.postgres {
+		return "json_array_elements(CAST(" + parameter + " AS JSON))"
+	}
+	return "json_each(" + parameter + ")"
+}
+
+// Among is SQL that tests a column against the JSON array of integers in a
+// parameter, in a way that each database answers from the column's index.
+func (tx *Tx) Among(column, parameter string) string {
+	if tx.db.postgres {
+		return column + " = ANY(CAST(translate(" + parameter + ", '[]', '{}') AS BIGINT[]))"
+	}
+	return column + " IN (SELECT value FROM json_each(" + parameter + "))"
 }
 
 // storable makes arguments acceptable to both databases alike: PostgreSQL

@@ -51,7 +51,7 @@ func (tx *Tx) SaveTemplate(ctx context.Context, t Template) (Template, error) {
 
 // templateID also locks the name until the commit.
 func (tx *Tx) templateID(ctx context.Context, name string) (int64, error) {
-	id, err := One(ctx, tx, Column[int64], "SELECT id FROM templates WHERE name = $1"+tx.forUpdate(), name)
+	id, err := One(ctx, tx, Column[int64], "SELECT id FROM templates WHERE name = $1"+tx.ForUpdate(), name)
 	if errors.Is(err, ErrNotFound) {
 		return One(ctx, tx, Column[int64], "INSERT INTO templates (name) VALUES ($1) RETURNING id", name)
 	}
@@ -126,4 +126,12 @@ func (db *DB) Drift(ctx context.Context, template string) (Drift, error) {
 // Drifts returns the status of every template that was checked, by name.
 func (db *DB) Drifts(ctx context.Context) ([]Drift, error) {
 	return Collect(Each(ctx, db, scanDrift, selectDrift+" ORDER BY name"))
+}
+
+// TemplatesOf returns the versions that made the records that a filter's
+// Template and History select, oldest first.
+func (db *DB) TemplatesOf(ctx context.Context, filter RecordFilter) ([]Template, error) {
+	where := conditions{clauses: []string{"v.id IN (SELECT DISTINCT template_version_id FROM " + filter.table() + ")"}}
+	where.add("t.name =", Null(filter.Template))
+	return Collect(Each(ctx, db, scanTemplate, selectTemplate+where.String()+" ORDER BY v.id", where.args...))
 }

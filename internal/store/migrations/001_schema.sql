@@ -110,42 +110,52 @@ CREATE TABLE objects (
 
 -- The rest is the crawler's working state.
 
-CREATE TABLE crawl_hosts (
+CREATE TABLE crawl_sites (
     id        BIGSERIAL PRIMARY KEY,
     crawl_id  BIGINT NOT NULL REFERENCES crawls (id),
-    host      TEXT NOT NULL,
+    site      TEXT NOT NULL,
+    seed      TEXT NOT NULL,
+    moved_to  TEXT,                       -- the site that the seed redirects to
     jobs      INTEGER NOT NULL DEFAULT 0,
+    level     INTEGER NOT NULL DEFAULT 0, -- the depth of the pages in those jobs
     waiting   BIGINT NOT NULL DEFAULT 0,
     done      BIGINT NOT NULL DEFAULT 0,
     failed    BIGINT NOT NULL DEFAULT 0,
     skipped   BIGINT NOT NULL DEFAULT 0,
-    items     BIGINT NOT NULL DEFAULT 0, -- products or records
-    knowledge TEXT, -- what the host's pages taught about its products
-    UNIQUE (crawl_id, host)
+    items     BIGINT NOT NULL DEFAULT 0,  -- products or records
+    UNIQUE (crawl_id, site)
 );
 
 CREATE TABLE pages (
     id         BIGSERIAL PRIMARY KEY,
-    host_id    BIGINT NOT NULL,
+    site_id    BIGINT NOT NULL,
     url        TEXT NOT NULL,
-    kind       TEXT NOT NULL, -- seed, page, robots or sitemap
-    state      TEXT NOT NULL, -- waiting, queued, done, failed or skipped
+    kind       TEXT NOT NULL, -- seed, page, sitemap or guess
+    state      TEXT NOT NULL, -- waiting, queued, done, failed, skipped, moved or read
     cause      TEXT,
     detail     TEXT,
+    transient  BOOLEAN,       -- the failure may pass
     depth      INTEGER NOT NULL,
     rank       INTEGER NOT NULL,
     pattern    TEXT,
+    private    BOOLEAN NOT NULL, -- may be at a private address
     visited_at TIMESTAMPTZ,
-    UNIQUE (host_id, url)
+    UNIQUE (site_id, url)
 );
-CREATE INDEX pages_waiting ON pages (host_id, rank, id) WHERE state = 'waiting';
-CREATE INDEX pages_with_cause ON pages (host_id, state, cause) WHERE cause IS NOT NULL;
+CREATE INDEX pages_waiting ON pages (site_id, rank, id) WHERE state = 'waiting';
+CREATE INDEX pages_with_cause ON pages (site_id, state, cause) WHERE cause IS NOT NULL;
 
 CREATE TABLE url_patterns (
-    host_id BIGINT NOT NULL,
+    site_id BIGINT NOT NULL,
     pattern TEXT NOT NULL,
-    barren  INTEGER NOT NULL, -- pages in a row that gave nothing new
-    PRIMARY KEY (host_id, pattern)
+    dry     INTEGER NOT NULL, -- pages in a row without new data
+    barren  INTEGER NOT NULL, -- pages in a row without a promising link either
+    PRIMARY KEY (site_id, pattern)
+);
+
+CREATE TABLE site_knowledge (
+    site      TEXT PRIMARY KEY,
+    knowledge JSON NOT NULL -- what its pages taught about where products stand
 );
 
 CREATE TABLE host_turns (
