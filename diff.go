@@ -18,14 +18,21 @@ type DiffLine struct {
 // String returns the line as the diff command prints it.
 func (l DiffLine) String() string { return string(l.Op) + l.Text }
 
-// Diff merges the elements of two UTF-8 pages, each under 2 GiB, with the
-// fewest possible differences. On pages of more than about 100,000 elements
-// the result is still correct, but may have more.
-func Diff(a, b []byte) []DiffLine {
-	first, second := element.Scan(a), element.Scan(b)
+// Diff merges the elements of two pages with the fewest possible differences.
+// On pages of more than about 100,000 elements the result is still correct,
+// but may have more. It fails on a page that is empty or binary.
+func Diff(a, b Page) ([]DiffLine, error) {
+	var docs [2]*element.Doc
+	for i, p := range []Page{a, b} {
+		decoded, err := p.decode()
+		if err != nil {
+			return nil, err
+		}
+		docs[i] = element.Scan(decoded.HTML)
+	}
 	var lines []DiffLine
-	for op, text := range diff.Align(first, second, diff.Options{}).Lines(first, second, diff.Options{}) {
+	for op, text := range diff.Align(docs[0], docs[1], diff.Options{}).Lines(docs[0], docs[1], diff.Options{}) {
 		lines = append(lines, DiffLine{byte(op), text})
 	}
-	return lines
+	return lines, nil
 }

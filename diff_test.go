@@ -2,14 +2,19 @@ package websift_test
 
 import (
 	"fmt"
+	"log"
 
 	"github.com/websift/websift"
 )
 
 func ExampleDiff() {
-	a := []byte(`<h1>Dust on the Meridian</h1><p>1958</p>`)
-	b := []byte(`<h1>The Long Harvest</h1><p>2016</p>`)
-	for _, line := range websift.Diff(a, b) {
+	a := websift.Page{HTML: []byte(`<h1>Dust on the Meridian</h1><p>1958</p>`)}
+	b := websift.Page{HTML: []byte(`<h1>The Long Harvest</h1><p>2016</p>`)}
+	lines, err := websift.Diff(a, b)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, line := range lines {
 		if line.Op != ' ' {
 			fmt.Println(line)
 		}

@@ -43,9 +43,7 @@ is its data, and the rest is the template. The exit status is 1 if they differ.`
 				if err != nil {
 					return err
 				}
-				if docs[i] = element.Scan(p.HTML); docs[i].Truncated {
-					a.warnf("%s: the page ends inside a tag or comment, so it may be cut short", p.Source)
-				}
+				docs[i] = element.Scan(p.HTML)
 			}
 			alignment := diff.Align(docs[0], docs[1], options)
 			if !alignment.Minimal {
