@@ -58,6 +58,9 @@ func Each[T any](ctx context.Context, in *Inputs, work func(Page) (T, error), em
 			for j, ok := receive(ctx, waiting); ok; j, ok = receive(ctx, waiting) {
 				j.buffer = buffers.Get().(*[]byte)
 				j.run(ctx, work)
+				// Let the page be emitted now, so that the next one gets the same
+				// buffer, which is mapped and in the cache, and not a new one.
+				runtime.Gosched()
 			}
 		})
 	}

@@ -17,6 +17,9 @@ import (
 // DefaultMaxSize is the limit on one page, after decompression.
 const DefaultMaxSize = 64 << 20
 
+// roomyBuffer holds nearly every real page.
+const roomyBuffer = 8 << 20
+
 // A TooLargeError refuses a page past the size limit.
 type TooLargeError struct{ Limit int64 }
 
@@ -52,7 +55,8 @@ func readFile(path string, size, limit int64, buffer *[]byte) ([]byte, error) {
 	defer file.Close()
 	// The spare byte shows whether the file has grown since it was measured.
 	if int64(cap(*buffer)) <= size {
-		*buffer = make([]byte, size+1)
+		// A buffer that is reused grows in few steps, as fresh memory is slow to touch.
+		*buffer = make([]byte, max(size+1, min(4*int64(cap(*buffer)), roomyBuffer)))
 	}
 	data := (*buffer)[:size+1]
 	n, err := io.ReadAtLeast(file, data, max(int(size), 1))
