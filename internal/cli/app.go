@@ -26,7 +26,7 @@ type app struct {
 
 	// These belong to the goroutine that runs the command.
 	cleanups  []func()
-	reported  map[string]bool // sources that sampling found unreadable
+	reported  map[string]bool // what sampling has said about pages
 	scrolling bool            // results stream to the terminal, leaving no room for a bar
 
 	mu       sync.Mutex

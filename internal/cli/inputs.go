@@ -64,28 +64,36 @@ func eachPage[T any](a *app, inputs *page.Inputs, work func(page.Page) (T, error
 	defer bar.close()
 	return page.Each(a.ctx, inputs, work, func(p page.Page, result T, err error) error {
 		bar.step()
-		if !a.reported[p.Source] {
-			a.reportPage(p, err)
-		}
+		a.reportPage(p, err)
 		if err != nil {
-			a.raise(statusError)
 			return nil
 		}
 		return emit(p, result)
 	})
 }
 
+// reportPage tells what is wrong with a page, unless sampling already has.
 func (a *app) reportPage(p page.Page, err error) {
+	if message := pageProblem(p, err); message != "" && !a.reported[message] {
+		a.warnf("%s", message)
+	}
+	if err != nil {
+		a.raise(statusError)
+	}
+}
+
+func pageProblem(p page.Page, err error) string {
 	name := p.Source
 	if name == "-" {
 		name = "standard input"
 	}
-	if p.Doubt != "" {
-		a.warnf("%s: %s", name, p.Doubt)
+	switch {
+	case err != nil:
+		return name + ": " + err.Error()
+	case p.Doubt != "":
+		return name + ": " + p.Doubt
 	}
-	if err != nil {
-		a.errorf("%s: %v", name, err)
-	}
+	return ""
 }
 
 // samplePages returns at most n pages to learn from, and at least one.
@@ -93,12 +101,14 @@ func samplePages(a *app, inputs *page.Inputs, n int) ([]page.Page, error) {
 	if a.reported == nil {
 		a.reported = map[string]bool{}
 	}
-	pages, err := inputs.Sample(a.ctx, n, func(source string, err error) {
-		if !a.reported[source] {
-			a.reportPage(page.Page{Source: source}, err)
-		}
-		a.reported[source] = true
-	})
+	report := func(p page.Page, err error) {
+		a.reportPage(p, err)
+		a.reported[pageProblem(p, err)] = true
+	}
+	pages, err := inputs.Sample(a.ctx, n, func(source string, err error) { report(page.Page{Source: source}, err) })
+	for _, p := range pages {
+		report(p, nil)
+	}
 	if err == nil && len(pages) == 0 {
 		err = errors.New("no page could be read")
 	}

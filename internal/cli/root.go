@@ -92,6 +92,7 @@ match or nothing was found, and 2 on an error.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.Flags().Bool("version", false, "print the version") // cobra's own would take -v too
 	root.SetVersionTemplate("websift {{.Version}}\n")
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

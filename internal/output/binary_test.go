@@ -13,17 +13,22 @@ import (
 	"github.com/websift/websift/internal/record"
 )
 
+func openWorkbook(t *testing.T, data string) *excelize.File {
+	book, err := excelize.OpenReader(strings.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { book.Close() })
+	return book
+}
+
 func TestWorkbook(t *testing.T) {
 	data, err := write(t, "xlsx", nil, Options{},
 		`{"formula":"=1+1","negative":-2.5,"zero":0,"code":"007","long":12345678901234567,"odd":"a\u0001_x0041_<&\nb"}`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	book, err := excelize.OpenReader(strings.NewReader(data))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer book.Close()
+	book := openWorkbook(t, data)
 	rows, _ := book.GetRows("Sheet1")
 	want := [][]string{{"source", "formula", "negative", "zero", "code", "long", "odd"}, {"p", "=1+1", "-2.5", "0", "007", "12345678901234567", "a\\x01_x0041_<&\nb"}}
 	if diff := cmp.Diff(want, rows); diff != "" {
@@ -43,16 +48,31 @@ func TestWorkbookCutsNoCell(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	book, err := excelize.OpenReader(strings.NewReader(data))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer book.Close()
+	book := openWorkbook(t, data)
 	if got, _ := book.GetCellValue("Sheet1", "B2"); got != longest {
 		t.Errorf("the longest cell came back with %d bytes", len(got))
 	}
 	if _, err = write(t, "xlsx", nil, Options{}, `{"text":"x`+longest+`"}`); err == nil || !strings.Contains(err.Error(), "row 1, column text") {
 		t.Errorf("one more character: %v", err)
+	}
+}
+
+func TestWorkbookGoesOnInTheNextSheet(t *testing.T) {
+	var data strings.Builder
+	w := newTabular(newGrid(nil, false), &workbook{w: &data, sheetRows: 3}, false)
+	for _, name := range []string{"a", "b", "c"} {
+		if err := w.Write(record.Object{{Name: "name", Value: name}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	book := openWorkbook(t, data.String())
+	first, _ := book.GetRows("Sheet1")
+	second, _ := book.GetRows("Sheet2")
+	if got := fmt.Sprint(first, second); got != "[[name] [a] [b]] [[name] [c]]" {
+		t.Error(got)
 	}
 }
 

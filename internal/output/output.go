@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/xuri/excelize/v2"
+
 	"github.com/websift/websift/internal/record"
 )
 
@@ -71,7 +73,7 @@ func newWriter(w io.Writer, format string, g *grid, options Options) (Writer, er
 	case "table":
 		return newTabular(g, &table{w: w, options: options}, false), nil
 	case "xlsx":
-		return newTabular(g, &workbook{w: w}, false), nil
+		return newTabular(g, &workbook{w: w, sheetRows: excelize.TotalRows}, false), nil
 	case "parquet":
 		return newTabular(g, &parquetFile{w: w}, false), nil
 	}

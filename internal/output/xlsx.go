@@ -16,13 +16,14 @@ const exactDigits = 15
 // A workbook is an xlsx file. Text goes into string cells, which are never
 // computed, and rows past the end of a sheet go on in the next.
 type workbook struct {
-	w       io.Writer
-	widths  map[*column]int
-	columns []*column
-	file    *excelize.File
-	stream  *excelize.StreamWriter
-	sheets  int
-	rows    int // in the current sheet
+	w         io.Writer
+	sheetRows int // the most that a sheet takes, with its header
+	widths    map[*column]int
+	columns   []*column
+	file      *excelize.File
+	stream    *excelize.StreamWriter
+	sheets    int
+	rows      int // in the current sheet
 }
 
 func (b *workbook) inspect(c *column, value cell) error {
@@ -75,7 +76,7 @@ func (b *workbook) nextSheet() error {
 }
 
 func (b *workbook) row(cells []cell) error {
-	if b.rows == excelize.TotalRows {
+	if b.rows == b.sheetRows {
 		if err := b.stream.Flush(); err != nil {
 			return err
 		}
