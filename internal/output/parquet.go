@@ -28,7 +28,7 @@ type parquetFile struct {
 	w       io.Writer
 	seen    map[*column]*parquetColumn
 	columns []*parquetColumn
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	values  parquet.Row
 	pending int // bytes in the current row group
 }
@@ -136,7 +136,7 @@ func (f *parquetFile) begin(columns []*column) error {
 		group.fields = append(group.fields, parquet.Group{c.name: node}.Fields()...)
 		f.columns = append(f.columns, p)
 	}
-	f.writer = parquet.NewWriter(f.w, parquet.NewSchema("websift", group), parquet.Compression(&parquet.Snappy))
+	f.writer = parquet.NewGenericWriter[any](f.w, parquet.NewSchema("websift", group), parquet.Compression(&parquet.Snappy))
 	return nil
 }
 
