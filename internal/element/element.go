@@ -27,6 +27,7 @@ type flags uint8
 
 const (
 	spaceBefore flags = 1 << iota // white space parts it from the previous element
+	raw                           // text in which markup does not count, as in <title>
 	verbatim                      // text in which a reader's browser decodes no entities
 	hidden                        // text of a script, a style sheet or a fallback for frames
 	joined                        // text that spans tags dropped by Without
@@ -68,8 +69,8 @@ func (d *Doc) Name(i int) string {
 	if code := d.Elements[i].Code; code.StartTag() != Other {
 		return code.Name()
 	}
-	raw := d.Raw(i)
-	return lower(raw[1:nameEnd(raw)])
+	tag := d.Raw(i)
+	return lower(tag[1:nameEnd(tag)])
 }
 
 // HasName reports whether tag i has the given lower-case name.
@@ -77,8 +78,8 @@ func (d *Doc) HasName(i int, name string) bool {
 	if code := d.Elements[i].Code; code.StartTag() != Other {
 		return code.Name() == name
 	}
-	raw := d.Raw(i)
-	return equalLower(raw[1:nameEnd(raw)], name)
+	tag := d.Raw(i)
+	return equalLower(tag[1:nameEnd(tag)], name)
 }
 
 // Key returns what a template is compared with at element i: "<b>", "</b>",

@@ -82,7 +82,7 @@ func (s *scanner) emit(start, end int, code Code) {
 }
 
 func (s *scanner) text(start, end int, kind flags) {
-	from, to := trim(s.src, start, end, kind&verbatim != 0)
+	from, to := trim(s.src, start, end, kind&raw != 0)
 	if from > start {
 		s.pending = spaceBefore
 	}
@@ -110,9 +110,9 @@ func (s *scanner) afterSpecialTag(code Code, start, end int) int {
 	case opensForeign:
 		s.foreign++
 	case code.has(rawText):
-		kind := verbatim
+		kind := raw | verbatim
 		if code.has(escapable) {
-			kind = 0
+			kind = raw
 		} else if code.has(unseen) {
 			kind |= hidden
 		}

@@ -45,13 +45,13 @@ const emptyEndTag = "</>"
 
 // trim narrows src[from:to] to what lies between its white space, however that
 // is spelled.
-func trim(src []byte, from, to int, verbatim bool) (int, int) {
+func trim(src []byte, from, to int, isRaw bool) (int, int) {
 	for from < to {
 		if isSpace(src[from]) {
 			from++
 		} else if n := leadingSpace(src[from:to]); n > 0 {
 			from += n
-		} else if !verbatim && bytes.HasPrefix(src[from:to], []byte(emptyEndTag)) {
+		} else if !isRaw && bytes.HasPrefix(src[from:to], []byte(emptyEndTag)) {
 			from += len(emptyEndTag)
 		} else {
 			break

@@ -17,15 +17,15 @@ func (d *Doc) Text(i int) string {
 	if e.flags&joined != 0 {
 		return d.origin.Visible(d.parts(e))
 	}
-	raw := string(d.Raw(i))
-	if !d.inRawText(i) {
-		raw = strings.ReplaceAll(raw, emptyEndTag, "")
+	text := string(d.Raw(i))
+	if e.flags&raw != 0 || !strings.Contains(text, emptyEndTag) {
+		return Decode(text)
 	}
-	return Decode(raw)
-}
-
-func (d *Doc) inRawText(i int) bool {
-	return d.Elements[i].flags&verbatim != 0 || i > 0 && d.Elements[i-1].HoldsRawText()
+	var b strings.Builder
+	for piece := range strings.SplitSeq(text, emptyEndTag) {
+		b.WriteString(html.UnescapeString(piece))
+	}
+	return Canonical(b.String())
 }
 
 // HasText reports whether element i is text that equals want once decoded.

@@ -67,6 +67,9 @@ func Compile(t *syntax.Template, limits Limits) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(steps) == 0 {
+		return nil, t.Diagnose(pattern[0].Pos, "nothing is left of the template once its ignored tags are dropped", "take them out of <ignore>")
+	}
 	if err := planner.checkKeys(); err != nil {
 		return nil, err
 	}
