@@ -79,7 +79,8 @@ func (r *matchRun) all(a *app, inputs *page.Inputs, sink *sink) error {
 	return eachPage(a, inputs, work, func(p page.Page, found matchedPage) error {
 		r.report(a, p, found)
 		if asBindings {
-			if several {
+			// Standard input may turn out to be an archive of pages.
+			if several || inputs.Names[0] == "-" && p.Source != "-" {
 				fmt.Fprintf(sink, "_source=%s\n", strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(p.Source))
 			}
 			_, err := sink.Write(found.bindings)
