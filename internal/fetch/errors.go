@@ -124,3 +124,9 @@ func WithoutAddress(err error, asked string) error {
 	}
 	return fmt.Errorf("redirected to %w", err)
 }
+
+// IsTemporary reports whether err is a failure that may pass.
+func IsTemporary(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Temporary()
+}

@@ -1,0 +1,204 @@
+package follow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/fetch"
+	"github.com/websift/websift/internal/match"
+	"github.com/websift/websift/internal/page"
+	"github.com/websift/websift/internal/record"
+)
+
+const (
+	// DefaultDepth is how many links lead from a record's own page to its
+	// most distant part.
+	DefaultDepth = 3
+	// maxLinks bounds one record, since each level multiplies the last.
+	maxLinks = 10_000
+)
+
+// Why a link was left absent, other than a failure to fetch it.
+var (
+	ErrNoMatch = errors.New("the template does not match")
+	ErrCycle   = errors.New("not followed: it leads back to a page that this record comes from")
+	ErrDepth   = errors.New("not followed: past the depth limit (--follow-depth)")
+	ErrTooMany = errors.New("not followed, nor any later link: one record may follow 10,000")
+)
+
+// A Follower expands the records of one set of templates. It is safe for
+// concurrent use, and for a while remembers the pages that records share.
+type Follower struct {
+	templates *Templates
+	client    *fetch.Client
+	depth     int
+	memo      memo
+}
+
+// New returns a Follower that goes at most depth links deep.
+func New(templates *Templates, client *fetch.Client, depth int) *Follower {
+	return &Follower{templates: templates, client: client, depth: depth}
+}
+
+// Expand returns the fields of a match of the root template, with each link
+// replaced by its page's fields. A link that gives none becomes absent, with a
+// warning. The error is the context's.
+//
+// pageURL is the matched page's address, and link says how far its links are
+// trusted: see fetch.Response.Link.
+func (f *Follower) Expand(ctx context.Context, fields record.Object, pageURL string, link func(url string) fetch.Request) (record.Object, []error, error) {
+	if !f.templates.follows {
+		return fields, nil, nil
+	}
+	root := f.templates.bundle.Root
+	e := &expansion{Follower: f, ctx: ctx}
+	expanded := e.object(fields, place{template: root, link: link, trail: []step{{withoutFragment(pageURL), root}}})
+	return expanded, e.warnings, ctx.Err()
+}
+
+// An expansion is the work on one record.
+type expansion struct {
+	*Follower
+	ctx      context.Context
+	links    int
+	warnings []error
+	tooDeep  bool
+}
+
+// A place is the page that some fields come from.
+type place struct {
+	template string
+	link     func(url string) fetch.Request
+	depth    int
+	trail    []step // how the record came here
+}
+
+type step struct{ url, template string }
+
+// object copies, because the memo's objects are shared.
+func (e *expansion) object(fields record.Object, at place) record.Object {
+	expanded := slices.Clone(fields)
+	for i := range expanded {
+		expanded[i].Value = e.value(expanded[i].Name, expanded[i].Value, at)
+	}
+	return expanded
+}
+
+func (e *expansion) value(name string, value any, at place) any {
+	switch value := value.(type) {
+	case record.Object:
+		return e.object(value, at)
+	case []any:
+		items := make([]any, 0, len(value))
+		for _, item := range value {
+			// A list has no absent items.
+			if item = e.value(name, item, at); item != nil {
+				items = append(items, item)
+			}
+		}
+		return items
+	case match.Link:
+		nested, err := e.follow(value, at)
+		if err != nil {
+			e.warn(name, value.URL, err)
+		}
+		if nested == nil {
+			return nil
+		}
+		return nested
+	}
+	return value
+}
+
+func (e *expansion) warn(field, url string, err error) {
+	if failure, ok := errors.AsType[*fetch.Error](err); ok && failure.URL == withoutFragment(url) {
+		e.warnings = append(e.warnings, fmt.Errorf("%s: %w", field, err))
+	} else {
+		e.warnings = append(e.warnings, fmt.Errorf("%s: %s: %w", field, fetch.Redact(url), err))
+	}
+}
+
+// follow returns neither fields nor error where a limit has been reported already.
+func (e *expansion) follow(link match.Link, from place) (record.Object, error) {
+	to := step{withoutFragment(link.URL), resolve(from.template, link.Template)}
+	switch {
+	case e.ctx.Err() != nil || e.depth == 0 || e.links > maxLinks:
+		return nil, nil
+	case slices.Contains(from.trail, to):
+		return nil, ErrCycle
+	case from.depth == e.depth && e.tooDeep:
+		return nil, nil
+	case from.depth == e.depth:
+		e.tooDeep = true
+		return nil, ErrDepth
+	case !strings.Contains(link.URL, ":"):
+		return nil, errors.New("the link is relative, and the page's address is unknown (--base-url)")
+	case !page.IsURL(link.URL):
+		return nil, errors.New("not an http or https address")
+	}
+	if e.links++; e.links > maxLinks {
+		return nil, ErrTooMany
+	}
+	request := from.link(to.url)
+	found := e.memo.get(e.ctx, memoKey{to, request.Site, request.AllowPrivate}, func() linkedPage {
+		return e.load(request, to.template)
+	})
+	if found.err != nil {
+		return nil, found.err
+	}
+	arrived := step{found.url, to.template}
+	if slices.Contains(from.trail, arrived) {
+		return nil, ErrCycle
+	}
+	e.warnings = append(e.warnings, found.warnings...)
+	return e.object(found.fields, place{
+		template: to.template, link: found.link, depth: from.depth + 1,
+		trail: append(slices.Clip(from.trail), to, arrived),
+	}), nil
+}
+
+// A linkedPage is a match whose own links are still to be followed.
+type linkedPage struct {
+	url      string
+	fields   record.Object
+	link     func(url string) fetch.Request
+	warnings []error
+	err      error
+}
+
+func (e *expansion) load(request fetch.Request, template string) linkedPage {
+	program := e.templates.programs[template]
+	if program == nil {
+		return linkedPage{err: fmt.Errorf("the template %s was not loaded", template)}
+	}
+	response, err := e.client.Get(e.ctx, request)
+	if err != nil {
+		return linkedPage{err: err}
+	}
+	p, err := response.Page()
+	if err != nil {
+		return linkedPage{err: err}
+	}
+	result, err := program.Match(element.Scan(p.HTML), match.Options{URL: p.URL})
+	if err != nil {
+		return linkedPage{err: err}
+	}
+	if len(result.Matches) == 0 {
+		return linkedPage{err: fmt.Errorf("%w (%s)", ErrNoMatch, template)}
+	}
+	response.Body, response.Header = nil, nil
+	found := linkedPage{url: p.URL, fields: result.Matches[0].Fields, link: response.Link}
+	for _, warning := range result.Warnings {
+		found.warnings = append(found.warnings, fmt.Errorf("%s: %v", p.URL, warning))
+	}
+	return found
+}
+
+func withoutFragment(url string) string {
+	url, _, _ = strings.Cut(url, "#")
+	return url
+}
