@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/websift/websift/internal/fetch"
 	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
 )
@@ -83,7 +84,7 @@ func (a *app) reportPage(p page.Page, err error) {
 }
 
 func pageProblem(p page.Page, err error) string {
-	name := p.Source
+	name := fetch.Redact(p.Source)
 	if name == "-" {
 		name = "standard input"
 	}

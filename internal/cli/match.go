@@ -35,14 +35,17 @@ The exit status is 1 if a page did not match; --explain says why.`,
   websift match --all --format jsonl row.sift < list.html
   websift match --explain film.sift films/odd.html`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) (err error) {
-			if run.program, err = templates.load(a, args[0]); err != nil {
+		RunE: func(_ *cobra.Command, args []string) error {
+			loaded, err := templates.loadAll(a, args[0])
+			if err != nil {
 				return err
 			}
+			run.program = loaded.Root()
 			inputs, err := in.open(a, args[1:])
 			if err != nil {
 				return err
 			}
+			run.links.start(a, loaded, &in.web)
 			sink, err := out.records(a, run.program.Shape())
 			if err != nil {
 				return err
@@ -55,6 +58,7 @@ The exit status is 1 if a page did not match; --explain says why.`,
 	out.add(cmd)
 	in.add(cmd)
 	templates.add(cmd)
+	run.links.add(cmd)
 	return cmd
 }
 
@@ -62,6 +66,7 @@ The exit status is 1 if a page did not match; --explain says why.`,
 type matchRun struct {
 	program        *match.Program
 	every, explain bool
+	links          linkFollower
 }
 
 type matchedPage struct {
@@ -99,6 +104,7 @@ func (r *matchRun) page(p page.Page, asBindings bool) (matchedPage, error) {
 	doc := element.Scan(p.HTML)
 	defer doc.Release()
 	result, err := r.program.Match(doc, match.Options{URL: p.URL, All: r.every, Bindings: asBindings})
+	r.links.expand(p, &result)
 	found := matchedPage{matches: result.Matches, warnings: result.Warnings}
 	for _, m := range result.Matches {
 		for _, b := range m.Bindings {

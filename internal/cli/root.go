@@ -23,6 +23,7 @@ func commands(a *app) []*cobra.Command {
 		// One line a command, in name order.
 		diffCommand,
 		exportCommand,
+		getCommand,
 		matchCommand,
 		searchCommand,
 	} {

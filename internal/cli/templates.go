@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/websift/websift/internal/follow"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/syntax"
-	"github.com/websift/websift/internal/userfile"
 )
 
 // templateFlags belong to every command that reads a template.
@@ -23,6 +23,15 @@ func (f *templateFlags) add(cmd *cobra.Command) {
 
 // load reads and compiles a template, and prints its warnings.
 func (f *templateFlags) load(a *app, path string) (*match.Program, error) {
+	templates, err := f.loadAll(a, path)
+	if err != nil {
+		return nil, err
+	}
+	return templates.Root(), nil
+}
+
+// loadAll also returns the templates that it follows.
+func (f *templateFlags) loadAll(a *app, path string) (*follow.Templates, error) {
 	// Beyond these, the stack and 32-bit instruction numbers run out.
 	const mostNesting, mostSteps = 100_000, 100_000_000
 	if f.maxNesting < 1 || f.maxNesting > mostNesting || f.maxSteps < 1 || f.maxSteps > mostSteps {
@@ -31,20 +40,12 @@ func (f *templateFlags) load(a *app, path string) (*match.Program, error) {
 	if path == "-" {
 		return nil, errors.New("the template must be a file; standard input is for pages")
 	}
-	source, err := userfile.Text(path)
+	templates, err := follow.LoadNested(path, match.Limits{Steps: f.maxSteps}, f.maxNesting)
 	if err != nil {
 		return nil, err
 	}
-	template, err := syntax.ParseNested(path, source, f.maxNesting)
-	if err != nil {
-		return nil, err
-	}
-	program, err := match.Compile(template, match.Limits{Steps: f.maxSteps})
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range program.Warnings() {
+	for _, warning := range templates.Warnings {
 		a.warnf("warning: %v", warning)
 	}
-	return program, nil
+	return templates, nil
 }

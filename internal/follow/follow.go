@@ -39,7 +39,8 @@ type Follower struct {
 	memo      memo
 }
 
-// New returns a Follower that goes at most depth links deep.
+// New returns a Follower that goes at most depth links deep. With 0 it leaves
+// each link's address in its place.
 func New(templates *Templates, client *fetch.Client, depth int) *Follower {
 	return &Follower{templates: templates, client: client, depth: depth}
 }
@@ -102,6 +103,9 @@ func (e *expansion) value(name string, value any, at place) any {
 		}
 		return items
 	case match.Link:
+		if e.depth == 0 {
+			return value.URL
+		}
 		nested, err := e.follow(value, at)
 		if err != nil {
 			e.warn(name, value.URL, err)
@@ -126,7 +130,7 @@ func (e *expansion) warn(field, url string, err error) {
 func (e *expansion) follow(link match.Link, from place) (record.Object, error) {
 	to := step{withoutFragment(link.URL), resolve(from.template, link.Template)}
 	switch {
-	case e.ctx.Err() != nil || e.depth == 0 || e.links > maxLinks:
+	case e.ctx.Err() != nil || e.links > maxLinks:
 		return nil, nil
 	case slices.Contains(from.trail, to):
 		return nil, ErrCycle
@@ -183,7 +187,9 @@ func (e *expansion) load(request fetch.Request, template string) linkedPage {
 	if err != nil {
 		return linkedPage{err: err}
 	}
-	result, err := program.Match(element.Scan(p.HTML), match.Options{URL: p.URL})
+	doc := element.Scan(p.HTML)
+	defer doc.Release()
+	result, err := program.Match(doc, match.Options{URL: p.URL})
 	if err != nil {
 		return linkedPage{err: err}
 	}
@@ -193,7 +199,7 @@ func (e *expansion) load(request fetch.Request, template string) linkedPage {
 	response.Body, response.Header = nil, nil
 	found := linkedPage{url: p.URL, fields: result.Matches[0].Fields, link: response.Link}
 	for _, warning := range result.Warnings {
-		found.warnings = append(found.warnings, fmt.Errorf("%s: %v", p.URL, warning))
+		found.warnings = append(found.warnings, fmt.Errorf("%s: %s", p.URL, warning))
 	}
 	return found
 }

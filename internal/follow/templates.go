@@ -31,7 +31,7 @@ func (b Bundle) Text() string { return b.Files[b.Root] }
 
 // Templates are a compiled Bundle. They are safe for concurrent use.
 type Templates struct {
-	// Warnings holds what the parser doubts, in all files.
+	// Warnings holds what is doubtful, in all files.
 	Warnings []*syntax.Diagnostic
 
 	bundle   Bundle
@@ -41,14 +41,19 @@ type Templates struct {
 
 // Load reads a template's file, and those that it follows.
 func Load(file string, limits match.Limits) (*Templates, error) {
-	return compile(path.Clean(filepath.ToSlash(file)), limits, func(name string) (string, error) {
+	return LoadNested(file, limits, syntax.MaxNesting)
+}
+
+// LoadNested is Load with another limit on how deep operators nest.
+func LoadNested(file string, limits match.Limits, nesting int) (*Templates, error) {
+	return compile(path.Clean(filepath.ToSlash(file)), limits, nesting, func(name string) (string, error) {
 		return userfile.Text(filepath.FromSlash(name))
 	})
 }
 
 // Compile is Load for a Bundle. It reads no file.
 func Compile(bundle Bundle, limits match.Limits) (*Templates, error) {
-	return compile(bundle.Root, limits, func(name string) (string, error) {
+	return compile(bundle.Root, limits, syntax.MaxNesting, func(name string) (string, error) {
 		text, ok := bundle.Files[name]
 		if !ok {
 			return "", fmt.Errorf("%s is not among the stored templates", name)
@@ -57,7 +62,7 @@ func Compile(bundle Bundle, limits match.Limits) (*Templates, error) {
 	})
 }
 
-func compile(root string, limits match.Limits, read func(name string) (string, error)) (*Templates, error) {
+func compile(root string, limits match.Limits, nesting int, read func(name string) (string, error)) (*Templates, error) {
 	text, err := read(root)
 	if err != nil {
 		return nil, err
@@ -68,14 +73,14 @@ func compile(root string, limits match.Limits, read func(name string) (string, e
 	}
 	for queue := []string{root}; len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
-		template, err := syntax.Parse(filepath.FromSlash(name), t.bundle.Files[name])
+		template, err := syntax.ParseNested(filepath.FromSlash(name), t.bundle.Files[name], nesting)
 		if err != nil {
 			return nil, err
 		}
 		if t.programs[name], err = match.Compile(template, limits); err != nil {
 			return nil, err
 		}
-		t.Warnings = append(t.Warnings, template.Warnings...)
+		t.Warnings = append(t.Warnings, t.programs[name].Warnings()...)
 		for _, use := range followsOf(template) {
 			t.follows = true
 			target := resolve(name, use.target)

@@ -60,14 +60,17 @@ func (s *Source) GetAll(ctx context.Context, keys iter.Seq[string], policy Polic
 	return emitDownTo(0)
 }
 
-// StoredKeys returns the keys that the database can answer for, in order, with
-// 9 before 10.
-func (s *Source) StoredKeys(ctx context.Context) ([]string, error) {
+// AllKeys returns the keys that the definition lists or, if it lists none,
+// those in the database.
+func (s *Source) AllKeys(ctx context.Context) (iter.Seq[string], error) {
+	if listed, err := s.listedKeys(); listed != nil || err != nil {
+		return listed, err
+	}
 	keys, err := store.Collect(store.Each(ctx, s.db, store.Column[string], "SELECT key FROM objects WHERE source = $1", s.Name))
 	slices.SortFunc(keys, func(a, b string) int {
 		return cmp.Or(cmp.Compare(numberLength(a), numberLength(b)), cmp.Compare(a, b))
 	})
-	return keys, err
+	return slices.Values(keys), err
 }
 
 // numberLength orders numbers by size, and puts words after them.

@@ -41,7 +41,9 @@ func (s *Source) extract(ctx context.Context, address string) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	result, err := s.templates.Root().Match(element.Scan(p.HTML), match.Options{URL: p.URL})
+	doc := element.Scan(p.HTML)
+	defer doc.Release()
+	result, err := s.templates.Root().Match(doc, match.Options{URL: p.URL})
 	if err != nil {
 		return Answer{}, err
 	}
@@ -49,10 +51,7 @@ func (s *Source) extract(ctx context.Context, address string) (Answer, error) {
 	if len(result.Matches) == 0 || record.Absent(result.Matches[0].Fields) {
 		return Answer{}, fmt.Errorf("%w: %s: %w", ErrNotFound, p.URL, ErrNoMatch)
 	}
-	answer := Answer{Object: store.Object{URL: fetch.Redact(address), FetchedAt: time.Now()}}
-	for _, warning := range result.Warnings {
-		answer.Warnings = append(answer.Warnings, fmt.Sprint(warning))
-	}
+	answer := Answer{Object: store.Object{URL: fetch.Redact(address), FetchedAt: time.Now()}, Warnings: result.Warnings}
 	depth := follow.DefaultDepth
 	if s.FollowDepth != nil {
 		depth = *s.FollowDepth

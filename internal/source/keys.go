@@ -134,8 +134,8 @@ func Range(text string) (iter.Seq[string], error) {
 // ReadKeys returns the lines of a file or, from a table, its key or id column.
 func ReadKeys(path string) ([]string, error) { return userfile.Column(path, "key", "keys", "id") }
 
-// ListedKeys returns the keys that the definition lists, or nil if it has no list.
-func (d *Definition) ListedKeys() (iter.Seq[string], error) {
+// listedKeys returns the keys that the definition lists, or nil if it has no list.
+func (d *Definition) listedKeys() (iter.Seq[string], error) {
 	var listed []string
 	for _, key := range d.Keys {
 		listed = append(listed, fmt.Sprint(key))
