@@ -36,16 +36,22 @@ func WithGoquery(html []byte) (Fields, error) {
 		return Fields{}, err
 	}
 	f := Fields{
-		Title:       tidy(doc.FindMatcher(title).Text()),
-		Heading:     tidy(doc.FindMatcher(heading).Text()),
+		Title:       text(doc.FindMatcher(title)),
+		Heading:     text(doc.FindMatcher(heading)),
 		Description: tidy(doc.FindMatcher(description).AttrOr("content", "")),
 	}
 	for _, section := range doc.Find("h2").EachIter() {
-		if text := tidy(section.Text()); text != "" {
-			f.Sections = append(f.Sections, text)
+		if name := text(section); name != "" {
+			f.Sections = append(f.Sections, name)
 		}
 	}
 	return f, nil
+}
+
+// text leaves out scripts and styles, as a template does.
+func text(s *goquery.Selection) string {
+	s.Find("script, style").Remove()
+	return tidy(s.Text())
 }
 
 func tidy(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,0 +1,71 @@
+//go:build linux
+
+// Command memory measures the peak memory of websift match on pages of 64 MiB.
+//
+//	go run ./memory
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+)
+
+const pageSize = 64 << 20
+
+const row = `<tr class="row"><td><a href="/item/1234">Galvanised bucket, 12 l</a></td><td>$14.50</td></tr>` + "\n"
+
+// Each page is one piece of markup over and over, and then a heading.
+var trials = []struct{ name, piece, template string }{
+	{"table, one field at the end", row, `<h1><variable name=title>`},
+	{"table, every row", row, `<repeated name=rows min=1><tr><td><a bind:href=link><variable name=name></a></td><td><variable name=price></td></tr></repeated>`},
+	{"table, exponential for a backtracker", row, `<repeated><repeated><tr><variable allowed_tags=td,a></tr></repeated></repeated><h1><variable name=title><hr>`},
+	{"densest markup", "<b>x", `<h1><variable name=title>`},
+	{"densest markup, never closed, inner", "<b>x", `<h1><variable name=title inner>`},
+	{"densest markup, one repeat over all", "<b>x", `<repeated><b><variable></repeated><h1><variable name=title>`},
+}
+
+func main() {
+	log.SetFlags(0)
+	scratch, err := os.MkdirTemp("", "memory")
+	check(err)
+	defer os.RemoveAll(scratch)
+	binary, page, template := filepath.Join(scratch, "websift"), filepath.Join(scratch, "p.html"), filepath.Join(scratch, "t.sift")
+	check(exec.Command("go", "build", "-C", "..", "-o", binary, "./cmd/websift").Run())
+
+	for _, trial := range trials {
+		writePage(page, trial.piece)
+		check(os.WriteFile(template, []byte(trial.template), 0o644))
+		cmd := exec.Command(binary, "match", "--format", "jsonl", template, page)
+		cmd.Stderr = os.Stderr
+		start := time.Now()
+		check(cmd.Run())
+		peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10)
+		fmt.Printf("%-40s %4.0f MiB, %4.1f times the page, %.1f s\n", trial.name, peak/(1<<20), peak/pageSize, time.Since(start).Seconds())
+	}
+}
+
+// writePage streams, because a child starts with its parent's peak as its own.
+func writePage(path, piece string) {
+	const end = "<h1>The end<hr>"
+	file, err := os.Create(path)
+	check(err)
+	out := bufio.NewWriter(file)
+	for range (pageSize - len(end)) / len(piece) {
+		fmt.Fprint(out, piece)
+	}
+	fmt.Fprint(out, end)
+	check(out.Flush())
+	check(file.Close())
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
