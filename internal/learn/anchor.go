@@ -1,0 +1,247 @@
+package learn
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/syntax"
+)
+
+// A selector is a literal tag that matches one tag of a page, among others.
+type selector struct {
+	node *syntax.Node
+	// cost is that of anchoring on it alone; extra that of using it where
+	// something else is the anchor.
+	cost, extra float64
+}
+
+func (s selector) isBare() bool { return len(s.node.Tests) == 0 }
+
+const mostSelectors = 5
+
+// selectorsOf returns the bare tag, then its best tests.
+func (t *task) selectorsOf(p *Page, tag int) []selector {
+	if known, ok := t.selectors[place{p, tag}]; ok {
+		return known
+	}
+	name := p.Doc.Name(tag)
+	var tested []selector
+	add := func(cost float64, attr, value string) {
+		node := syntax.Tag(name, syntax.Attr{Name: attr, Value: value, Bare: value == ""})
+		tested = append(tested, selector{node, cost, max(0.3*(cost-costID), -0.3) + 0.1})
+	}
+	for attr, value := range p.Doc.Attrs(tag) {
+		if attr != "class" {
+			if cost, ok := t.attrCost(name, attr, value); ok {
+				add(cost, attr, value)
+			} else if strings.HasPrefix(attr, "data-") && isPlainName(attr) {
+				add(costOtherAttr+0.6+t.nameCost(attr[len("data-"):]), attr, "")
+			}
+			continue
+		}
+		classes := cheapest(element.Classes(value), 8, t.nameCost)
+		for _, class := range classes {
+			add(costClass+t.nameCost(class), attr, class)
+		}
+		for n := 2; n <= min(len(classes), 3); n++ {
+			add(costClass+0.3*float64(n-1)+(t.nameCost(classes[0])+t.nameCost(classes[n-1]))/2, attr, strings.Join(classes[:n], " "))
+		}
+	}
+	bare := selector{node: syntax.Tag(name), cost: costBareTag}
+	switch name {
+	case "h1":
+		bare.cost = costHeadline
+	case "title", "time", "address", "h2", "main", "article", "caption", "figcaption", "blockquote":
+		bare.cost = costRareTag
+	}
+	all := append([]selector{bare}, cheapest(tested, mostSelectors, func(s selector) float64 { return s.cost })...)
+	t.selectors[place{p, tag}] = all
+	return all
+}
+
+func (t *task) attrCost(tag, attr, value string) (cost float64, ok bool) {
+	if value == "" || len(value) > longestLabel || !isPlainName(attr) || strings.HasPrefix(attr, "on") || value != element.Canonical(value) {
+		return 0, false
+	}
+	if t.data[fold(value)] {
+		cost = costDataAnchor
+	}
+	switch {
+	case attr == "itemprop" || attr == "property" || attr == "name" && tag == "meta" || strings.HasPrefix(attr, "data-test"):
+		return cost + costSemantic + t.nameCost(value), true
+	case attr == "itemtype" || attr == "type" && strings.Contains(value, "json"):
+		return costClass, true
+	case attr == "id":
+		return cost + costID + t.nameCost(value), true
+	case slices.Contains([]string{"width", "height", "align", "valign", "style", "colspan", "size", "color", "bgcolor", "target"}, attr):
+		return costPresentation, true
+	case isAddress(attr) || attr == "content" || attr == "value" || attr == "datetime" || !hasLetter(value):
+		return 0, false
+	case attr == "title" || attr == "alt" || attr == "aria-label":
+		cost += costUtility
+	}
+	return cost + costOtherAttr + t.nameCost(value), true
+}
+
+// nameCost judges a class, an id or the like by how it is spelled.
+func (t *task) nameCost(name string) float64 {
+	cost := -gainNamesake * t.echo(name)
+	switch {
+	case isGenerated(name):
+		cost += costGenerated
+	case isState(name):
+		cost += costGenerated
+	case isUtility(name):
+		cost += costUtility
+	case hasDigit(name):
+		cost += costUtility / 2
+	}
+	return cost
+}
+
+// isGenerated spots hashes and serial numbers, which change with the next
+// release of a site, or the next page.
+func isGenerated(name string) bool {
+	for _, part := range strings.FieldsFunc(name, func(r rune) bool { return !isWordRune(r) }) {
+		digits, switches, humps := 0, 0, 0
+		var previous rune
+		for i, r := range part {
+			if unicode.IsDigit(r) {
+				digits++
+			}
+			if i > 0 && unicode.IsDigit(r) != unicode.IsDigit(previous) {
+				switches++
+			}
+			if unicode.IsUpper(r) && unicode.IsLower(previous) {
+				humps++
+			}
+			previous = r
+		}
+		unpronounceable := len(part) >= 6 && len(part) == utf8.RuneCountInString(part) && !strings.ContainsAny(part, "aeiouyAEIOUY")
+		if digits >= 3 || switches >= 2 && len(part) >= 5 || humps >= 2 && len(part) < 4*humps || unpronounceable {
+			return true
+		}
+	}
+	return false
+}
+
+// isState spots classes that tell items of one list apart.
+func isState(name string) bool {
+	parts := words(name)
+	return len(parts) > 0 && slices.Contains([]string{"odd", "even", "first", "last", "active", "selected", "current"}, parts[len(parts)-1])
+}
+
+// isUtility spots classes that name a look, as style frameworks do.
+func isUtility(name string) bool {
+	const looks = " bg block bold border bottom center clear clearfix col color column container dark flex float font full gap grid " +
+		"hidden inline justify large leading left lg light md medium mini none normal pull relative right rounded row size sm small " +
+		"spacing tiny top uppercase wrap xl xs "
+	parts := words(name)
+	if strings.ContainsAny(name, "([/!") || len(name) <= 2 || len(parts) > 1 && (parts[0] == "text" || len(parts[0]) <= 2 && len(parts[1]) <= 2) {
+		return true
+	}
+	return slices.ContainsFunc(parts, func(word string) bool { return strings.Contains(looks, " "+word+" ") })
+}
+
+// echo says from 0 to 1 how well a label or a class repeats the field's name.
+func (t *task) echo(text string) float64 {
+	theirs := words(text)
+	shared := 0
+	for _, word := range t.words {
+		if slices.ContainsFunc(theirs, func(other string) bool { return sameStem(word, other) }) {
+			shared++
+		}
+	}
+	if shared == 0 {
+		return 0
+	}
+	return float64(shared) / float64(len(t.words)) * (0.6 + 0.4*min(float64(shared)/float64(len(theirs)), 1))
+}
+
+func sameStem(a, b string) bool {
+	if a == b {
+		return hasLetter(a) || len(a) > 1
+	}
+	common := 0
+	for common < min(len(a), len(b)) && a[common] == b[common] {
+		common++
+	}
+	headings := func(word string) bool { return word == "name" || word == "title" || word == "headline" }
+	return common >= 4 && common >= min(len(a), len(b))-2 || len(a) >= 5 && strings.Contains(b, a) || headings(a) && headings(b)
+}
+
+// labelCost judges text element i as an anchor.
+func (t *task) labelCost(p *Page, i int) (cost float64, ok bool) {
+	if e := p.Doc.Elements[i]; e.Hidden() || e.End-e.Start >= 8*longestLabel {
+		return 0, false
+	}
+	text := p.Doc.Text(i)
+	if utf8.RuneCountInString(text) > longestLabel {
+		return 0, false
+	}
+	cost = t.wordingCost(text)
+	if p.is(p.Doc.Parent(i), "th", "dt", "b", "strong", "label", "h2", "h3", "h4", "h5", "h6") {
+		cost -= gainLabelTag
+	}
+	if !endsInColon(text) && i+2 < p.size && p.isText(i+2) && p.Doc.Raw(i + 2)[0] == ':' {
+		cost -= gainColon
+	}
+	steady := t.steadiness(p, func(other *Page) bool { return other.texts()[text] })
+	if steady < 0 && !endsInColon(text) && t.echo(text) == 0 {
+		return cost + costUnsteady/2, true
+	}
+	if steady >= 0 {
+		cost += costUnsteady * (1 - steady)
+	}
+	return cost, true
+}
+
+// wordingCost judges a label by its words alone.
+func (t *task) wordingCost(text string) float64 {
+	cost := costLabel - gainNamesake*t.echo(text) + 0.15*float64(max(len(words(text))-3, 0))
+	switch {
+	case t.data[fold(text)]:
+		cost += costDataAnchor
+	case !hasLetter(text) && hasDigit(text):
+		cost += costDataAnchor
+	case !hasLetter(text):
+		cost += 1.5
+	case endsInColon(text):
+		cost -= gainColon
+	case hasDigit(text):
+		cost += 1.5
+	}
+	return cost
+}
+
+// steadiness returns the share of some other pages that pass a test, or -1 if
+// there are none to ask.
+func (t *task) steadiness(p *Page, test func(*Page) bool) float64 {
+	const enough = 4
+	asked, passed := 0, 0
+	ask := func(other *Page) {
+		if other != p && asked < enough {
+			if asked++; test(other) {
+				passed++
+			}
+		}
+	}
+	for _, l := range t.lessons {
+		if l.wants != nil {
+			ask(l.page)
+		}
+	}
+	if asked == 0 {
+		for _, other := range t.others {
+			ask(other)
+		}
+		passed = min(2*passed, asked) // these may lack the field, and its label with it
+	}
+	if asked == 0 {
+		return -1
+	}
+	return float64(passed) / float64(asked)
+}

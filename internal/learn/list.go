@@ -1,0 +1,341 @@
+package learn
+
+import (
+	"slices"
+
+	"github.com/websift/websift/internal/syntax"
+)
+
+// A listing is a candidate pattern for a list.
+type listing struct {
+	pattern []*syntax.Node
+	cost    float64
+	// losses and counts hold, for each lesson, its loss and how many items it found.
+	losses []float64
+	counts []int
+
+	lost     []string
+	problems []Problem
+}
+
+func (c *listing) score() float64 { return chainOfLists{c}.score() }
+
+// chainOfLists is a pattern and its fallbacks.
+type chainOfLists []*listing
+
+func (chain chainOfLists) score() float64 {
+	score, most := costSegment*float64(len(chain)-1), 0
+	for _, c := range chain {
+		score += c.cost / float64(len(chain))
+	}
+	for i := range chain[0].losses {
+		serving := chain[max(slices.IndexFunc(chain, func(c *listing) bool { return c.counts[i] > 0 }), 0)]
+		score, most = score+serving.losses[i], max(most, serving.counts[i])
+	}
+	if most < 2 {
+		score += costLonely
+	}
+	return score
+}
+
+// solveList learns a list of values: as every match of one rule, and as the
+// first match of a rule in each of a list of blocks.
+func (t *task) solveList() solution {
+	var all []*listing
+	var found []series
+	seen := map[string]bool{}
+	for _, l := range spread(t.positives(), mostTeachers) {
+		spots := make([][]spot, len(l.wants))
+		for i, w := range l.wants {
+			spots[i] = w.spots
+		}
+		for _, s := range seriesOf(l.page, spots, 3) {
+			found = append(found, s)
+			all = append(all, t.directListings(s, seen, bestScore(all))...)
+		}
+	}
+	rows := make([][]row, len(t.lessons))
+	for i, l := range t.lessons {
+		for _, w := range l.wants {
+			rows[i] = append(rows[i], flatRow(t.name, w))
+		}
+	}
+	for _, c := range t.blockListings(rows, found, bestScore(all)) {
+		t.judge(c)
+		all = append(all, c)
+	}
+	return t.chooseListing(all)
+}
+
+func bestScore(all []*listing) float64 {
+	best := 1e9
+	for _, c := range all {
+		best = min(best, c.score())
+	}
+	return best
+}
+
+// directListings finds rules that give the items of a series, then where to run them.
+func (t *task) directListings(s series, seen map[string]bool, best float64) (all []*listing) {
+	const mostRules, mostKept = 150, 8
+	var rules []rule
+	for _, i := range spread(indices(len(s.spots)), 5) {
+		for _, c := range t.captures(s.page, s.spots[i]) {
+			rules = append(rules, t.itemRules(s, i, c)...)
+		}
+	}
+	own := t.lessons[slices.IndexFunc(t.lessons, func(l lesson) bool { return l.page == s.page })]
+	from, to := s.span()
+	holder := s.page.holder(from, to)
+	near := s.page
+	if holder >= 0 {
+		near = s.page.part(holder, s.page.outerEnd(holder))
+	}
+	type ranked struct {
+		rule
+		rank float64
+	}
+	var items []ranked
+	distinct(rules, map[string]bool{}, func(r rule) bool {
+		// Loops come later, so here only what happens among the items counts.
+		hits := try(loop{}.around("", r.nodes())).all(near)
+		links := linkValues(own.wants, hits)
+		loss := 1.0
+		if len(links) > 0 {
+			strangers := links[len(links)-1].with - links[0].with + 1 - len(links)
+			loss = (float64(len(own.wants)-len(links)) + lossStranger*float64(strangers)/2) / float64(len(own.wants))
+		}
+		items = append(items, ranked{r, r.cost + lossList*lossWeight*loss})
+		return len(items) < mostRules
+	})
+	loops := cheapest(t.loops(s), mostLoops, func(l loop) float64 { return l.cost })
+	for _, item := range cheapest(items, mostKept, func(r ranked) float64 { return r.rank }) {
+		for _, l := range loops {
+			c := &listing{pattern: l.around("", item.nodes()), cost: listCost(l, item.cost)}
+			if c.cost > best+costSegment {
+				continue
+			}
+			if spelling := syntax.PrintNodes(c.pattern); !seen[spelling] {
+				seen[spelling] = true
+				t.judge(c)
+				all, best = append(all, c), min(best, c.score())
+			}
+		}
+	}
+	return all
+}
+
+// listCost lets a loop and an item vouch for each other: a plain <li> is fine in
+// a well-named container, and a well-named item needs none.
+func listCost(l loop, item float64) float64 {
+	if l.scope.take == nil && l.stop == "" {
+		return l.cost + item
+	}
+	return 0.7*l.cost + 0.45*item
+}
+
+func indices(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// itemRules proposes rules for one item that use nothing outside it.
+func (t *task) itemRules(s series, i int, c capture) []rule {
+	p := s.page
+	floor := min(s.room(i), c.at)
+	if from, to := s.span(); len(s.spots) > 1 {
+		floor = max(floor, p.holder(from, to)+1)
+	}
+	rules := t.propose(p, c, floor)
+	for i, r := range rules {
+		if len(r.lead) == 0 && r.scope == nil && c.onTag && len(r.take[0].Tests) == 0 {
+			rules[i].cost = min(r.cost, c.cost+costBareItem)
+		}
+	}
+	if c.onTag || c.picky {
+		return rules
+	}
+	// Lines: text after each break, wherever one stands.
+	variable := *c.nodes[0]
+	if parent := p.Doc.Parent(c.at); variable.Negate && parent >= 0 {
+		if name := p.Doc.Name(parent); slices.Contains(variable.Tags, "br") {
+			variable.Tags = []string{"br", name}
+			return append(rules, rule{take: nodes(&variable), cost: c.cost + costBareItem})
+		}
+		return rules
+	}
+	variable.When = "."
+	return append(rules, rule{take: nodes(&variable), cost: c.cost + costBareTag})
+}
+
+func linkValues(wants []*want, hits []hit) []link {
+	byKey := map[string][]int{}
+	for j, h := range hits {
+		byKey[h.key] = append(byKey[h.key], j)
+	}
+	options := make([][]int, len(wants))
+	for i, w := range wants {
+		if options[i] = byKey[w.key]; options[i] == nil {
+			options[i] = byKey[w.alias]
+		}
+		if w.to > 0 {
+			options[i] = slices.DeleteFunc(slices.Clone(options[i]), func(j int) bool { return w.flaw(hits[j]) == lossElsewhere })
+		}
+	}
+	return inOrder(options)
+}
+
+// judge runs a list of values on the example pages.
+func (t *task) judge(c *listing) {
+	run := try(c.pattern)
+	c.losses, c.counts = nil, nil
+	for _, l := range t.lessons {
+		hits := run.all(l.page)
+		links := linkValues(l.wants, hits)
+		loss := t.listLoss(l, len(l.wants), hits, links)
+		for _, at := range links {
+			loss += t.lossWeight() * l.wants[at.item].flaw(hits[at.with]) / float64(len(links))
+		}
+		c.losses, c.counts = append(c.losses, loss), append(c.counts, len(hits))
+	}
+}
+
+// listLoss compares the items found with the n of an example. An example may
+// stop early, so items past its end count only as far as they are unlike it.
+func (t *task) listLoss(l lesson, n int, hits []hit, links []link) float64 {
+	weight := lossList * t.lossWeight()
+	switch {
+	case n == 0 && len(hits) == 0:
+		return 0
+	case n == 0:
+		return t.loss(l, hit{value: true})
+	case len(links) == 0 && len(hits) > 0:
+		return weight * lossWrong
+	case len(links) == 0:
+		return weight
+	}
+	p, outlines := l.page, l.page.outlines()
+	known := map[uint64]bool{}
+	for _, at := range links {
+		o := outlines[min(hits[at.with].from, p.size-1)]
+		known[o.tags], known[o.classes] = true, true
+	}
+	first, last := links[0].with, links[len(links)-1].with
+	holder := p.holder(hits[first].from, hits[last].to)
+	passedOver := lossStranger
+	if t.options.Stale { // the list may have grown
+		passedOver = lossCousin
+	}
+	faults := float64(n-len(links)) + passedOver*float64(last+1-len(links))
+	for _, h := range hits[last+1:] {
+		switch o := outlines[min(h.from, p.size-1)]; {
+		case known[o.classes] || known[o.tags] && holder >= 0 && h.from < p.innerEnd(holder):
+		case known[o.tags]:
+			faults += lossCousin
+		default:
+			faults += lossStranger
+		}
+	}
+	share := faults / max(float64(n), faults, wholeList)
+	if missed := float64(n-len(links)) / float64(n); missed > share {
+		share = missed
+	}
+	loss := weight * share
+	if faults > 0 {
+		loss += t.lossWeight() * lossImperfect * min(faults, 1)
+	}
+	if n >= wholeList && last+1 < len(hits) && !t.options.Stale {
+		loss += t.lossWeight() * lossOverrun
+	}
+	return loss
+}
+
+// chooseListing picks the best pattern, and fallbacks for the example pages on
+// which it finds nothing.
+func (t *task) chooseListing(all []*listing) solution {
+	all = slices.DeleteFunc(all, func(c *listing) bool { return !t.servesSome(c) })
+	if len(all) == 0 {
+		return solution{}
+	}
+	finalists := cheapest(all, mostFinalists, (*listing).score)
+	t.weighEmptyLists(finalists)
+	var best chainOfLists
+	for _, start := range finalists {
+		chain := chainOfLists{start}
+		for grown := true; grown && len(chain) < mostSegments; {
+			longer, score := chain, chain.score()
+			for _, next := range all {
+				if with := append(slices.Clone(chain), next); t.fillsIn(chain, next) && with.score() < score {
+					longer, score = with, with.score()
+				}
+			}
+			chain, grown = longer, len(longer) > len(chain)
+		}
+		if best == nil || chain.score() < best.score() {
+			best = chain
+		}
+	}
+	s := solution{score: best.score(), lost: best[0].lost, problems: best[0].problems}
+	for _, c := range best {
+		s.patterns = append(s.patterns, c.pattern)
+	}
+	return s
+}
+
+func (t *task) servesSome(c *listing) bool {
+	for i, l := range t.lessons {
+		if l.shows() && c.counts[i] > 0 && c.losses[i] < lossList*t.lossWeight() {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *task) fillsIn(chain chainOfLists, next *listing) bool {
+	for i, l := range t.lessons {
+		if l.shows() && next.counts[i] > 0 && next.losses[i] < t.lossWeight() &&
+			!slices.ContainsFunc(chain, func(c *listing) bool { return c.counts[i] > 0 }) {
+			return true
+		}
+	}
+	return false
+}
+
+// weighEmptyLists charges for finding nothing on unlabelled pages, and for
+// finding items unlike those of the examples.
+func (t *task) weighEmptyLists(all []*listing) {
+	others := spread(t.others, mostOtherPages/4)
+	if len(others) == 0 {
+		return
+	}
+	for _, c := range all {
+		run := try(c.pattern)
+		known := map[uint64]bool{}
+		for _, l := range spread(t.lessons, mostTeachers) {
+			for _, h := range run.all(l.page) {
+				known[l.page.tagsAbove(h.from)] = true
+			}
+		}
+		for _, p := range others {
+			hits, fault := run.all(p), lossStranger
+			if len(hits) > 0 {
+				hits = spread(hits, wholeList)
+				all := len(hits)
+				fault = float64(len(slices.DeleteFunc(hits, func(h hit) bool { return known[p.tagsAbove(h.from)] }))) / float64(all)
+			}
+			c.cost += costDissent * fault / float64(len(others)+1)
+		}
+	}
+}
+
+// tagsAbove hashes the names of the nearest tags around an element.
+func (p *Page) tagsAbove(i int) (hash uint64) {
+	const levels = 4
+	for level, tag := 0, p.Doc.Parent(min(i, p.size-1)); level < levels && tag >= 0; level, tag = level+1, p.Doc.Parent(tag) {
+		hash = hash<<8 | uint64(p.Doc.Elements[tag].Code)
+	}
+	return hash
+}

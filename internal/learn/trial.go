@@ -1,0 +1,72 @@
+package learn
+
+import (
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/match"
+	"github.com/websift/websift/internal/syntax"
+)
+
+// A trial is a pattern compiled by the real matcher. One that the matcher
+// refuses finds nothing.
+type trial struct{ program *match.Program }
+
+func try(pattern []*syntax.Node) trial {
+	return tryAll(nodes(syntax.Segment(pattern...)))
+}
+
+func tryAll(segments []*syntax.Node) trial {
+	program, err := match.Compile(&syntax.Template{Nodes: segments}, match.Limits{})
+	if err != nil {
+		return trial{}
+	}
+	return trial{program}
+}
+
+func (t trial) match(doc *element.Doc, url string, bindings bool) match.Match {
+	if t.program != nil {
+		result, err := t.program.Match(doc, match.Options{URL: url, Bindings: bindings})
+		if err == nil && len(result.Matches) > 0 {
+			return result.Matches[0]
+		}
+	}
+	return match.Match{}
+}
+
+// all returns the values that the pattern binds on a page.
+func (t trial) all(p *Page) []hit { return t.allIn(p.Doc, p.URL) }
+
+func (t trial) allIn(doc *element.Doc, url string) (hits []hit) {
+	for _, b := range t.match(doc, url, true).Bindings {
+		if b.Value != nil {
+			hits = append(hits, hit{b.Value, keyOf(b.Value), b.From, b.To, b.Attr})
+		}
+	}
+	return hits
+}
+
+func (t trial) first(p *Page) hit {
+	if hits := t.all(p); hits != nil {
+		return hits[0]
+	}
+	return hit{}
+}
+
+// value returns the one field that the pattern fills.
+func (t trial) value(p *Page) any {
+	if fields := t.match(p.Doc, p.URL, false).Fields; len(fields) > 0 {
+		return fields[0].Value
+	}
+	return nil
+}
+
+// distinct calls visit with each rule that is spelled unlike all before it,
+// cheapest first, until visit returns false.
+func distinct(rules []rule, seen map[string]bool, visit func(rule) bool) {
+	for _, r := range cheapest(rules, len(rules), func(r rule) float64 { return r.cost }) {
+		if spelling := syntax.PrintNodes(r.nodes()); !seen[spelling] {
+			if seen[spelling] = true; !visit(r) {
+				return
+			}
+		}
+	}
+}
