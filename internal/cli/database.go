@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
 	"github.com/websift/websift/internal/record"
@@ -63,10 +64,10 @@ func (k *keeper) open(a *app) (err error) {
 	return nil
 }
 
-// useTemplate names the template that makes the records to come.
-func (k *keeper) useTemplate(name, text string, shape record.Shape) error {
-	if k.db == nil {
-		return nil
+// openFor opens the database for the records of a template.
+func (k *keeper) openFor(a *app, name, text string, shape record.Shape) error {
+	if err := k.open(a); err != nil || k.db == nil {
+		return err
 	}
 	return k.db.Write(k.ctx, func(tx *store.Tx) (err error) {
 		k.template, err = tx.SaveTemplate(k.ctx, store.Template{Name: name, Text: text, Shape: shape})
@@ -74,9 +75,16 @@ func (k *keeper) useTemplate(name, text string, shape record.Shape) error {
 	})
 }
 
-func (k *keeper) records(p page.Page, matches []record.Object) error {
+func (k *keeper) matches(p page.Page, matches []match.Match) error {
+	if k.db == nil {
+		return nil
+	}
+	records := make([]record.Object, len(matches))
+	for i, m := range matches {
+		records[i] = m.Fields
+	}
 	return k.keep(p, func(tx *store.Tx, visit store.Visit) (store.Saved, error) {
-		return tx.SaveRecords(k.ctx, k.template, visit, matches)
+		return tx.SaveRecords(k.ctx, k.template, visit, records)
 	})
 }
 

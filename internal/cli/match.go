@@ -50,12 +50,16 @@ The exit status is 1 if a page did not match; --explain says why.`,
 			if err != nil {
 				return err
 			}
-			return sink.close(run.all(a, inputs, sink))
+			if err := run.db.openFor(a, templateName(args[0]), loaded.Bundle().Text(), run.program.Shape()); err != nil {
+				return err
+			}
+			return sink.close(run.db.close(run.all(a, inputs, sink)))
 		},
 	}
 	cmd.Flags().BoolVar(&run.every, "all", false, "give every non-overlapping match, not only the first")
 	cmd.Flags().BoolVar(&run.explain, "explain", false, "say why a page or a segment did not match")
 	out.add(cmd)
+	run.db.add(cmd)
 	in.add(cmd)
 	templates.add(cmd)
 	run.links.add(cmd)
@@ -67,6 +71,7 @@ type matchRun struct {
 	program        *match.Program
 	every, explain bool
 	links          linkFollower
+	db             keeper
 }
 
 type matchedPage struct {
@@ -83,6 +88,9 @@ func (r *matchRun) all(a *app, inputs *page.Inputs, sink *sink) error {
 	work := func(p page.Page) (matchedPage, error) { return r.page(p, asBindings) }
 	return eachPage(a, inputs, work, func(p page.Page, found matchedPage) error {
 		r.report(a, p, found)
+		if err := r.db.matches(p, found.matches); err != nil {
+			return err
+		}
 		if asBindings {
 			// Standard input may turn out to be an archive of pages.
 			if several || inputs.Names[0] == "-" && p.Source != "-" {

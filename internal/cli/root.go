@@ -21,11 +21,13 @@ func commands(a *app) []*cobra.Command {
 	var list []*cobra.Command
 	for _, command := range []func(*app) *cobra.Command{
 		// One line a command, in name order.
+		crawlCommand,
 		diffCommand,
 		exportCommand,
 		getCommand,
 		matchCommand,
 		searchCommand,
+		workerCommand,
 	} {
 		list = append(list, command(a))
 	}

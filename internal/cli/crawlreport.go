@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"text/tabwriter"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+
+	"github.com/websift/websift/internal/crawl"
+	"github.com/websift/websift/internal/output"
+	"github.com/websift/websift/internal/store"
+)
+
+// summaryWait keeps an absent database from holding up the exit.
+const summaryWait = 5 * time.Second
+
+// showCrawl draws the progress of all the crawl's workers on a terminal.
+func showCrawl(a *app, db *store.DB, id int64) (stop func()) {
+	if !output.IsTerminal(a.stderr) {
+		return func() {}
+	}
+	var text atomic.Value
+	text.Store("")
+	screen := mpb.New(mpb.WithOutput(a.stderr), mpb.WithWidth(20))
+	bar := screen.AddBar(0, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return text.Load().(string) })))
+	a.printAbove(screen)
+	ctx, cancel := context.WithCancel(a.ctx)
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for ticks := time.Tick(progressDelay); ctx.Err() == nil; {
+			if c, err := db.Crawl(ctx, id); err == nil {
+				text.Store(tally(c))
+				bar.SetTotal(c.Done+c.Failed+c.Waiting, false)
+				bar.SetCurrent(c.Done + c.Failed)
+			}
+			select {
+			case <-ticks:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return func() {
+		cancel()
+		<-stopped
+		a.printAbove(nil)
+		bar.Abort(true)
+		screen.Wait()
+	}
+}
+
+func countOf(n int64, noun string) string {
+	return humanize.Comma(n) + " " + english.PluralWord(int(min(n, 2)), noun, "")
+}
+
+func tally(c store.Crawl) string {
+	items := "product"
+	if c.Template != "" {
+		items = "record"
+	}
+	text := countOf(c.Done, "page") + ", " + countOf(c.Items, items)
+	for _, part := range []struct {
+		n     int64
+		state string
+	}{{c.Failed, "failed"}, {c.Skipped, "skipped"}, {c.Waiting, "waiting"}} {
+		if part.n > 0 {
+			text += ", " + humanize.Comma(part.n) + " " + part.state
+		}
+	}
+	return text
+}
+
+// summarize closes a crawl with its counts and causes, and sets the exit status.
+func summarize(a *app, db *store.DB, id int64, took time.Duration) error {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(a.ctx))
+	defer cancel()
+	defer context.AfterFunc(a.ctx, func() { time.AfterFunc(summaryWait, cancel) })()
+	c, err := db.Crawl(ctx, id)
+	if err != nil {
+		return err
+	}
+	causes, err := db.Causes(ctx, id)
+	if err != nil {
+		return err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "Crawl %d: %s", id, tally(c))
+	if took > 0 {
+		fmt.Fprintf(&text, " (%v)", took.Round(100*time.Millisecond))
+	}
+	text.WriteString("\n")
+	table, endless := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), false
+	for _, cause := range causes {
+		example := cause.Example
+		if cause.Detail != "" && !strings.HasPrefix(cause.Detail, cause.Cause+" ") {
+			example += ": " + strings.Join(strings.Fields(cause.Detail), " ")
+		}
+		fmt.Fprintf(table, "  %s %s\t%s\te.g. %s\n", humanize.Comma(cause.Pages), cause.State, cause.Cause, example)
+		endless = endless || cause.Cause == crawl.CauseEndless
+	}
+	table.Flush()
+	if endless {
+		text.WriteString("If the pages skipped as endless hold data, raise --patience.\n")
+	}
+	switch c.State {
+	case store.CrawlLimited:
+		text.WriteString("Stopped at --max-pages; with a higher one it goes on from here.")
+	case store.CrawlReplaced:
+		text.WriteString("Another command has started this crawl again with --refresh.")
+	case store.CrawlRunning:
+		if a.ctx.Err() != nil {
+			text.WriteString("The same command goes on from here.")
+		}
+	}
+	a.notef("%s", text.String())
+	if c.Done == 0 && c.State != store.CrawlRunning {
+		a.errorf("no page could be fetched")
+	} else if c.Items == 0 {
+		a.noMatch()
+	}
+	return nil
+}

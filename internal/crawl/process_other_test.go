@@ -1,0 +1,5 @@
+//go:build !unix
+
+package crawl_test
+
+func limitFileSize() {}
