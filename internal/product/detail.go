@@ -1,0 +1,233 @@
+package product
+
+import (
+	"math"
+	"slices"
+	"sort"
+)
+
+// A detail is the reading of a page as that of one product.
+type detail struct {
+	declared         *declared // never nil
+	isDeclared       bool
+	price, listPrice *mention
+	pricePoints      float64
+	margin           float64 // over the best other amount
+	buyRuns          []int   // where the buy buttons outside all lists stand
+	stock            string
+	points           float64 // for the page being a product page
+	ranked           []rankedPrice
+}
+
+type rankedPrice struct {
+	*mention
+	points float64
+}
+
+func (f *finder) findDetail(lists []choice) detail {
+	dt := detail{declared: f.meta.mainProduct()}
+	dt.isDeclared = dt.declared != nil
+	if og := f.meta.openGraph; !dt.isDeclared {
+		dt.declared = &og
+	} else if len(dt.declared.prices) == 0 {
+		withPrices := *dt.declared
+		withPrices.prices, withPrices.currency = og.prices, firstOf(withPrices.currency, og.currency)
+		dt.declared = &withPrices
+	}
+	if f.title == nil && !dt.isDeclared && len(dt.declared.prices) == 0 {
+		dt.points = math.Inf(-1)
+		return dt
+	}
+	// A list without links is a table of this product's variants or offers.
+	lists = slices.DeleteFunc(slices.Clone(lists), func(c choice) bool { return !f.leadsElsewhere(c) })
+	dt.buyRuns, dt.stock = f.freeBuyControls(lists), f.stockNearTitle(lists)
+	f.rankOwnPrices(&dt, lists)
+
+	dt.points = pageBase + when(dt.isDeclared && len(dt.declared.prices) > 0, pageDeclared) +
+		when(dt.isDeclared && len(dt.declared.prices) == 0, pageDeclared/2) +
+		when(f.meta.isProduct, pageOpenGraph) + when(len(f.meta.openGraph.prices) > 0, pageOpenGraph) +
+		when(len(dt.buyRuns) > 0, pageBuy) + when(dt.stock != "", pageStock) +
+		when(f.title != nil && f.title.hints&saysProduct != 0, pageTitleClass) +
+		when(f.meta.isEditorial, pageEditorial) + when(f.meta.isCollection, pageCollection)
+	if dt.price != nil {
+		dt.points += (pagePrice + when(dt.price.hints&saysPrice != 0, pagePriceClass)) * sigmoid(dt.pricePoints+1)
+	}
+	return dt
+}
+
+func (f *finder) leadsElsewhere(c choice) bool {
+	it := c.items[len(c.items)/2]
+	return f.linkOf(it) != "" && (it.name.hints&isLink != 0 || len(it.tile.of(f.images)) > 0)
+}
+
+// inTile reports whether a run belongs to a listed product other than the page's own.
+func (f *finder) inTile(lists []choice, run int) bool {
+	for _, c := range lists {
+		if i := c.at(run); i >= 0 && (f.title == nil || !c.items[i].tile.holdsRun(f.title.run) || c.items[i].name.hints&isLink != 0) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *finder) freeBuyControls(lists []choice) (runs []int) {
+	const linkReach = 150 // texts after the title in which a link may be the button
+	controls := slices.Clone(f.controls)
+	for _, at := range f.links {
+		if run := f.nodes[at].firstRun - f.titleRun(); run > 0 && run < linkReach {
+			controls = append(controls, at)
+		}
+	}
+	for _, at := range controls {
+		n := &f.nodes[at]
+		if n.zone&(saysRelated|saysCarousel) == 0 && (n.zone&saysChrome == 0 || n.hints&isButton != 0) &&
+			!f.inTile(lists, n.firstRun) && !f.inTile(lists, n.firstRun-1) && f.isBuyControl(at) {
+			runs = append(runs, n.firstRun)
+		}
+	}
+	slices.Sort(runs)
+	return runs
+}
+
+func (f *finder) titleRun() int {
+	if f.title == nil {
+		return 0
+	}
+	return f.title.run
+}
+
+func (f *finder) stockNearTitle(lists []choice) string {
+	const before, after = 25, 70
+	for i := max(0, f.titleRun()-before); i < min(len(f.runs), f.titleRun()+after); i++ {
+		if f.nodes[f.runs[i].node].zone&^saysAside == 0 {
+			if stock := f.stockIn(i); stock != "" && !f.inTile(lists, i) {
+				return stock
+			}
+		}
+	}
+	return ""
+}
+
+// rankOwnPrices looks for the price that belongs to the title.
+func (f *finder) rankOwnPrices(dt *detail, lists []choice) {
+	places := map[float64]int{}
+	lastCluster := map[float64]int{}
+	for i := range f.mentions {
+		m := &f.mentions[i]
+		if m.payable() >= leastPayable && lastCluster[m.value] != m.cluster+1 && f.nodes[m.node].zone&sideZones == 0 {
+			places[m.value]++
+			lastCluster[m.value] = m.cluster + 1
+		}
+	}
+	for i := range f.mentions {
+		if m := &f.mentions[i]; !m.struck() {
+			points := f.ownPoints(dt, m, lists) + ownRepeated*float64(min(2, max(0, places[m.value]-1)))
+			dt.ranked = append(dt.ranked, rankedPrice{m, points})
+		}
+	}
+	sort.SliceStable(dt.ranked, func(i, j int) bool { return dt.ranked[i].points > dt.ranked[j].points })
+	if len(dt.ranked) == 0 || dt.ranked[0].points < leastOwnPrice {
+		return
+	}
+	const around = 8 // texts
+	best := dt.ranked[0]
+	dt.pricePoints = best.points
+	dt.price, dt.listPrice = f.saleAndList(best.mention, f.mentionsIn(best.run-around, best.endRun+around))
+	if dt.price != best.mention && best.role == rolePrice && dt.declared.hasPrice(best.value) &&
+		!dt.declared.hasPrice(dt.price.value) && dt.price.hints&saysCurrent == 0 {
+		dt.price, dt.listPrice = best.mention, nil // only "the lower one" spoke against the metadata
+	}
+	dt.margin = math.Inf(1)
+	for _, r := range dt.ranked {
+		if r.value != dt.price.value && (dt.listPrice == nil || r.value != dt.listPrice.value) {
+			dt.margin = best.points - r.points
+			break
+		}
+	}
+}
+
+func (f *finder) ownPoints(dt *detail, m *mention, lists []choice) float64 {
+	const nearBuy, nearTitle = 25, 4 // texts
+	between := m.run - f.titleRun()
+	next, _ := slices.BinarySearch(dt.buyRuns, m.run)
+	zone := f.nodes[m.node].zone
+	if f.title != nil {
+		zone &^= f.nodes[f.title.node].zone
+	}
+	payable := m.payable()
+	declared := dt.declared.hasPrice(m.value)
+	if declared {
+		payable = max(payable, leastPayable*roleFactor[m.role])
+	}
+	return ownBase + ownPayable*math.Log(payable) + ownRemote*math.Log(1+float64(f.shownBetween(m.run, f.titleRun()))/nearTitle) +
+		when(between < 0, ownAboveTitle) + when(declared, ownDeclared) +
+		when(next < len(dt.buyRuns) && dt.buyRuns[next]-m.run < nearBuy, ownNearBuy) +
+		when(m.hints&saysCurrent != 0, ownCurrent) + when(m.hints&isLink != 0, ownInLink) +
+		when(zone&(sideZones&^saysAside) != 0, ownInZone) + when(zone&(saysAside|saysFilter) != 0, ownInZone/2) +
+		when(f.inTile(lists, m.run), ownInTile) + when(f.known.prices(m.path, f.id), ownKnownPath)
+}
+
+// shownBetween counts the texts between two runs that are neither hidden nor in a side zone.
+func (f *finder) shownBetween(a, b int) int {
+	if f.shownBefore == nil {
+		f.shownBefore = make([]int, len(f.runs)+1)
+		for i, r := range f.runs {
+			f.shownBefore[i+1] = f.shownBefore[i]
+			if f.nodes[r.node].zone&isHidden == 0 {
+				f.shownBefore[i+1]++
+			}
+		}
+	}
+	return f.shownBefore[max(a, b)] - f.shownBefore[min(a, b)]
+}
+
+// beats decides between a product page that also shows a list, and a listing
+// that also shows a price.
+func (f *finder) beats(dt detail, list choice) bool {
+	const clear, listIsNear = 1.5, 30
+	firstRun := list.items[0].tile.firstRun
+	if !f.leadsElsewhere(list) && (f.title == nil || list.at(f.title.run) < 0) && dt.isDeclared {
+		return true
+	}
+	if dt.price == nil || f.inTile([]choice{list}, dt.price.run) || list.at(dt.price.run) >= 0 && dt.price.run >= firstRun && len(dt.buyRuns) < 2 && !f.leadsElsewhere(list) {
+		// With no price of its own, a product page has its list far below.
+		return dt.points > 0 && (len(dt.buyRuns) > 0 || dt.stock != "") && dt.declared.offers < 2 &&
+			f.shownBetween(f.titleRun(), firstRun) > listIsNear && f.textShare(list.group) < dominantShare/2
+	}
+	selling := len(dt.buyRuns) > 0 || dt.declared.hasPrice(dt.price.value) && dt.declared.offers < len(list.items)
+	ahead := dt.price.run < firstRun || list.items[len(list.items)-1].tile.endRun <= f.titleRun()
+	if selling && ahead {
+		return dt.points > 0 && dt.pricePoints > 0
+	}
+	return dt.points > clear && dt.pricePoints > clear && (selling || ahead) && f.textShare(list.group) < dominantShare
+}
+
+// detailItem fills in the page's own product. What the page shows wins over
+// what it declares, unless it shows nothing convincing.
+func (f *finder) detailItem(dt detail) (Item, bool) {
+	const convincing, closeCall = 0.5, 0.7
+	var it Item
+	p := dt.declared
+	if it.Name = firstOf(p.name, f.meta.openGraph.name); f.title != nil {
+		it.NameNode, it.position = f.nodes[f.title.node].dom, f.title.run
+		if inTitle, _ := overlap(f.title.words, wordsOf(it.Name)); !dt.isDeclared || it.Name == "" || !isCut(f.title.text) && inTitle > 0 {
+			it.Name = f.title.text
+		}
+	}
+	declares := len(p.prices) > 0
+	agrees := dt.price != nil && (p.hasPrice(dt.price.value) || dt.listPrice != nil && p.hasPrice(dt.listPrice.value))
+	switch {
+	case dt.price != nil && (agrees || !declares || dt.pricePoints > convincing):
+		f.setPrice(&it, dt.price, dt.listPrice)
+		it.Confidence = rounded(sigmoid(dt.points+2) * sigmoid(sureOwnBase+sureOwnPoints*dt.pricePoints+
+			when(declares && !agrees || dt.margin < closeCall, sureDisputed)))
+	case declares:
+		it.Price, it.Confidence = p.prices[0], sureOnlyMeta
+	default:
+		it.Confidence = rounded(sigmoid(dt.points) * sureOnlyMeta)
+	}
+	f.fillDeclared(&it.Product, p)
+	f.fillDeclared(&it.Product, &f.meta.openGraph)
+	f.fillAroundTitle(&it.Product, dt)
+	return it, it.Name != ""
+}

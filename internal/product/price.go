@@ -1,0 +1,126 @@
+package product
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// An offer is an item with its price chosen.
+type offer struct {
+	item
+	price, listPrice *mention
+	chance           float64 // that the price is the one to pay
+	distance         int     // in edges, from name to price
+	disputed         bool    // another amount in the tile is nearly as likely
+}
+
+const mostMentions = 40 // of one tile that are looked at
+
+// pricePaths generalises the prices' XPaths, and returns the best few.
+func (f *finder) pricePaths(g *group) []uint64 {
+	const most = 3
+	var paths []uint64
+	sums := map[uint64]float64{}
+	for _, it := range g.sample(4 * sampleSize) {
+		var seen []uint64
+		for _, m := range f.mentionsOf(it) {
+			if slices.Contains(seen, m.path) {
+				continue
+			}
+			if _, known := sums[m.path]; !known {
+				paths = append(paths, m.path)
+			}
+			seen = append(seen, m.path)
+			sums[m.path] += m.payable()
+		}
+	}
+	slices.SortStableFunc(paths, func(a, b uint64) int { return cmp.Compare(sums[b], sums[a]) })
+	return paths[:min(len(paths), most)]
+}
+
+func (f *finder) mentionsOf(it item) []mention {
+	mentions := f.mentionsIn(it.prices.firstRun, it.prices.endRun)
+	return mentions[:min(len(mentions), mostMentions)]
+}
+
+// priceItem ranks an item's prices by likelihood, wording, path and distance.
+func (f *finder) priceItem(it item, path uint64) offer {
+	o := offer{item: it}
+	mentions := f.mentionsOf(it)
+	var best, second float64
+	order := 1.0
+	for i := range mentions {
+		m := &mentions[i]
+		if m.struck() || !it.name.fragment && !it.name.attribute && f.contains(it.name.node, m.node) && len(mentions) > 1 {
+			continue
+		}
+		chance := m.payable()
+		if m.path == path && m.role != roleSaving && m.role != roleInstalment {
+			// The group's own place for a price outweighs a doubtful label.
+			chance = max(chance, min(m.likelihood, leastPayable))
+		}
+		if chance < leastPayable {
+			continue
+		}
+		rank := chance * order * math.Pow(distanceFactor, float64(f.distance(it.name.node, m.node)))
+		if m.path != path {
+			rank *= otherPathFactor
+		}
+		switch {
+		case rank > best:
+			if o.price != nil && o.price.value != m.value {
+				second = best
+			}
+			o.price, o.chance, best = m, chance, rank
+		case m.value != o.price.value:
+			second = max(second, rank)
+		}
+		order *= laterPriceFactor
+	}
+	if o.price != nil {
+		o.price, o.listPrice = f.saleAndList(o.price, mentions)
+		o.chance = max(o.chance, o.price.payable())
+		o.distance = f.distance(it.name.node, o.price.node)
+		o.disputed = o.listPrice == nil && second > 0.7*best
+	}
+	return o
+}
+
+// saleAndList tells the two prices of a reduction apart. Markup decides where
+// it can; of two like prices side by side, the lower is the one to pay.
+func (d *Document) saleAndList(price *mention, around []mention) (sale, list *mention) {
+	for i := range around {
+		if m := &around[i]; d.undercuts(m, price) {
+			price, list = m, price
+			break
+		}
+	}
+	for i := range around {
+		m := &around[i]
+		if !isReduction(price, m) || m.hints&^price.hints&isHidden != 0 {
+			continue
+		}
+		if m.struck() && m.role <= roleList || m.role == roleList {
+			return price, m
+		}
+		if list == nil && m.role == rolePrice && d.undercuts(price, m) {
+			list = m
+		}
+	}
+	return price, list
+}
+
+// undercuts reports whether low is the reduced form of high.
+func (d *Document) undercuts(low, high *mention) bool {
+	const alike, runsApart = 0.15, 4
+	together := low.cluster == high.cluster || max(low.run-high.endRun, high.run-low.endRun) <= runsApart && high.role == roleList
+	return together && isReduction(low, high) && low.role == rolePrice && !low.struck() && low.hints&^high.hints&isHidden == 0 &&
+		(high.role == roleList || low.likelihood > high.likelihood-alike && low.marked == high.marked &&
+			high.hints&^low.hints&saysCurrent == 0 && low.hints&^high.hints&saysTax == 0)
+}
+
+func isReduction(low, high *mention) bool {
+	return low.value < high.value && high.value <= greatestReduction*low.value && (low.marked || !high.marked || hasTwoDecimals(low.Amount)) &&
+		(low.Currency == high.Currency || low.Currency == "" || high.Currency == "")
+}
