@@ -26,6 +26,7 @@ func commands(a *app) []*cobra.Command {
 		exportCommand,
 		getCommand,
 		matchCommand,
+		productsCommand,
 		searchCommand,
 		workerCommand,
 	} {

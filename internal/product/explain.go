@@ -3,7 +3,6 @@ package product
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -168,9 +167,9 @@ func (f *finder) explain(result Result, dt detail) {
 	}
 }
 
-// Write prints the explanation for a person. Page text is quoted, so that it
+// String lays out the explanation for a person. Page text is quoted, so that it
 // cannot control a terminal.
-func (e *Explanation) Write(w io.Writer) error {
+func (e *Explanation) String() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s: %s\n", e.Source, e.Kind)
 	for i, g := range e.Groups {
@@ -184,8 +183,7 @@ func (e *Explanation) Write(w io.Writer) error {
 		fmt.Fprintf(&out, "\nas a product page: chance %.2f, title %q\n  title   %s\n", e.ProductPage, shorten(e.Title), e.TitlePath)
 	}
 	writePrices(&out, e.OwnPrices, printable)
-	_, err := io.WriteString(w, out.String()+"\n")
-	return err
+	return out.String() + "\n"
 }
 
 func writePrices(out *strings.Builder, prices []PriceReport, show func(string) string) {

@@ -3,7 +3,6 @@ package product
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -67,6 +66,8 @@ type Result struct {
 	Taught *Site
 	// Explanation is nil unless the options ask for it.
 	Explanation *Explanation
+
+	sure bool // nothing that other pages teach would change it
 }
 
 // Products returns the items without their nodes, which keep the page in memory.
@@ -76,6 +77,16 @@ func (r Result) Products() []Product {
 		products[i] = it.Product
 	}
 	return products
+}
+
+func (r Result) mostlySure() bool {
+	sure := 0
+	for _, it := range r.Items {
+		if it.Confidence >= sureToTeach {
+			sure++
+		}
+	}
+	return sure*2 > len(r.Items)
 }
 
 // A Document is a page that is ready to be searched, any number of times, by
@@ -98,7 +109,7 @@ type Document struct {
 func Parse(p page.Page) (*Document, error) {
 	root, err := html.Parse(bytes.NewReader(p.HTML))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", p.Source, err)
+		return nil, err
 	}
 	return FromDOM(root, p.Source, p.URL), nil
 }
@@ -173,6 +184,7 @@ func (d *Document) Find(site *Site, options Options) Result {
 		result.Kind, rest = Listing, nil
 	}
 	result.Taught = f.teach(result, main, dt, lists)
+	result.sure = result.mostlySure() && (result.Kind == ProductPage || main.score > sureLead*runnerUp(lists, main))
 	if f.Related {
 		result.Items = append(result.Items, f.relatedItems(rest, result.Items)...)
 	}

@@ -34,6 +34,16 @@ func (f *finder) mainList(lists []choice) (choice, bool) {
 	return choice{}, false
 }
 
+// runnerUp returns the score of the best list but the main one.
+func runnerUp(lists []choice, main choice) (score float64) {
+	for _, c := range lists {
+		if c.group != main.group {
+			score = max(score, c.score)
+		}
+	}
+	return score
+}
+
 // textShare is the part of the page's content, menus aside, that a group's tiles hold.
 func (f *finder) textShare(g *group) float64 {
 	var inside, all int

@@ -1,97 +1,101 @@
 package product
 
 import (
-	"iter"
 	"net/url"
 	"path/filepath"
-	"runtime"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/websift/websift/internal/page"
 )
 
-// Pages are searched a window at a time, which bounds the memory.
+// Pages wait for each other a window at a time, which bounds the memory.
 const (
 	windowPages = 32
 	windowBytes = 16 << 20
 	mostSites   = 1024 // that are remembered between windows
 )
 
-// FindAll returns the products of each page, in order. Pages of one site teach
-// each other: a page profits from all earlier ones and from the later ones of
-// its window. An error concerns one page, which Result.Source names.
-func FindAll(pages iter.Seq[page.Page], options Options) iter.Seq2[Result, error] {
-	return func(yield func(Result, error) bool) {
-		sites := map[string]*Site{}
-		var window []page.Page
-		size := 0
-		flush := func() bool {
-			for _, s := range searchWindow(window, sites, options) {
-				if !yield(s.result, s.err) {
-					return false
-				}
-			}
-			if window, size = nil, 0; len(sites) > mostSites {
-				clear(sites)
-			}
-			return true
-		}
-		for p := range pages {
-			window, size = append(window, p), size+len(p.HTML)
-			if (len(window) == windowPages || size >= windowBytes) && !flush() {
-				return
-			}
-		}
-		flush()
-	}
+// A Batch searches any number of pages, of any number of sites. Pages of one
+// site teach each other: a page profits from all earlier ones and from the
+// later ones of its window.
+type Batch struct {
+	Options Options
+
+	sites  map[string]*Site
+	window []*Reading
+	size   int
 }
 
-type search struct {
+// A Reading is a page that has been searched on its own.
+type Reading struct {
 	document *Document
-	site     *Site
 	result   Result
-	err      error
+	size     int
 }
 
-func searchWindow(window []page.Page, sites map[string]*Site, options Options) []search {
-	searches := make([]search, len(window))
-	inParallel(len(window), func(i int) {
-		s := &searches[i]
-		if s.document, s.err = Parse(window[i]); s.err != nil {
-			s.result = Result{Source: window[i].Source, Kind: Nothing}
-			return
-		}
-		s.result = s.document.Find(sites[s.document.SiteKey()], options)
-	})
-	pagesOf := map[*Site]int{}
-	for i := range searches {
-		if s := &searches[i]; s.err == nil {
-			key := s.document.SiteKey()
-			if sites[key] == nil {
-				sites[key] = &Site{}
-			}
-			s.site = sites[key]
-			s.site.Merge(s.result.Taught)
-			pagesOf[s.site]++
-		}
+// Read does most of a page's work, and may be called concurrently.
+func (b *Batch) Read(p page.Page) (*Reading, error) {
+	d, err := Parse(p)
+	if err != nil {
+		return nil, err
 	}
-	inParallel(len(window), func(i int) {
-		if s := &searches[i]; pagesOf[s.site] > 1 {
-			s.result = s.document.Find(s.site, options)
-		}
-	})
-	return searches
+	return &Reading{d, d.Find(nil, b.Options), len(p.HTML)}, nil
 }
 
-func inParallel(count int, work func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range count {
-		group.Go(func() error { work(i); return nil })
+// Add takes the next page, and returns the results that are now final, in order.
+func (b *Batch) Add(r *Reading) []Result {
+	b.window, b.size = append(b.window, r), b.size+r.size
+	if len(b.window) < windowPages && b.size < windowBytes {
+		return nil
 	}
-	_ = group.Wait() // the work returns no error
+	return b.Flush()
+}
+
+// Flush returns the results of the pages that are still waiting.
+func (b *Batch) Flush() []Result {
+	if b.sites == nil || len(b.sites) > mostSites {
+		b.sites = map[string]*Site{}
+	}
+	sites := make([]*Site, len(b.window))
+	for i, r := range b.window {
+		key := r.document.SiteKey()
+		if b.sites[key] == nil {
+			b.sites[key] = &Site{}
+		}
+		sites[i] = b.sites[key]
+		sites[i].Merge(r.result.Taught)
+	}
+	results := make([]Result, len(b.window))
+	for i, r := range b.window {
+		if results[i] = r.result; !r.result.sure && sites[i].knowsMoreThan(r.document.id) {
+			results[i] = r.document.Find(sites[i], b.Options)
+		}
+	}
+	b.window, b.size = nil, 0
+	return results
+}
+
+// FindAll searches pages that are all in memory. A page that cannot be parsed
+// has its error in place of products.
+func FindAll(pages []page.Page, options Options) (results []Result, errs []error) {
+	batch := Batch{Options: options}
+	var done []Result
+	errs = make([]error, len(pages))
+	for i, p := range pages {
+		var reading *Reading
+		if reading, errs[i] = batch.Read(p); errs[i] == nil {
+			done = append(done, batch.Add(reading)...)
+		}
+	}
+	done = append(done, batch.Flush()...)
+	for i, p := range pages {
+		if errs[i] != nil {
+			results = append(results, Result{Source: p.Source, Kind: Nothing})
+		} else {
+			results, done = append(results, done[0]), done[1:]
+		}
+	}
+	return results, errs
 }
 
 // SiteKey is equal for the pages of one shop: their host, or for files that

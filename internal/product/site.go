@@ -154,6 +154,12 @@ func (s *Site) knowledge() knowledge {
 	return *s.index
 }
 
+func (s *Site) knowsMoreThan(page uint64) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.ContainsFunc(s.facts, func(f fact) bool { return f.Page != short(page) })
+}
+
 func (k knowledge) has(kind factKind, path, page uint64) bool {
 	return slices.ContainsFunc(k.byPath[short(path)], func(f fact) bool { return f.Kind == kind && f.Page != short(page) })
 }
@@ -185,17 +191,13 @@ func (k knowledge) nameScore(words []string, page uint64) float64 {
 func (f *finder) teach(result Result, main choice, dt detail, lists []choice) *Site {
 	var facts []fact
 	page := short(f.id)
-	sure := 0
-	for _, it := range result.Items {
-		if it.Confidence < sureToTeach {
-			continue
-		}
-		if sure++; sure <= mostNames && len(it.Name) <= longestKeptName {
+	if !result.mostlySure() {
+		return &Site{}
+	}
+	for _, it := range result.Items[:min(len(result.Items), mostNames)] {
+		if it.Confidence >= sureToTeach && len(it.Name) <= longestKeptName {
 			facts = append(facts, fact{Kind: factName, Page: page, Digest: short(mix(0, it.Name)), Name: it.Name})
 		}
-	}
-	if sure*2 <= len(result.Items) {
-		return &Site{}
 	}
 	for _, c := range lists {
 		kind := factSideList

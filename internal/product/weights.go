@@ -142,6 +142,7 @@ const (
 	sureSideList  = -1.0
 	sureOnlyMeta  = 0.85 // a probability: metadata that the page does not show
 	sureToTeach   = 0.9  // a probability: names this sure join the site's corpus
+	sureLead      = 10   // a factor: a list this far ahead of the next needs no second opinion
 	sureOwnBase   = 1.0
 	sureOwnPoints = 0.6 // times the own price's points
 )
