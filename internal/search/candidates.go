@@ -63,11 +63,11 @@ func poolSize(options Options) int {
 	return size
 }
 
-// atomsByReach lists the distinct atoms that some product has, rarest first.
+// atomsByReach lists the distinct atoms that a complete match needs, rarest first.
 func (q *query) atomsByReach() []int {
 	var atoms []int
 	for i := range q.atoms {
-		if q.reach(i) > 0 && !slices.ContainsFunc(atoms, func(j int) bool { return q.word(i) == q.word(j) }) {
+		if q.requires(i) && !slices.ContainsFunc(atoms, func(j int) bool { return q.word(i) == q.word(j) }) {
 			atoms = append(atoms, i)
 		}
 	}
@@ -83,7 +83,7 @@ func (q *query) conditions(atoms []int) []Condition {
 	return conditions
 }
 
-// everyWord selects the products that have all the words that any product has.
+// everyWord selects the products that have all the required words.
 func (q *query) everyWord() Condition {
 	atoms := q.atomsByReach()
 	if len(atoms) == 0 {
@@ -95,7 +95,7 @@ func (q *query) everyWord() Condition {
 // addShortNames makes up for reading only some of many matches: the name that
 // says little besides the query is the likeliest answer.
 func (p *pool) addShortNames(ctx context.Context) error {
-	if len(p.query.atoms) == 0 {
+	if len(p.query.atoms) == 0 || p.options.Sort == Cheapest || p.options.Sort == Dearest {
 		return nil
 	}
 	for _, marker := range []string{shortName, mediumName} {

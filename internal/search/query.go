@@ -125,7 +125,7 @@ func (q *query) respelledReadings(ctx context.Context) ([]reading, error) {
 	var readings []reading
 	codes := q.codes()
 	for i, a := range q.atoms {
-		if q.literalCount(i) > q.census.size/20_000 {
+		if q.literalCount(i) > q.census.size/20_000 || q.isFiller(i) {
 			continue
 		}
 		inCode := slices.ContainsFunc(codes, func(s span) bool { return s.covers(i) })
@@ -192,8 +192,26 @@ func (q *query) reach(i int) int {
 	return count
 }
 
+// requires reports whether a complete match must satisfy atom i. It need not
+// have a word that no product has, nor the "for" of "case for a phone".
+func (q *query) requires(i int) bool { return q.reach(i) > 0 && !q.isFiller(i) }
+
+func (q *query) isFiller(i int) bool {
+	filler := func(a atom) bool {
+		switch q.compact[a.from:a.to] {
+		case "the", "and", "for", "with", "of", "in", "by":
+			return true
+		}
+		return false
+	}
+	return filler(q.atoms[i]) && slices.ContainsFunc(q.atoms, func(a atom) bool { return !filler(a) })
+}
+
 func (q *query) weigh(i int) float64 {
 	weight := q.rarity(q.reach(i))
+	if q.isFiller(i) {
+		return min(weight, 1)
+	}
 	if q.atoms[i].kind == glyph {
 		return weight / 2 // a word is about two of them
 	}

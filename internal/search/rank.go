@@ -31,7 +31,7 @@ type candidate struct {
 	name text
 	signals
 	score float64
-	// complete says that it has every word of the query that any product has.
+	// complete says that it has every word that the query requires.
 	complete bool
 	// anchored says that it has more of the query than a stray letter or digit.
 	anchored bool
@@ -126,7 +126,7 @@ func (c *candidate) compareWords(q *query, fields []text, cache termCache) {
 	for i, weight := range q.weights {
 		c.words += weight * had[i]
 		total += weight
-		c.complete = c.complete && (satisfied[i] || q.reach(i) == 0)
+		c.complete = c.complete && (satisfied[i] || !q.requires(i))
 	}
 	c.anchored = c.anchored || !slices.Contains(satisfied[:len(q.atoms)], false)
 	c.words /= total

@@ -104,7 +104,7 @@ func offersOf(candidates []*candidate) []Offer {
 
 func (q *query) allKnown() bool {
 	for i := range q.atoms {
-		if q.reach(i) == 0 {
+		if q.reach(i) == 0 && !q.isFiller(i) {
 			return false
 		}
 	}
@@ -188,7 +188,7 @@ func (p *pool) withExtremePrices(ctx context.Context, matches []*candidate, curr
 
 // soleCurrency finds the currency that price bounds without one must mean.
 func soleCurrency(ctx context.Context, q *query, options Options) (string, error) {
-	p, err := gather(ctx, q, Options{Shops: options.Shops})
+	p, err := gather(ctx, q, Options{Shops: options.Shops, Sort: Cheapest})
 	if err != nil {
 		return "", err
 	}

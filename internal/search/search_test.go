@@ -80,7 +80,7 @@ func TestEverySpellingFindsItsProduct(t *testing.T) {
 }
 
 func TestWhatCountsAsAMatch(t *testing.T) {
-	index := catalogue("Red Shoes", "Red Socks", "Blue Shoes", "Rod Holder", "PS5 Pad", "PS4 Pad 5 Pack", "Size 9 Boots")
+	index := catalogue("Red Shoes", "Red Socks", "Blue Shoes", "The Rod Holder", "PS5 Pad", "PS4 Pad 5 Pack", "Size 9 Boots")
 	index.add("shop.example", product.Product{Name: "Trail Runner", Brand: "Fellwick", SKU: "FW-7731"})
 	for _, test := range []struct {
 		typed   string
@@ -88,6 +88,7 @@ func TestWhatCountsAsAMatch(t *testing.T) {
 		partial bool
 	}{
 		{"red shoes", []string{"Red Shoes"}, false},
+		{"the shoes in red", []string{"Red Shoes"}, false},
 		{"ps5", []string{"PS5 Pad"}, false},
 		{"fellwick", []string{"Trail Runner"}, false},
 		{"fw7731", []string{"Trail Runner"}, false},
