@@ -20,10 +20,13 @@ const pageSize = 64 << 20
 
 const row = `<tr class="row"><td><a href="/item/1234">Galvanised bucket, 12 l</a></td><td>$14.50</td></tr>` + "\n"
 
+const rowTemplate = `<tr><td><a bind:href=link><variable name=name></a></td><td><variable name=price></td></tr>`
+
 // Each page is one piece of markup over and over, and then a heading.
 var trials = []struct{ name, piece, template string }{
 	{"table, one field at the end", row, `<h1><variable name=title>`},
-	{"table, every row", row, `<repeated name=rows min=1><tr><td><a bind:href=link><variable name=name></a></td><td><variable name=price></td></tr></repeated>`},
+	{"table, a record a row", row, rowTemplate},
+	{"table, all rows in one record", row, `<repeated name=rows min=1>` + rowTemplate + `</repeated>`},
 	{"table, exponential for a backtracker", row, `<repeated><repeated><tr><variable allowed_tags=td,a></tr></repeated></repeated><h1><variable name=title><hr>`},
 	{"densest markup", "<b>x", `<h1><variable name=title>`},
 	{"densest markup, never closed, inner", "<b>x", `<h1><variable name=title inner>`},
@@ -41,7 +44,7 @@ func main() {
 	for _, trial := range trials {
 		writePage(page, trial.piece)
 		check(os.WriteFile(template, []byte(trial.template), 0o644))
-		cmd := exec.Command(binary, "match", "--format", "jsonl", template, page)
+		cmd := exec.Command(binary, "match", "--all", "--format", "jsonl", template, page)
 		cmd.Stderr = os.Stderr
 		start := time.Now()
 		check(cmd.Run())

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
 	"github.com/websift/websift/internal/record"
@@ -75,14 +74,7 @@ func (k *keeper) openFor(a *app, name, text string, shape record.Shape) error {
 	})
 }
 
-func (k *keeper) matches(p page.Page, matches []match.Match) error {
-	if k.db == nil {
-		return nil
-	}
-	records := make([]record.Object, len(matches))
-	for i, m := range matches {
-		records[i] = m.Fields
-	}
+func (k *keeper) records(p page.Page, records []record.Object) error {
 	return k.keep(p, func(tx *store.Tx, visit store.Visit) (store.Saved, error) {
 		return tx.SaveRecords(k.ctx, k.template, visit, records)
 	})

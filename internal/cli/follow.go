@@ -31,34 +31,25 @@ func (l *linkFollower) start(a *app, templates *follow.Templates, web *webInputs
 	}
 }
 
-// expand replaces the links in the result's records and, as JSON, in its
-// bindings. After Ctrl-C they are absent, and the page is never written.
-func (l *linkFollower) expand(p page.Page, result *match.Result) {
+// expand replaces the links in a record. After Ctrl-C they are absent, and the
+// page is never written.
+func (l *linkFollower) expand(p page.Page, fields record.Object, warn func(string)) record.Object {
 	if l.follower == nil {
-		return
-	}
-	warned := map[string]bool{}
-	expand := func(fields record.Object) record.Object {
-		fields, warnings, _ := l.follower.Expand(l.ctx, fields, p.URL, l.web.linksOf(p))
-		for _, warning := range warnings {
-			if text := warning.Error(); !warned[text] {
-				warned[text] = true
-				result.Warnings = append(result.Warnings, text)
-			}
-		}
 		return fields
 	}
-	for i := range result.Matches {
-		m := &result.Matches[i]
-		m.Fields = expand(m.Fields)
-		for j := range m.Bindings {
-			binding := &m.Bindings[j]
-			if _, isLink := binding.Value.(match.Link); isLink {
-				binding.Value = expand(record.Object{{Name: binding.Name, Value: binding.Value}})[0].Value
-				if nested, ok := binding.Value.(record.Object); ok {
-					binding.Value = string(record.AppendJSON(nil, nested))
-				}
-			}
+	fields, warnings, _ := l.follower.Expand(l.ctx, fields, p.URL, l.web.linksOf(p))
+	for _, warning := range warnings {
+		warn(warning.Error())
+	}
+	return fields
+}
+
+// expandBinding replaces a link by its record, as JSON.
+func (l *linkFollower) expandBinding(p page.Page, b *match.Binding, warn func(string)) {
+	if _, isLink := b.Value.(match.Link); isLink {
+		b.Value = l.expand(p, record.Object{{Name: b.Name, Value: b.Value}}, warn)[0].Value
+		if nested, ok := b.Value.(record.Object); ok {
+			b.Value = string(record.AppendJSON(nil, nested))
 		}
 	}
 }

@@ -1,16 +1,6 @@
 package cli
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/spf13/cobra"
-
-	"github.com/websift/websift/internal/element"
-	"github.com/websift/websift/internal/match"
-	"github.com/websift/websift/internal/page"
-	"github.com/websift/websift/internal/record"
-)
+import "github.com/spf13/cobra"
 
 const bindingsFormat = "bindings"
 
@@ -64,86 +54,4 @@ The exit status is 1 if a page did not match; --explain says why.`,
 	templates.add(cmd)
 	run.links.add(cmd)
 	return cmd
-}
-
-// A matchRun applies one template to pages.
-type matchRun struct {
-	program        *match.Program
-	every, explain bool
-	links          linkFollower
-	db             keeper
-}
-
-type matchedPage struct {
-	matches  []match.Match
-	bindings []byte
-	warnings []string
-	failures []match.Failure
-}
-
-// all writes the matches of every input to the sink.
-func (r *matchRun) all(a *app, inputs *page.Inputs, sink *sink) error {
-	inputs.ReuseBuffers = true
-	asBindings, several := sink.format == bindingsFormat, inputs.Several()
-	work := func(p page.Page) (matchedPage, error) { return r.page(p, asBindings) }
-	return eachPage(a, inputs, work, func(p page.Page, found matchedPage) error {
-		r.report(a, p, found)
-		if err := r.db.matches(p, found.matches); err != nil {
-			return err
-		}
-		if asBindings {
-			// Standard input may turn out to be an archive of pages.
-			if several || inputs.Names[0] == "-" && p.Source != "-" {
-				fmt.Fprintf(sink, "_source=%s\n", strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(p.Source))
-			}
-			_, err := sink.Write(found.bindings)
-			return err
-		}
-		for _, m := range found.matches {
-			if err := sink.record(record.Record{Source: p.Source, Fields: m.Fields}); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func (r *matchRun) page(p page.Page, asBindings bool) (matchedPage, error) {
-	doc := element.Scan(p.HTML)
-	defer doc.Release()
-	result, err := r.program.Match(doc, match.Options{URL: p.URL, All: r.every, Bindings: asBindings})
-	r.links.expand(p, &result)
-	found := matchedPage{matches: result.Matches, warnings: result.Warnings}
-	for _, m := range result.Matches {
-		for _, b := range m.Bindings {
-			found.bindings = fmt.Appendf(found.bindings, "%s=%s\n", element.Canonical(b.Name), b.Written(result.Doc))
-		}
-	}
-	if doc.Truncated && p.Doubt == "" {
-		found.warnings = append(found.warnings, "the page seems truncated: it ends inside a tag or a comment")
-	}
-	if r.explain {
-		found.failures = r.program.Explain(doc)
-	}
-	return found, err
-}
-
-func (r *matchRun) report(a *app, p page.Page, found matchedPage) {
-	for _, warning := range found.warnings {
-		a.warnf("%s: %s", p.Source, warning)
-	}
-	switch {
-	case found.matches == nil && r.explain:
-		a.warnf("%s: no match", p.Source)
-	case found.matches == nil:
-		a.warnf("%s: no match; --explain says why", p.Source)
-	case found.failures != nil:
-		a.warnf("%s: matched, but not every segment", p.Source)
-	}
-	if found.matches == nil {
-		a.noMatch()
-	}
-	for _, failure := range found.failures {
-		a.notef("%s", failure.Report(p.Source))
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -16,7 +17,9 @@ const maxWarnings = 10
 type builder struct {
 	*machine
 	reader       reader
+	skipRecords  bool
 	keepBindings bool
+	onBinding    func(*element.Doc, Binding)
 
 	bindings []Binding
 	slots    []slot // of each object being built, outermost first
@@ -119,7 +122,7 @@ func (b *builder) replayHit(h hit) {
 		case s.items != nil:
 			item := b.finish(s.items.items)
 			b.object, b.item = opened.object, opened.item
-			if s.node.Op != syntax.OpEach || !record.Absent(item) {
+			if !b.skipRecords && (s.node.Op != syntax.OpEach || !record.Absent(item)) {
 				b.putItem(*s.items, item)
 			}
 		case s.within != nil:
@@ -138,7 +141,7 @@ func (b *builder) replayHit(h hit) {
 
 func (b *builder) bind(n *syntax.Node, v *value, from, to int) {
 	wanted := slices.ContainsFunc(v.outputs, func(out output) bool { return b.accepts(out.target) })
-	if !wanted && !b.keepBindings {
+	if !wanted && !b.keepBindings && b.onBinding == nil {
 		return
 	}
 	text := b.reader.text(v, from, to)
@@ -154,10 +157,14 @@ func (b *builder) bind(n *syntax.Node, v *value, from, to int) {
 				b.warn(out.path + ": " + err.Error())
 			}
 		}
-		if b.keepBindings {
-			b.bindings = append(b.bindings, Binding{out.name, out.path, b.item, n, v.Attr, from, to, value, v.Converts()})
+		binding := Binding{out.name, out.path, b.item, n, v.Attr, from, to, value, v.Converts()}
+		if b.onBinding != nil {
+			b.onBinding(b.doc, binding)
 		}
-		if value == nil || !accepted {
+		if b.keepBindings {
+			b.bindings = append(b.bindings, binding)
+		}
+		if value == nil || !accepted || b.skipRecords {
 			continue
 		}
 		if slot := b.claim(out.target); out.kind == record.List {

@@ -17,6 +17,14 @@ type Options struct {
 	All bool
 	// Bindings asks where each value came from.
 	Bindings bool
+
+	// These two spare the memory for the output of a large page. With either,
+	// Result.Matches holds only the first match.
+
+	// OnMatch takes each match as it is found.
+	OnMatch func(Match)
+	// OnBinding takes each binding as it completes. Without OnMatch, no record is built.
+	OnBinding func(*element.Doc, Binding)
 }
 
 // A Result is what a template found on a page.
@@ -86,42 +94,54 @@ func (p *Program) Match(doc *element.Doc, options Options) (Result, error) {
 	}
 	m := p.machine(doc)
 	defer p.release(m)
-	b := builder{machine: m, reader: reader{doc: doc, url: options.URL}, keepBindings: options.Bindings}
+	b := builder{machine: m, reader: reader{doc: doc, url: options.URL}, keepBindings: options.Bindings, onBinding: options.OnBinding}
+	b.skipRecords = options.OnBinding != nil && options.OnMatch == nil
 	result := Result{Doc: doc}
-	all := options.All && p.main.parts[0].segment == nil
-	size := int32(doc.Len())
+	m.each(p.main, options.All && p.main.parts[0].segment == nil, func(hits []hit) {
+		match := b.match(p.root, hits)
+		if match.From == match.To {
+			b.warn("the template matched without consuming anything: all of it is optional, and none of it is at the start of the page")
+		}
+		if options.OnMatch != nil {
+			options.OnMatch(match)
+		}
+		if result.Matches == nil || options.OnMatch == nil && options.OnBinding == nil {
+			result.Matches = append(result.Matches, match)
+		}
+	})
+	result.Warnings = b.finishWarnings()
+	return result, nil
+}
 
-	var empty []Match
+// each visits the first match or all. A template that can match nothing would
+// do so between all its real matches, so that counts only if there are none.
+func (m *machine) each(s *search, all bool, visit func([]hit)) {
+	size := int32(m.doc.Len())
+	matched, consumed := false, false
 	for from := int32(0); from <= size; {
-		found, ok := m.locate(p.main, from, 0, size)
+		hits, ok := m.locate(s, from, 0, size)
 		if !ok {
 			break
 		}
-		// Under All, a template that can match nothing would do so between all
-		// its real matches.
-		if start, end := extent(found); start < end {
-			result.Matches = append(result.Matches, b.match(p.root, found))
-			from = end
-		} else {
-			if empty == nil {
-				empty = []Match{b.match(p.root, found)}
-			}
-			from = end + 1
-		}
 		if !all {
-			break
+			visit(hits)
+			return
+		}
+		start, end := extent(hits)
+		if matched = true; start < end {
+			consumed = true
+			visit(hits)
 		}
 		// The marks on the path that matched are no failures. The next search
 		// can meet only those at its very start.
+		from = max(end, start+1)
 		m.memo.forget(from)
 		m.trail = m.trail[:0]
 	}
-	if result.Matches == nil && empty != nil {
-		result.Matches = empty
-		b.warn("the template matched without consuming anything: all of it is optional, and none of it is at the start of the page")
+	if matched && !consumed {
+		m.memo.reset()
+		m.each(s, false, visit)
 	}
-	result.Warnings = b.finishWarnings()
-	return result, nil
 }
 
 // A hit is where one part of a search matched.
