@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -46,6 +48,9 @@ func (w *webInputs) page(ctx context.Context, url, encoding string) (page.Page, 
 	response, err := w.client.Get(ctx, fetch.Typed(url))
 	if err != nil {
 		return page.Page{}, fetch.WithoutAddress(err, url)
+	}
+	if bytes.HasPrefix(response.Body, []byte("WARC/1.")) {
+		return page.Page{}, errors.New("a WARC archive is read from a file or standard input: download it first")
 	}
 	if w.flags.values.Render {
 		encoding = "" // the browser's document is UTF-8

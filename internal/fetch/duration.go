@@ -29,9 +29,6 @@ func (d *Duration) Set(text string) error {
 	return nil
 }
 
-// UnmarshalText is Set for configuration files.
-func (d *Duration) UnmarshalText(text []byte) error { return d.Set(string(text)) }
-
 func (d *Duration) String() string {
 	if *d == 0 {
 		return "0"

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/websift/websift/internal/browsertest"
 )
 
@@ -93,8 +95,23 @@ func TestRender(t *testing.T) {
 		wantFailure(t, client, Typed(s.URL), "timeout")
 	})
 
+	t.Run("page that never rests", func(t *testing.T) {
+		s := newSite(t, routes{
+			"/clock": script(`setInterval(() => document.body.textContent = "tick".toUpperCase(), 10)`),
+			"/hung":  script(`for (;;) {}`),
+		})
+		wantRendered(t, client, s.URL+"/clock", "TICK")
+		defer func(before Settings) { client.settings = before }(client.settings)
+		client.settings.Timeout = time.Second
+		wantFailure(t, client, Typed(s.URL+"/hung"), "timeout")
+	})
+
 	t.Run("browser restarts", func(t *testing.T) {
-		client.renderer.stop()
+		running := client.renderer.browser
+		if err := chromedp.FromContext(running).Browser.Process().Kill(); err != nil {
+			t.Fatal(err)
+		}
+		<-running.Done()
 		wantRendered(t, client, newSite(t, routes{"/": script(`document.write(6*7)`)}).URL, "42")
 	})
 

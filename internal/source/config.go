@@ -45,8 +45,8 @@ type Definition struct {
 	Template    string `toml:"template"`
 	Mode        Mode   `toml:"mode"`
 
-	MaxAge      *fetch.Duration `toml:"max_age"`
-	FollowDepth *int            `toml:"follow_depth"`
+	MaxAge      *duration `toml:"max_age"`
+	FollowDepth *int      `toml:"follow_depth"`
 
 	KeyCase  string         `toml:"key_case"`
 	KeySpace string         `toml:"key_space"`
@@ -55,17 +55,23 @@ type Definition struct {
 	KeysFile string         `toml:"keys_file"`
 	Range    string         `toml:"range"`
 
-	Delay        *fetch.Duration `toml:"delay"`
-	Timeout      *fetch.Duration `toml:"timeout"`
-	Retries      *int            `toml:"retries"`
-	Headers      []string        `toml:"headers"`
-	Cookies      []string        `toml:"cookies"`
-	UserAgent    string          `toml:"user_agent"`
-	Proxy        string          `toml:"proxy"`
-	Render       bool            `toml:"render"`
-	WaitFor      string          `toml:"wait_for"`
-	IgnoreRobots bool            `toml:"ignore_robots"`
+	Delay        *duration `toml:"delay"`
+	Timeout      *duration `toml:"timeout"`
+	Retries      *int      `toml:"retries"`
+	Headers      []string  `toml:"headers"`
+	Cookies      []string  `toml:"cookies"`
+	UserAgent    string    `toml:"user_agent"`
+	Proxy        string    `toml:"proxy"`
+	Render       bool      `toml:"render"`
+	WaitFor      string    `toml:"wait_for"`
+	IgnoreRobots bool      `toml:"ignore_robots"`
 }
+
+// A duration is a struct because the TOML decoder would put a bare number
+// straight into an integer type, as nanoseconds.
+type duration struct{ value fetch.Duration }
+
+func (d *duration) UnmarshalText(text []byte) error { return d.value.Set(string(text)) }
 
 // LoadConfig reads and checks a file. With no path it takes the one named by
 // WEBSIFT_CONFIG, or the first websift.toml in the usual places.
@@ -169,7 +175,7 @@ func (d *Definition) check() (err error) {
 func (d *Definition) Policy() Policy {
 	policy := Policy{Mode: d.Mode, MaxAge: defaultMaxAge}
 	if d.MaxAge != nil {
-		policy.MaxAge = time.Duration(*d.MaxAge)
+		policy.MaxAge = time.Duration(d.MaxAge.value)
 	}
 	return policy
 }
@@ -180,10 +186,10 @@ func (d *Definition) settings() (fetch.Settings, error) {
 	s := fetch.DefaultSettings()
 	s.UserAgent, s.Render, s.WaitFor, s.IgnoreRobots = d.UserAgent, d.Render, d.WaitFor, d.IgnoreRobots
 	if d.Delay != nil {
-		s.Delay = time.Duration(*d.Delay)
+		s.Delay = time.Duration(d.Delay.value)
 	}
 	if d.Timeout != nil {
-		s.Timeout = time.Duration(*d.Timeout)
+		s.Timeout = time.Duration(d.Timeout.value)
 	}
 	if d.Retries != nil {
 		s.Retries = *d.Retries
