@@ -27,6 +27,7 @@ func commands(a *app) []*cobra.Command {
 		getCommand,
 		matchCommand,
 		productsCommand,
+		learnCommand,
 		searchCommand,
 		workerCommand,
 	} {
