@@ -44,6 +44,8 @@ func (d *Doc) Parent(i int) int {
 	return int(d.parents[i])
 }
 
+const unusualDepth = 1 << 16
+
 // nesting follows which tags are open, in constant time an element.
 type nesting struct {
 	doc *Doc
@@ -78,6 +80,10 @@ func (d *Doc) findEnds() {
 			}
 			innermost := n.innermostLike(i)
 			n.ends[i], *innermost = *innermost, i
+			if len(n.open) == cap(n.open) && len(n.open) > unusualDepth {
+				// Growing by steps would leave several copies behind.
+				n.open = append(make([]int32, 0, d.Len()), n.open...)
+			}
 			n.open = append(n.open, i)
 		}
 	}

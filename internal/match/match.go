@@ -9,6 +9,9 @@ import (
 	"github.com/websift/websift/internal/syntax"
 )
 
+// mostKept is how many events and choices a machine keeps room for between matches.
+const mostKept = 1 << 20
+
 // Options says how a page is matched.
 type Options struct {
 	// URL is the page's address, or "".
@@ -99,6 +102,9 @@ func (p *Program) Match(doc *element.Doc, options Options) (Result, error) {
 	result := Result{Doc: doc}
 	m.each(p.main, options.All && p.main.parts[0].segment == nil, func(hits []hit) {
 		match := b.match(p.root, hits)
+		if cap(m.trail)+cap(m.stack) > mostKept {
+			m.trail, m.stack = nil, nil // writing so large a record needs the room
+		}
 		if match.From == match.To {
 			b.warn("the template matched without consuming anything: all of it is optional, and none of it is at the start of the page")
 		}
