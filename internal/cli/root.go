@@ -24,6 +24,7 @@ func commands(a *app) []*cobra.Command {
 		crawlCommand,
 		diffCommand,
 		exportCommand,
+		extractCommand,
 		getCommand,
 		matchCommand,
 		productsCommand,

@@ -1,0 +1,124 @@
+package induce
+
+import (
+	"slices"
+
+	"github.com/websift/websift/internal/match"
+	"github.com/websift/websift/internal/syntax"
+)
+
+// A field is one column of a scope.
+type field struct {
+	// ways are tried in order: a later one serves the units that the earlier miss.
+	ways []*way
+	// cells has an entry for each unit.
+	cells []cell
+	// spots are those that the ways were proposed for.
+	spots []*spot
+	// list is set for a field that is the items of a container.
+	list *list
+
+	// label is what the page calls it, and role how surely.
+	label string
+	role  role
+	// sub strips the fixed prefix and suffix.
+	sub, prefix, suffix string
+	form                *form
+
+	name     string
+	named    nameSource
+	headline bool
+	score    float64
+	// position is where it stands on average, in texts from the unit's start.
+	position float64
+}
+
+// A cell is what the matcher bound in one unit.
+type cell struct {
+	values []string
+	// ranges holds the elements of each binding, with or without a value.
+	ranges [][2]int
+}
+
+func (c cell) filled() bool { return len(c.values) > 0 }
+
+func (f *field) filled() int { return countIf(f.cells, cell.filled) }
+
+func (f *field) values() (all []string) {
+	for _, c := range f.cells {
+		all = append(all, c.values...)
+	}
+	return all
+}
+
+func (f *field) isList() bool {
+	return f.list != nil || slices.ContainsFunc(f.ways, func(w *way) bool { return w.repeat != nil })
+}
+
+func (f *field) attr() string {
+	if f.ways[0].take != takeAttr {
+		return ""
+	}
+	return f.ways[0].arg
+}
+
+// varies reports whether two units differ in the field.
+func (f *field) varies() bool {
+	first := f.cells[max(slices.IndexFunc(f.cells, cell.filled), 0)]
+	return slices.ContainsFunc(f.cells, func(c cell) bool { return c.filled() && !slices.Equal(c.values, first.values) })
+}
+
+// absorb makes another field's ways the fallbacks of this one's.
+func (f *field) absorb(other *field) {
+	f.ways = append(f.ways, other.ways...)
+	for _, p := range other.spots {
+		if !f.cells[p.unit.index].filled() {
+			f.spots = append(f.spots, p)
+		}
+	}
+	for i, c := range other.cells {
+		if !f.cells[i].filled() {
+			f.cells[i] = c
+		}
+	}
+}
+
+// A budget is how many more elements the matcher may be run over. It counts
+// work, not time, so that a slow machine learns the same template.
+type budget int
+
+// spend takes work from the budget, and reports whether it has run out.
+func (b *budget) spend(elements int) bool {
+	*b -= budget(elements)
+	return *b < 0
+}
+
+// probe is the name that a pattern on trial binds.
+const probe = "value"
+
+// try runs a pattern on every unit with the real matcher. It returns nil once
+// the budget is spent.
+func (s *scope) try(pattern []*syntax.Node) []cell {
+	if s.work.spend(0) {
+		return nil
+	}
+	program, err := match.Compile(&syntax.Template{Nodes: pattern}, match.Limits{})
+	if err != nil {
+		return nil // the page has a tag or a text that a template cannot spell
+	}
+	cells := make([]cell, len(s.units))
+	for i, u := range s.units {
+		s.work.spend(u.view.Len() + trialOverhead)
+		// Only a directive can fail, and a trial has none.
+		result, _ := program.Match(u.view, match.Options{Bindings: true})
+		for _, m := range result.Matches {
+			for _, b := range m.Bindings {
+				cells[i].ranges = append(cells[i].ranges, [2]int{u.lo + b.From, u.lo + b.To})
+				if value, ok := b.Value.(string); ok && !isPunctuation(value) {
+					cells[i].values = append(cells[i].values, value)
+				}
+			}
+		}
+	}
+	return cells
+}

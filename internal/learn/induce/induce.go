@@ -1,0 +1,111 @@
+// Package induce learns a template from pages alone, with no examples.
+//
+// Whatever may be a value (spot.go) proposes the ways in which a template could
+// reach it (propose.go, locator.go). Equal ways from different pages meet in a
+// map, so no two pages are ever aligned and the cost is linear in the sample.
+// The best supported ways are tried with the real matcher, and each that holds
+// becomes a field (take.go, form.go). The items of a list (group.go, list.go,
+// table.go) are then learned just as the pages were (scope.go). Last, fields are
+// tidied (affix.go, copies.go), named (name.go), ranked (rank.go) and written
+// out (template.go). All bounds and weights are in weights.go.
+package induce
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/page"
+	"github.com/websift/websift/internal/syntax"
+)
+
+// ErrNoFields says that the pages hold nothing that looks like data.
+var ErrNoFields = errors.New("found no fields")
+
+// Options adjusts learning. The zero value is the default.
+type Options struct {
+	// MaxFields is the most columns to keep. Zero keeps DefaultMaxFields, and
+	// beyond those every field that most pages label.
+	MaxFields int
+}
+
+// ignoredTags hold no data, and come and go between the texts that do.
+func ignoredTags() []string { return []string{"!--", "script", "style", "wbr"} }
+
+// FromPages returns a template for pages of one layout, or for the records of
+// a single list page. The same pages always give the same template.
+func FromPages(pages []page.Page, options Options) (*syntax.Template, Report, error) {
+	directives := []*syntax.Node{{Op: syntax.OpIgnore, Tags: ignoredTags()}}
+	sheets := readSheets(pages, false)
+	if len(sheets) == 0 {
+		return nil, Report{}, fmt.Errorf("%w: there is no page", ErrNoFields)
+	}
+	if 2*countIf(sheets, (*sheet).hasSpannedData) > len(sheets) {
+		if filled := readSheets(pages, true); len(filled) > 0 {
+			sheets, directives = filled, append(directives, &syntax.Node{Op: syntax.OpFillSpans})
+		}
+	}
+	sheets, strays := splitStrays(sheets)
+	s, fields, omitted := learnSheets(sheets, options)
+	if sparse := s.lacksUsualFields(fields); len(sparse) > 0 && 2*len(sparse) < len(sheets) {
+		sheets = slices.DeleteFunc(sheets, func(s *sheet) bool { return slices.Contains(sparse, s) })
+		strays = append(strays, sparse...)
+		_, fields, omitted = learnSheets(sheets, options)
+	}
+	report := Report{Pages: len(sheets), Omitted: omitted}
+	for _, stray := range strays {
+		report.Strays = append(report.Strays, stray.source)
+	}
+	switch {
+	case len(fields) == 0 && len(sheets) == 1:
+		return nil, report, fmt.Errorf("%w: the page has no list and no labelled values; give several pages of one layout", ErrNoFields)
+	case len(fields) == 0:
+		return nil, report, fmt.Errorf("%w: no text varies between the pages in a place that they share", ErrNoFields)
+	}
+	template := &syntax.Template{Name: "learned template", Nodes: append(directives, segments(fields)...)}
+	if err := report.measure(template, sheets, fields); err != nil {
+		return nil, report, err
+	}
+	return template, report, nil
+}
+
+// readSheets scans as many pages as the bounds allow, as the template's
+// directives will leave them. A page that repeats an earlier one is passed over.
+func readSheets(pages []page.Page, fillSpans bool) (sheets []*sheet) {
+	all, ignored := selectors{}, element.NewSet(ignoredTags(), false, false)
+	room := maxSampleElements
+	for _, p := range pages[:min(len(pages), SampleSize)] {
+		doc := element.Scan(p.HTML)
+		doc = doc.Slice(0, min(doc.Len(), maxPageElements)).Without(ignored)
+		if fillSpans {
+			filled, err := doc.FillSpans()
+			if err != nil {
+				return nil
+			}
+			doc = filled.Slice(0, min(filled.Len(), maxPageElements))
+		}
+		if room -= doc.Len(); room < 0 {
+			break
+		}
+		s := newSheet(p.Source, p.URL, doc, all)
+		if !slices.ContainsFunc(sheets, s.showsTheSameAs) {
+			sheets = append(sheets, s)
+		}
+	}
+	return sheets
+}
+
+func (s *sheet) showsTheSameAs(other *sheet) bool {
+	return slices.EqualFunc(s.nodes, other.nodes, func(a, b node) bool { return a.text == b.text })
+}
+
+func learnSheets(sheets []*sheet, options Options) (s *scope, fields []*field, omitted int) {
+	units := make([]*unit, len(sheets))
+	for i, sheet := range sheets {
+		units[i] = newUnit(sheet, -1)
+	}
+	s = newScope(units, 0, new(budget(maxWork)))
+	fields, omitted = s.fit(s.choose(s.learn()), options.MaxFields)
+	return s, fields, omitted
+}

@@ -1,0 +1,112 @@
+package induce
+
+import (
+	"slices"
+
+	"github.com/websift/websift/internal/match"
+	"github.com/websift/websift/internal/record"
+	"github.com/websift/websift/internal/syntax"
+)
+
+// A Report says what was learned.
+type Report struct {
+	// Pages is how many were learned from.
+	Pages  int
+	Fields []Field
+	// Strays holds the Source of each page that was set aside.
+	Strays []string
+	// Omitted counts the lesser fields that were left out for lack of room.
+	Omitted int
+
+	// usual names the fields that most pages have, apart from the headline.
+	usual []string
+}
+
+// A Field is one column as the finished template fills it on the sample.
+type Field struct {
+	// Name is behind those of the lists around it: "cast.actor".
+	Name string
+	// Pages is how many have a value.
+	Pages  int
+	Sample string
+	// Type is one that all the values would convert to. The template leaves them as text.
+	Type record.Type
+	// List says that a page may have several values.
+	List bool
+}
+
+// IsStray reports whether a page was set aside, or would have been had it been
+// in the sample, given the fields that the template found on it.
+func (r Report) IsStray(source string, fields record.Object) bool {
+	present := countIf(r.usual, func(name string) bool {
+		value, _ := fields.Get(name)
+		return !record.Absent(value)
+	})
+	return isSparse(present, len(r.usual)) || record.Absent(fields) || slices.Contains(r.Strays, source)
+}
+
+// measure runs the whole template on the sample.
+func (r *Report) measure(template *syntax.Template, sheets []*sheet, fields []*field) error {
+	// The sheets have been through the directives already.
+	pattern := slices.DeleteFunc(slices.Clone(template.Nodes), func(n *syntax.Node) bool { return n.Op.IsDirective() })
+	program, err := match.Compile(&syntax.Template{Name: template.Name, Nodes: pattern}, match.Limits{})
+	if err != nil {
+		return err
+	}
+	r.declare(program.Shape(), "", false)
+	values, pages := map[string][]string{}, map[string]int{}
+	for _, s := range sheets {
+		result, err := program.Match(s.doc, match.Options{URL: s.url})
+		if err != nil {
+			return err
+		}
+		found := map[string][]string{}
+		for _, m := range result.Matches {
+			collect(m.Fields, "", found)
+		}
+		for name, texts := range found {
+			values[name] = append(values[name], texts[:min(len(texts), maxItems)]...)
+			pages[name]++
+		}
+	}
+	for i := range r.Fields {
+		if f := &r.Fields[i]; pages[f.Name] > 0 {
+			f.Pages, f.Sample, f.Type = pages[f.Name], values[f.Name][0], record.GuessType(values[f.Name])
+		}
+	}
+	for _, f := range fields {
+		if f.isUsual() {
+			r.usual = append(r.usual, f.name)
+		}
+	}
+	return nil
+}
+
+func (r *Report) declare(shape record.Shape, prefix string, inList bool) {
+	for _, column := range shape {
+		if column.Kind == record.Objects {
+			r.declare(column.Fields, prefix+column.Name+".", true)
+		} else {
+			r.Fields = append(r.Fields, Field{Name: prefix + column.Name, List: inList || column.Kind == record.List})
+		}
+	}
+}
+
+// collect gathers the texts under a value by their dotted names.
+func collect(value any, name string, found map[string][]string) {
+	switch value := value.(type) {
+	case string:
+		found[name] = append(found[name], value)
+	case []any:
+		for _, item := range value {
+			collect(item, name, found)
+		}
+	case record.Object:
+		if name != "" {
+			name += "."
+		}
+		for _, f := range value {
+			collect(f.Value, name+f.Name, found)
+		}
+	}
+}

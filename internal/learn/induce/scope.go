@@ -1,0 +1,149 @@
+package induce
+
+import "github.com/websift/websift/internal/element"
+
+// A unit is the stretch of a sheet that gives one object: all of a page, or
+// the content of one item of a list.
+type unit struct {
+	*sheet
+	index  int // in its scope
+	lo, hi int
+	// root is the item's tag, or -1 for a page.
+	root int
+	// view is the stretch as the matcher sees it.
+	view  *element.Doc
+	marks []mark
+	spots []*spot
+	// own is the running count of scope.ownChars.
+	own []int
+}
+
+// A mark is what a scope has found out about one text.
+type mark struct {
+	// units is how many have this text in this style.
+	units int
+	// copies is how often this unit has it straight after the same tag, and
+	// rank which of those it is, from 0.
+	copies, rank int
+	role         role
+	claim        claim
+	spot         *spot
+}
+
+// A claim says whether a field already reports a text.
+type claim uint8
+
+const (
+	free claim = iota
+	// shared is for one of many texts in a plain list, which a field that knows
+	// it by its form or its own label may report as well.
+	shared
+	taken
+)
+
+func newUnit(s *sheet, root int) *unit {
+	u := &unit{sheet: s, root: root, hi: s.doc.Len(), view: s.doc}
+	if root >= 0 {
+		u.lo, u.hi = root+1, s.nodes[root].end
+		u.view = s.doc.Slice(u.lo, u.hi)
+	}
+	u.marks = make([]mark, u.hi-u.lo)
+	return u
+}
+
+func (u *unit) mark(i int) *mark { return &u.marks[i-u.lo] }
+
+// eachText calls visit for the visible texts from up to to.
+func (u *unit) eachText(from, to int, visit func(i int, m *mark)) {
+	for i := from; i < to; i++ {
+		if u.isText(i) {
+			visit(i, u.mark(i))
+		}
+	}
+}
+
+func (u *unit) claim(from, to int, level claim) {
+	for i := from; i < to; i++ {
+		u.mark(i).claim = max(u.mark(i).claim, level)
+	}
+}
+
+// A scope is units that one set of fields should describe. Pages and the items
+// of a list are learned alike, which is what makes lists nest.
+type scope struct {
+	units []*unit
+	depth int // 0 for pages
+	// work is shared by all scopes.
+	work   *budget
+	fields []*field
+}
+
+func newScope(units []*unit, depth int, work *budget) *scope {
+	s := &scope{units: units, depth: depth, work: work}
+	for i, u := range units {
+		u.index = i
+	}
+	s.countTexts()
+	s.markLabels()
+	s.findSpots()
+	return s
+}
+
+// learn finds the scope's fields, the surest ways of finding a value first.
+func (s *scope) learn() []*field {
+	if s.depth < maxListDepth {
+		s.takeLists()
+	}
+	s.takeLabelled()
+	s.takeInlineLabelled()
+	s.takeUnlabelled()
+	for _, f := range s.fields {
+		f.stripAffixes()
+		s.describe(f)
+	}
+	s.dropCopies()
+	return s.fields
+}
+
+// alone reports whether there is nothing to compare with, so that only the
+// form of the page can tell labels from values.
+func (s *scope) alone() bool { return len(s.units) == 1 }
+
+// common reports whether a text is in at least that share of the units, and in two.
+func (s *scope) common(m *mark, share float64) bool {
+	return m.units > 1 && ratio(m.units, len(s.units)) >= share
+}
+
+// fixed reports whether a text seems to belong to the site, not to the data.
+func (s *scope) fixed(m *mark) bool { return s.common(m, fixedShare) }
+
+// A tally counts the units in which something occurs.
+type tally struct{ units, last int }
+
+type tallies[K comparable] map[K]tally
+
+func (t tallies[K]) add(key K, u *unit) {
+	if old := t[key]; old.units == 0 || old.last != u.index {
+		t[key] = tally{old.units + 1, u.index}
+	}
+}
+
+func (s *scope) countTexts() {
+	type styled struct {
+		text  string
+		style uint64
+	}
+	seen := tallies[styled]{}
+	for _, u := range s.units {
+		copies := map[anchor]int{}
+		u.eachText(u.lo, u.hi, func(i int, m *mark) {
+			seen.add(styled{u.nodes[i].text, u.nodes[i].style}, u)
+			m.rank = copies[u.anchorAt(i)]
+			copies[u.anchorAt(i)]++
+		})
+		u.eachText(u.lo, u.hi, func(i int, m *mark) { m.copies = copies[u.anchorAt(i)] })
+	}
+	for _, u := range s.units {
+		u.eachText(u.lo, u.hi, func(i int, m *mark) { m.units = seen[styled{u.nodes[i].text, u.nodes[i].style}].units })
+	}
+}

@@ -1,0 +1,240 @@
+package induce
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/websift/websift/internal/syntax"
+)
+
+// A table is a list whose records are rows of cells under a header.
+type table struct {
+	headers []string
+	// cellTags holds the tag of each cell, and closed whether cells have end tags.
+	cellTags []string
+	closed   bool
+	// skipsHeader says that the header is a row like the others, so the template must pass it.
+	skipsHeader bool
+	// columns holds the field of each cell, or nil for an empty column.
+	columns []*field
+}
+
+func (s *sheet) cells(row int) (cells []int) {
+	for child := range s.children(row) {
+		if tag := s.tag(child); tag == "td" || tag == "th" {
+			if cells = append(cells, child); len(cells) > maxCells {
+				break
+			}
+		}
+	}
+	return cells
+}
+
+// cellCount counts the cells of a row that show text.
+func (s *sheet) cellCount(row int) int { return countIf(s.cells(row), s.shows) }
+
+// isHeaderRow reports whether a row is marked as the names of the columns.
+func (s *sheet) isHeaderRow(row int) bool {
+	if s.tag(row) != "tr" {
+		return false
+	}
+	cells := slices.DeleteFunc(s.cells(row), func(cell int) bool { return !s.shows(cell) })
+	allHeads := !slices.ContainsFunc(cells, func(cell int) bool { return s.tag(cell) != "th" })
+	return len(cells) > 1 && allHeads || s.tag(s.nodes[row].parent) == "thead"
+}
+
+// headerOf returns the row that names the cells of another, or -1: the last
+// header row at the top of its table, or a first row that reads like one.
+func (s *scope) headerOf(u *unit, row int) int {
+	start := u.closest(row, "table")
+	if start < u.lo {
+		return -1
+	}
+	header, width := -1, len(u.cells(row))
+	for i := start; i <= row && i < start+maxSection; i++ {
+		if u.tag(i) != "tr" || len(u.cells(i)) != width {
+			continue
+		}
+		if !u.isHeaderRow(i) {
+			if header < 0 && s.readsLikeHeader(u, i) {
+				return i
+			}
+			break
+		}
+		header = i
+	}
+	return header
+}
+
+// readsLikeHeader reports whether a row of plain cells is all words, and fixed,
+// styled apart or followed by numbers.
+func (s *scope) readsLikeHeader(u *unit, row int) bool {
+	next := u.doc.OuterEnd(row)
+	if next >= u.hi || u.tag(next) != "tr" || u.cellCount(row) < 2 {
+		return false
+	}
+	words, fixed := true, true
+	u.eachText(row, next, func(i int, m *mark) {
+		words = words && len(u.nodes[i].text) < 50 && !isDigit(u.nodes[i].text[0])
+		fixed = fixed && s.common(m, 0.5)
+	})
+	bold := func(row int) bool {
+		return !slices.ContainsFunc(u.cells(row), func(cell int) bool { return u.shows(cell) && u.tag(cell+1) != "b" && u.tag(cell+1) != "strong" })
+	}
+	numbers := slices.ContainsFunc(u.cells(next), func(cell int) bool {
+		return u.charsIn(cell) < 30 && hasDigit(u.inner(cell)) && !hasLetter(u.inner(cell))
+	})
+	return words && (fixed || bold(row) && !bold(next) || s.alone() && numbers && !hasDigit(u.inner(row)))
+}
+
+// tableOf returns the table that the groups are the rows of, or nil.
+func (s *scope) tableOf(spots []*spot, groups map[*spot]*group) *table {
+	g := groups[spots[0]]
+	if g.size > 1 || g.parts[0].tag != "tr" {
+		return nil
+	}
+	var patterns []string
+	for _, at := range spots {
+		for _, row := range groups[at].leaders {
+			if len(patterns) < maxChildren && !at.unit.isHeaderRow(row) && len(at.unit.cells(row)) > 1 {
+				patterns = append(patterns, at.unit.rowPattern(row))
+			}
+		}
+	}
+	// A row that is built otherwise would not match, and be lost.
+	pattern, share := commonest(patterns, itself)
+	u := g.unit
+	row := slices.IndexFunc(g.leaders, func(row int) bool { return !u.isHeaderRow(row) && u.rowPattern(row) == pattern })
+	if share < 1 || row < 0 {
+		return nil
+	}
+	header := s.headerOf(u, g.leaders[row])
+	if header < 0 {
+		return nil
+	}
+	t := &table{closed: strings.Contains(pattern, "/"), skipsHeader: header == g.leaders[row]}
+	for _, cell := range u.cells(g.leaders[row]) {
+		t.cellTags = append(t.cellTags, u.tag(cell))
+	}
+	for _, cell := range u.cells(header) {
+		t.headers = append(t.headers, u.inner(cell))
+	}
+	if regular := t.pattern(); regular != pattern {
+		return nil
+	}
+	return t
+}
+
+// rowPattern spells the tags of a row without what its cells hold.
+func (s *sheet) rowPattern(row int) string {
+	var b strings.Builder
+	for i := row + 1; i < s.nodes[row].end; i = s.nodes[i].end {
+		b.WriteString(s.tag(i) + " ")
+	}
+	return b.String()
+}
+
+func (t *table) pattern() (pattern string) {
+	for _, tag := range t.cellTags {
+		if pattern += tag + " "; t.closed {
+			pattern += "/" + tag + " "
+		}
+	}
+	return pattern
+}
+
+// fields makes a field of each column that shows anything.
+func (t *table) fields(rows []*unit) (fields []*field) {
+	t.columns = make([]*field, len(t.headers))
+	for i, header := range t.headers {
+		f := &field{ways: []*way{{}}, label: header, role: labelRole, score: weights.label, position: float64(i)}
+		for _, u := range rows {
+			cells := u.cells(u.root)
+			if len(cells) == len(t.headers) && u.shows(cells[i]) && u.inner(cells[i]) != header {
+				f.cells = append(f.cells, cell{values: []string{u.inner(cells[i])}})
+			}
+		}
+		if f.name, f.named = slug(header), fromLabel; f.name == "" {
+			f.name, f.named = "column", fromNothing
+		}
+		if f.cells != nil {
+			f.stripAffixes()
+			t.columns[i], fields = f, append(fields, f)
+		}
+	}
+	return fields
+}
+
+// records returns the pattern of the rows, with only the kept fields named.
+func (t *table) records(name string, row *selector, kept []*field) []*syntax.Node {
+	body := []*syntax.Node{row.node()}
+	for i, tag := range t.cellTags {
+		value := syntax.Inner("")
+		if f := t.columns[i]; slices.Contains(kept, f) {
+			value.Field, value.Note = f.binding(), f.note()
+		}
+		if body = append(body, syntax.Tag(tag), value); t.closed {
+			body = append(body, syntax.Tag("/"+tag))
+		}
+	}
+	if !t.skipsHeader {
+		return []*syntax.Node{syntax.Each(name, body...)}
+	}
+	header := syntax.Inner("")
+	header.Note = "the header"
+	return []*syntax.Node{row.node(), header, syntax.Each(name, body...)}
+}
+
+// columnHeader returns the header above the cell that a spot stands in, or "".
+func (s *scope) columnHeader(p *spot) string {
+	u := p.unit
+	cell := u.closest(p.at, "td", "th")
+	if cell < 0 || u.tag(u.nodes[cell].parent) != "tr" || u.textsIn(cell) > 3 {
+		return ""
+	}
+	row := u.nodes[cell].parent
+	// The header of an item's row lies outside the item.
+	header := -1
+	if u.root < 0 {
+		header = s.headerOf(u, row)
+	} else if start := u.closest(row, "table"); start >= 0 {
+		header = u.markedHeader(start, row)
+	}
+	column := slices.Index(u.cells(row), cell)
+	if header < 0 || header == row || column < 0 {
+		return ""
+	}
+	return u.inner(u.cells(header)[column])
+}
+
+// markedHeader returns a table's first header row that is as wide as a given row, or -1.
+func (s *sheet) markedHeader(start, row int) int {
+	for i := start; i < min(row, start+maxSection); i++ {
+		if s.isHeaderRow(i) && len(s.cells(i)) == len(s.cells(row)) {
+			return i
+		}
+	}
+	return -1
+}
+
+// hasSpannedData reports whether a table with a header has cells that span
+// rows, which shift the cells below them out of their columns.
+func (s *sheet) hasSpannedData() bool {
+	checked := map[int]bool{}
+	for i := range s.doc.Len() {
+		if s.tag(i) != "td" && s.tag(i) != "th" || !s.doc.HasAttr(i, "rowspan") || s.doc.HasAttrValue(i, "rowspan", "1") {
+			continue
+		}
+		start := s.closest(i, "table")
+		if start < 0 || checked[start] {
+			continue
+		}
+		checked[start] = true
+		for at := start; at < min(s.nodes[start].end, start+4); at++ {
+			if s.isHeaderRow(at) || s.tag(at) == "caption" {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,103 @@
+package induce
+
+import (
+	"strings"
+
+	"github.com/websift/websift/internal/record"
+	"github.com/websift/websift/internal/syntax"
+)
+
+// sampleLength is how much of a value a note quotes.
+const sampleLength = 40
+
+func (f *field) binding() syntax.Binding { return syntax.Binding{Name: f.name, Sub: f.sub} }
+
+// note gives a sample, the type that the values could take, and a unit that was stripped.
+func (f *field) note() string {
+	values := f.values()
+	if len(values) == 0 {
+		return ""
+	}
+	note := "e.g. " + clip(values[0], sampleLength)
+	if hasLetter(f.suffix) && isNumber(values[0]) {
+		note += " (" + strings.Trim(f.suffix, "() ") + ")"
+	}
+	if suggested := record.GuessType(values); suggested != record.Text && f.attr() == "" {
+		note += "; try type=" + suggested.String()
+	}
+	return note
+}
+
+// segments returns one segment for each way to each field.
+func segments(fields []*field) (nodes []*syntax.Node) {
+	for _, f := range fields {
+		if f.list != nil {
+			nodes = append(nodes, syntax.Segment(f.listPattern(f.list.records(f.name)...)...))
+			continue
+		}
+		for i, w := range f.ways {
+			note := f.note()
+			if i > 0 {
+				note = "fallback"
+			}
+			pattern := w.pattern(f.binding(), note)
+			if f.isList() && w.repeat == nil {
+				// All places of a name must agree that it is a list.
+				once := syntax.Repeated("", pattern...)
+				once.Min, once.Max = 1, 1
+				pattern = []*syntax.Node{once}
+			}
+			segment := syntax.Segment(pattern...)
+			if w.take == takeAttr {
+				segment.Note = note
+			}
+			nodes = append(nodes, segment)
+		}
+	}
+	return nodes
+}
+
+// records returns the repeat of a list's records. Records of one field make a
+// plain list, and so do rows that hold nothing but further records.
+func (l *list) records(name string) []*syntax.Node {
+	if l.table != nil {
+		return l.table.records(name, l.parts[0].selector, l.fields[0])
+	}
+	if fields := l.allFields(); len(fields) == 1 && l.link == nil {
+		fields[0].name, name = name, ""
+	}
+	return []*syntax.Node{syntax.Each(name, l.record(func(part int, tag *syntax.Node) []*syntax.Node {
+		if part == 0 && l.link != nil {
+			tag.Binds = []syntax.Binding{{Attr: "href", Name: l.link.name}}
+		}
+		return readPart(tag, l.fields[part])
+	})...)}
+}
+
+// readPart returns the nodes that bind the fields of one part of a record.
+func readPart(tag *syntax.Node, fields []*field) []*syntax.Node {
+	whole := syntax.Inner("")
+	if len(fields) == 1 {
+		f := fields[0]
+		if w := f.ways[0]; len(f.ways) > 1 || f.isList() || w.locator != (locator{}) {
+			return []*syntax.Node{tag, syntax.Within(unwrapped(segments(fields))...)}
+		}
+		whole.Field, whole.Note = f.binding(), f.note()
+	}
+	switch {
+	case tag == nil:
+		whole.Inner = false
+		return []*syntax.Node{whole}
+	case len(fields) > 1:
+		return []*syntax.Node{tag, syntax.Within(segments(fields)...)}
+	}
+	return []*syntax.Node{tag, whole}
+}
+
+// unwrapped spares a lone segment its tags.
+func unwrapped(segments []*syntax.Node) []*syntax.Node {
+	if len(segments) == 1 && segments[0].Note == "" {
+		return segments[0].Body
+	}
+	return segments
+}

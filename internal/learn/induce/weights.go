@@ -1,0 +1,72 @@
+package induce
+
+// SampleSize is the most pages that FromPages reads.
+const SampleSize = 40
+
+// DefaultMaxFields is how many columns are kept, besides labelled ones, unless Options says otherwise.
+const DefaultMaxFields = 36
+
+// Bounds on work. Each keeps a huge or degenerate page from costing more than its size.
+const (
+	maxPageElements   = 200_000     // read of one page
+	maxSampleElements = 600_000     // read of all pages together
+	maxWork           = 600_000_000 // elements that trials may pass over
+	trialOverhead     = 200         // what starting the matcher costs, in elements
+	maxProposals      = 200_000     // locators held at a time
+	maxNesting        = 400         // tags within tags
+	maxListDepth      = 3           // lists within lists
+	maxLists          = 24          // in one scope
+	maxItems          = 150         // of a list, learned from
+	maxChildren       = 2000        // of an element, read as records
+	maxCells          = 200         // in a row
+	maxPassage        = 1500        // elements in a block of free writing
+	maxAffix          = 120         // bytes in a fixed prefix or suffix
+)
+
+// Bounds on a locator. Each keeps templates short and to the point.
+const (
+	maxClimb     = 12  // ancestors looked at
+	maxOuters    = 3   // ancestors searched within
+	maxHolders   = 4   // tags around one value
+	maxGap       = 40  // elements between a label and its value
+	maxRoute     = 5   // of those, spelled out
+	maxSection   = 300 // elements between a heading and a label under it
+	maxSkip      = 8   // like tags counted past
+	maxSeparator = 5   // bytes in a text that only parts values
+	maxWays      = 3   // segments for one field
+)
+
+// Bounds on the output.
+const (
+	maxLabelled    = 300 // fields kept for their label
+	maxLabelCopies = 15  // uses of one label on a page before it counts as a footnote
+	maxItemFields  = 16  // columns of a page's main list
+	maxSideFields  = 4   // columns of any other list
+	maxBesideList  = 4   // columns beside a main list
+)
+
+// fixedShare is the share of units that must have a text for it to be the site's own.
+const fixedShare = 0.85
+
+var weights = struct {
+	// Trust in a selector.
+	meaningfulName, layoutName, generatedName, bareTag float64
+	// Factors on the trust in a locator.
+	ambiguous, counted, nested, farOuter, bareText, routeStep, looseRoute, repeats, landmark, byForm float64
+	// Terms of a field's score.
+	coverage, nearness, headline, label, heading, inTitle, form, listShare, sideZone, sameness float64
+	// halfDistance is how many texts from the headline halve nearness.
+	halfDistance float64
+	// Scores from which a field is kept, kept though it never varies, and shown first.
+	leastScore, constantScore, mainScore float64
+}{
+	meaningfulName: 0.95, layoutName: 0.8, generatedName: 0.65, bareTag: 0.6,
+
+	ambiguous: 0.85, counted: 0.75, nested: 0.95, farOuter: 0.95, bareText: 0.95, routeStep: 0.995,
+	looseRoute: 0.93, repeats: 1.2, landmark: 0.55, byForm: 0.75,
+
+	coverage: 2.5, nearness: 2.5, headline: 5, label: 2, heading: 0.8, inTitle: 1.5, form: 1, listShare: 4,
+	sideZone: 2.5, sameness: 1.5,
+	halfDistance: 50,
+	leastScore:   1.5, constantScore: 3.5, mainScore: 4.2,
+}

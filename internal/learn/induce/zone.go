@@ -1,0 +1,108 @@
+package induce
+
+import (
+	"slices"
+	"strings"
+)
+
+// A zone says how far from a page's subject an element is.
+type zone uint8
+
+const (
+	mainZone  zone = iota
+	sideZone       // may hold data, but seldom the page's own
+	noiseZone      // never read
+)
+
+// findHeadline picks the heading that says what the page is about: the one that
+// shares most words with <title>, the higher the better.
+func (s *sheet) findHeadline() {
+	s.headline = -1
+	var titleWords []string
+	best := 0.0
+	for i := range s.doc.Len() {
+		tag := s.tag(i)
+		if tag == "title" && titleWords == nil {
+			s.title = s.inner(i)
+			titleWords = splitWords(clip(s.title, 300))
+		}
+		if tag != "h1" && tag != "h2" && tag != "h3" || !s.shows(i) || s.charsIn(i) > 400 || s.nodes[i].end > i+100 {
+			continue
+		}
+		words := splitWords(s.inner(i))
+		shared := countIf(words, func(word string) bool { return slices.Contains(titleWords, word) })
+		score := 2 * ratio(shared, max(len(words), len(titleWords))) * ratio(shared, len(words))
+		if tag == "h1" {
+			score += 0.3
+		}
+		if score > max(best, 0.25) {
+			s.headline, best = i, score
+		}
+	}
+}
+
+func (s *sheet) markZones() {
+	total := s.nodes[s.doc.Len()].chars
+	for i := range s.doc.Len() {
+		n := &s.nodes[i]
+		if n.zone = s.at(n.parent).zone; n.zone == noiseZone || !s.isStart(i) {
+			continue
+		}
+		own := s.ownZone(i)
+		// A wrapper named after its sidebar, or a form left open, is no sidebar.
+		wrapsSubject := s.headline >= 0 && s.holds(i, s.headline) || 2*s.charsIn(i) > total
+		if !wrapsSubject || s.tag(i) == "select" {
+			n.zone = max(n.zone, own)
+		}
+	}
+}
+
+func (s *sheet) ownZone(i int) zone {
+	found := mainZone
+	switch s.tag(i) {
+	case "select", "datalist", "noscript", "template", "svg", "textarea", "button", "dialog", "nav":
+		return noiseZone
+	case "footer":
+		if s.closest(i, "article", "li", "blockquote") < 0 {
+			return noiseZone
+		}
+	case "header":
+		if s.closest(i, "article", "li", "main", "section") < 0 {
+			found = sideZone
+		}
+	case "aside":
+		found = sideZone
+	}
+	for _, sel := range s.nodes[i].selectors[1:] {
+		named := sel.zone
+		// Where adverts are many, they are what the page lists.
+		if named == noiseZone && len(s.places[sel]) >= 8 {
+			named = sideZone
+		}
+		found = max(found, named)
+	}
+	if style, ok := s.doc.Attr(i, "style"); ok && strings.Contains(strings.ReplaceAll(style, " ", ""), "display:none") {
+		found = max(found, sideZone)
+	}
+	return found
+}
+
+// zoneOfName reads the words that sites commonly give to the parts around their content.
+func zoneOfName(name string) zone {
+	found := mainZone
+	for _, word := range splitWords(name) {
+		switch word {
+		case "has", "with", "no":
+			return found
+		case "advert", "adverts", "advertisement", "advertising", "adsense", "ads", "cookie", "consent", "newsletter",
+			"pagination", "pager", "navbar":
+			return noiseZone
+		case "ad", "sponsor", "sponsored", "promo", "banner", "nav", "navigation", "subnav", "menu", "footer", "sidebar",
+			"breadcrumb", "breadcrumbs", "crumbs", "related", "similar", "recommended", "recommendations", "carousel",
+			"share", "social", "popup", "popover", "modal", "tooltip", "login", "cart", "comments", "filter", "filters",
+			"facet", "facets", "dropdown":
+			found = sideZone
+		}
+	}
+	return found
+}
