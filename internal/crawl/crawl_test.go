@@ -29,7 +29,6 @@ func TestRecords(t *testing.T) {
 }
 
 func TestProductsAndRefresh(t *testing.T) {
-	t.Skip("needs the product finder")
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		var raise atomic.Int32
 		s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"context"
-	"errors"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/fetch"
@@ -33,7 +32,7 @@ type extractor interface {
 
 func (r *run) newExtractor(ctx context.Context) (extractor, error) {
 	if r.settings.Template == nil {
-		return nil, errors.New("a crawl needs --template")
+		return &productFinder{db: r.db, sites: map[string]*siteKnowledge{}}, nil
 	}
 	return r.newMatcher(ctx)
 }
