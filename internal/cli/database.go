@@ -75,33 +75,37 @@ func (k *keeper) openFor(a *app, name, text string, shape record.Shape) error {
 }
 
 func (k *keeper) records(p page.Page, records []record.Object) error {
-	return k.keep(p, func(tx *store.Tx, visit store.Visit) (store.Saved, error) {
+	return k.keep(k.visit(p), func(tx *store.Tx, visit store.Visit) (store.Saved, error) {
 		return tx.SaveRecords(k.ctx, k.template, visit, records)
 	})
 }
 
-func (k *keeper) products(p page.Page, products []product.Product) error {
-	return k.keep(p, func(tx *store.Tx, visit store.Visit) (store.Saved, error) {
+func (k *keeper) products(visit store.Visit, products []product.Product) error {
+	return k.keep(visit, func(tx *store.Tx, visit store.Visit) (store.Saved, error) {
 		return tx.SaveProducts(k.ctx, visit, products)
 	})
 }
 
-func (k *keeper) keep(p page.Page, save func(*store.Tx, store.Visit) (store.Saved, error)) error {
-	if k.db == nil {
-		return nil
-	}
+func (k *keeper) visit(p page.Page) store.Visit {
 	visit := store.Visit{Source: p.Source, URL: p.URL, At: time.Now()}
 	// Pages that were piped in must not replace each other.
 	if p.Source == "-" && p.URL != "" {
 		visit.Source = p.URL
-	} else if p.Source == "-" {
+	} else if p.Source == "-" && k.db != nil {
 		visit.Source = fmt.Sprintf("stdin:%.6x", sha256.Sum256(p.HTML))
+	}
+	return visit
+}
+
+func (k *keeper) keep(visit store.Visit, save func(*store.Tx, store.Visit) (store.Saved, error)) error {
+	if k.db == nil {
+		return nil
 	}
 	k.pending = append(k.pending, func(tx *store.Tx) error {
 		_, err := save(tx, visit)
 		return err
 	})
-	if len(k.pending) < pagesPerCommit && visit.At.Before(k.due) {
+	if len(k.pending) < pagesPerCommit && time.Now().Before(k.due) {
 		return nil
 	}
 	return k.commit()

@@ -8,12 +8,14 @@ import (
 
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/store"
 	"github.com/websift/websift/internal/userfile"
 )
 
 type productsFlags struct {
 	in      inputFlags
 	out     outputFlags
+	db      keeper
 	corpus  string
 	options product.Options
 }
@@ -35,6 +37,7 @@ The exit status is 1 if no page had a product.`,
 	}
 	f.in.add(cmd)
 	f.out.add(cmd)
+	f.db.add(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.corpus, "corpus", "", "use the product names in `FILE` (a list, CSV or JSONL) as evidence")
 	flags.BoolVar(&f.options.Related, "related", false, "add the products of carousels and sidebars")
@@ -58,9 +61,17 @@ func (f *productsFlags) run(a *app, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := f.db.open(a); err != nil {
+		return err
+	}
 	found := false
+	var visits []store.Visit // of the pages whose results are still to come
 	write := func(results []product.Result) error {
 		for _, result := range results {
+			if err := f.db.products(visits[0], result.Products()); err != nil {
+				return err
+			}
+			visits = visits[1:]
 			if result.Explanation != nil {
 				a.notef("%s", strings.TrimSuffix(result.Explanation.String(), "\n"))
 			}
@@ -74,7 +85,10 @@ func (f *productsFlags) run(a *app, args []string) error {
 		return nil
 	}
 	batch := product.Batch{Options: f.options}
-	err = eachPage(a, inputs, batch.Read, func(_ page.Page, r *product.Reading) error { return write(batch.Add(r)) })
+	err = eachPage(a, inputs, batch.Read, func(p page.Page, r *product.Reading) error {
+		visits = append(visits, f.db.visit(p))
+		return write(batch.Add(r))
+	})
 	if err == nil {
 		err = write(batch.Flush())
 	}
@@ -82,5 +96,5 @@ func (f *productsFlags) run(a *app, args []string) error {
 		a.warnf("no products found; --explain shows why, and a shop that is drawn by scripts needs --render")
 		a.noMatch()
 	}
-	return sink.close(err)
+	return sink.close(f.db.close(err))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/websift/websift/internal/address"
+	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
 )
 
@@ -62,7 +63,7 @@ type sighting struct {
 	key string
 	// ownPage is set where the page is about this product alone.
 	ownPage bool
-	// variant is set where key had to be extended to tell it from a neighbour.
+	// variant is set where only its place on the page tells it from a namesake.
 	variant bool
 }
 
@@ -70,35 +71,61 @@ type sighting struct {
 // twice counts once; different ones behind one link stay apart.
 func sightings(visit Visit, products []product.Product) []sighting {
 	result := make([]sighting, 0, len(products))
-	shown, uses := map[[4]string]bool{}, map[string]int{}
+	shown, sharing := map[[4]string]bool{}, map[string]int{}
 	for _, p := range products {
-		if p.Name == "" && p.URL == "" && p.SKU == "" {
-			continue
+		s := sightingOf(visit, p, len(products) == 1)
+		if look := [4]string{s.key, foldName(p.Name), p.SKU, p.Price}; !shown[look] && p.Name+p.URL+p.SKU != "" {
+			shown[look] = true
+			sharing[s.key]++
+			result = append(result, s)
 		}
-		p.Source = cmp.Or(visit.Source, p.Source)
-		s := sighting{Product: p, shop: shopOf(visit, p), key: "name:" + foldName(p.Name)}
-		if p.URL != "" {
-			s.key = urlKey(p.URL)
-		} else if p.SKU != "" {
-			s.key = "sku:" + p.SKU
+	}
+	uses := map[string]int{}
+	for i := range result {
+		s := &result[i]
+		if sharing[s.key] > 1 {
+			s.key += "#" + cmp.Or(s.SKU, foldName(s.Name))
 		}
-		s.ownPage = visit.URL != "" && s.key == urlKey(visit.URL) || len(products) == 1 && (p.URL == "" || visit.URL == "" || sameLeaf(p.URL, visit.URL))
-		look := [4]string{s.key, foldName(p.Name), p.SKU, p.Price}
-		if shown[look] {
-			continue
-		}
-		shown[look] = true
 		if uses[s.key]++; uses[s.key] > 1 {
-			s.variant, s.key = true, s.key+"#"+cmp.Or(p.SKU, foldName(p.Name))
-			uses[s.key]++
-			s.key += fmt.Sprint("#", uses[s.key])
+			s.variant, s.key = true, fmt.Sprint(s.key, "#", uses[s.key])
 		}
 		if len(s.key) > maxKey {
 			s.key = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(s.key)))
 		}
-		result = append(result, s)
 	}
 	return result
+}
+
+func sightingOf(visit Visit, p product.Product, alone bool) sighting {
+	p.Source = cmp.Or(visit.Source, p.Source)
+	s := sighting{Product: p, shop: shopOf(visit, p)}
+	// A saved page's address is the user's word, and may be given for many.
+	vague := !page.IsURL(visit.Source) && p.URL == visit.URL
+	switch {
+	case vague && strings.HasSuffix(p.URL, "/"):
+		s.URL = ""
+	case alone && isHomePage(p.URL): // some shops call every page's canonical address "/"
+		if s.URL = ""; page.IsURL(visit.Source) {
+			s.URL = visit.URL
+		}
+	}
+	switch {
+	case s.URL != "" && vague:
+		s.key = urlKey(s.URL) + "#" + cmp.Or(p.SKU, foldName(p.Name))
+	case s.URL != "":
+		s.key = urlKey(s.URL)
+	case p.SKU != "":
+		s.key = "sku:" + p.SKU
+	default:
+		s.key = "name:" + foldName(p.Name)
+	}
+	s.ownPage = alone && (s.URL == "" || visit.URL == "" || sameLeaf(s.URL, visit.URL))
+	return s
+}
+
+func isHomePage(link string) bool {
+	parsed, err := url.Parse(link)
+	return err == nil && parsed.Host != "" && len(parsed.Path) <= 1 && parsed.RawQuery == ""
 }
 
 // isNamesake reports whether a stored product of the same shop and name, but

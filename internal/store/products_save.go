@@ -6,9 +6,9 @@ import (
 	"errors"
 	"math"
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
 )
 
@@ -91,7 +91,7 @@ func (tx *Tx) findProduct(ctx context.Context, seen sighting) (storedProduct, er
 }
 
 func (p storedProduct) pricedByOwnPage() bool {
-	return p.ownPage && (p.URL == "" || !strings.Contains(p.Source, "://") || sameLeaf(p.Source, p.URL))
+	return p.ownPage && (p.URL == "" || !page.IsURL(p.Source) || sameLeaf(p.Source, p.URL))
 }
 
 func productValues(p product.Product, shop string) []any {

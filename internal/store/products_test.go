@@ -106,6 +106,7 @@ func TestWhatCountsAsTheSameProduct(t *testing.T) {
 		{"namesakes by query", []P{{URL: "/p?id=1"}}, []P{{URL: "/p?id=2"}}, 2},
 		{"namesakes by folder", []P{{URL: "/red/index.html"}}, []P{{URL: "/blue/index.html"}}, 2},
 		{"namesakes by SKU", []P{{SKU: "1"}}, []P{{SKU: "2"}}, 2},
+		{"one link for all", []P{{Name: "A", URL: "/buy"}, {Name: "B", URL: "/buy"}}, []P{{Name: "C", URL: "/buy"}, {Name: "A", URL: "/buy"}}, 3},
 		{"sizes behind one link", []P{{URL: "/cup", Price: "1"}, {URL: "/cup", Price: "2"}}, []P{{URL: "/cup", Price: "1"}, {URL: "/cup", Price: "3"}}, 2},
 	}
 	storetest.Each(t, func(t *testing.T, db *store.DB) {
@@ -129,6 +130,14 @@ func TestWhatCountsAsTheSameProduct(t *testing.T) {
 				t.Errorf("%s: %d rows, want %d", c.name, got, c.rows)
 			}
 		}
+	})
+}
+
+func TestCanonicalHomePageMergesNothing(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, db *store.DB) {
+		see(t, db, 1, "/p/cup", product.Product{Name: "Cup", URL: shop + "/"})
+		see(t, db, 1, "/p/jug", product.Product{Name: "Jug", URL: shop + "/"})
+		equal(t, allProducts(t, db)[1].URL, shop+"/p/jug")
 	})
 }
 
