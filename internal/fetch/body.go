@@ -39,7 +39,7 @@ type wire struct {
 
 func (w *wire) Read(p []byte) (int, error) {
 	n, err := w.Reader.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // readers return io.EOF bare
+	if err != nil && err != io.EOF {
 		w.err = err
 	}
 	return n, err

@@ -64,7 +64,7 @@ func TestCompressionBomb(t *testing.T) {
 		"/file.gz": ok(bomb, "Content-Encoding", "gzip"),
 	})
 	for _, path := range []string{"/layers", "/file.gz"} {
-		failure := wantFailure(t, newClient(t), Typed(s.URL+path), "too large")
+		failure := mustFail(t, newClient(t), Typed(s.URL+path), "too large")
 		if !strings.Contains(failure.Error(), "64 MiB") {
 			t.Errorf("%q does not name the limit", failure)
 		}

@@ -67,7 +67,7 @@ func TestRedirectCanBeVetoed(t *testing.T) {
 		}
 		return nil
 	}
-	if failure := wantFailure(t, newClient(t), request, string(Vetoed)); !errors.Is(failure, seen) {
+	if failure := mustFail(t, newClient(t), request, string(Vetoed)); !errors.Is(failure, seen) {
 		t.Errorf("%v does not wrap the veto", failure)
 	}
 	s.wantRequests(t, "/b", 0)
@@ -93,7 +93,7 @@ func TestSecretsStayWithTheirHost(t *testing.T) {
 			t.Errorf("%s on the other host got %v", path, header)
 		}
 	}
-	if failure := wantFailure(t, client, Typed(strings.Replace(s.URL, "//", "//me:pass@", 1)+"/gone"), "HTTP 404"); strings.Contains(failure.Error(), "pass") {
+	if failure := mustFail(t, client, Typed(strings.Replace(s.URL, "//", "//me:pass@", 1)+"/gone"), "HTTP 404"); strings.Contains(failure.Error(), "pass") {
 		t.Errorf("the password shows in %q", failure)
 	}
 }
@@ -138,7 +138,7 @@ func TestUntrustedCertificate(t *testing.T) {
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	defer server.Close()
-	if wantFailure(t, newClient(t), Typed(server.URL), "TLS").Temporary() {
+	if mustFail(t, newClient(t), Typed(server.URL), "TLS").Temporary() {
 		t.Error("a bad certificate is not temporary")
 	}
 }

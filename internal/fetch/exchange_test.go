@@ -18,7 +18,7 @@ func TestTemporaryFailuresAreRetried(t *testing.T) {
 	})
 	client := newClient(t)
 	wantBody(t, client, s.URL+"/flaky", "whole")
-	if failure := wantFailure(t, client, Typed(s.URL+"/down"), "HTTP 500"); !failure.Temporary() || !strings.Contains(failure.Error(), "4 attempts") {
+	if failure := mustFail(t, client, Typed(s.URL+"/down"), "HTTP 500"); !failure.Temporary() || !strings.Contains(failure.Error(), "4 attempts") {
 		t.Errorf("got %v", failure)
 	}
 	s.wantRequests(t, "/down", 4)
@@ -40,7 +40,7 @@ func TestLongRetryAfterClosesTheHost(t *testing.T) {
 	s := newSite(t, routes{"/a": answer(503, "", "Retry-After", "3600"), "/b": ok("b")})
 	client := newClient(t)
 	for _, path := range []string{"/a", "/b"} {
-		if failure := wantFailure(t, client, Typed(s.URL+path), "HTTP 503"); failure.RetryAfter < 30*time.Minute {
+		if failure := mustFail(t, client, Typed(s.URL+path), "HTTP 503"); failure.RetryAfter < 30*time.Minute {
 			t.Errorf("%s: RetryAfter = %v", path, failure.RetryAfter)
 		}
 	}

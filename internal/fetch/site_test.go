@@ -126,7 +126,7 @@ func wantBody(t *testing.T, client *Client, url, want string) *Response {
 	return response
 }
 
-func wantFailure(t *testing.T, client *Client, request Request, cause string) *Error {
+func mustFail(t *testing.T, client *Client, request Request, cause string) *Error {
 	t.Helper()
 	_, err := client.Get(t.Context(), request)
 	failure, ok := errors.AsType[*Error](err)
@@ -134,4 +134,9 @@ func wantFailure(t *testing.T, client *Client, request Request, cause string) *E
 		t.Fatalf("%s: got %v (%s), want cause %q", request.URL, err, CauseOf(err), cause)
 	}
 	return failure
+}
+
+func wantFailure(t *testing.T, client *Client, request Request, cause string) {
+	t.Helper()
+	_ = mustFail(t, client, request, cause)
 }
