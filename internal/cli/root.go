@@ -30,6 +30,7 @@ func commands(a *app) []*cobra.Command {
 		productsCommand,
 		learnCommand,
 		searchCommand,
+		serveCommand,
 		workerCommand,
 	} {
 		list = append(list, command(a))

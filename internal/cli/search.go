@@ -65,8 +65,8 @@ Prices are only ever compared within one currency.`,
 			return sink.close(nil)
 		},
 	}
+	requireDB(cmd, &database)
 	flags := cmd.Flags()
-	flags.StringVar(&database, "db", "", "the `DB` to search: a SQLite file or a postgres:// URL")
 	flags.IntVar(&options.Limit, "limit", search.DefaultLimit, "show at most `N` products")
 	flags.StringVar(&options.MinPrice, "min-price", "", "leave out products cheaper than `AMOUNT`")
 	flags.StringVar(&options.MaxPrice, "max-price", "", "leave out products dearer than `AMOUNT`")

@@ -1,0 +1,41 @@
+/**
+ * Writes an exact amount in the reader's way, with the shop's decimals.
+ * @param {string | null} amount
+ * @param {string | null} currency
+ */
+export function price(amount, currency) {
+  if (amount === null) return "No price";
+  const decimals = Math.min(amount.split(".")[1]?.length ?? 0, 20);
+  const format = new Intl.NumberFormat(undefined, {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+    ...(currency && /^[A-Z]{3}$/.test(currency) ? { style: "currency", currency } : {}),
+  });
+  return format.format(/** @type {Intl.StringNumericLiteral} */ (amount));
+}
+
+/** @param {string | number} time */
+export function day(time) {
+  return new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+}
+
+/** @param {string | number} time */
+export function moment(time) {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function count(number, noun) {
+  return `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/**
+ * Turns schema.org's "OutOfStock" into "Out of stock".
+ * @param {string} name
+ */
+export function availability(name) {
+  return name.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}

@@ -1,0 +1,23 @@
+import { byId } from "./dom.js";
+import { startSearchPage } from "./search.js";
+import { startStatusPage } from "./status.js";
+
+const page = location.pathname.endsWith("/status") ? "status" : "search";
+byId(`${page}-page`, HTMLElement).hidden = false;
+byId(`to-${page}`, HTMLElement).ariaCurrent = "page";
+
+const queryBox = byId("q", HTMLInputElement);
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target instanceof HTMLInputElement || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  queryBox.focus();
+  queryBox.select();
+});
+
+if (page === "status") {
+  document.querySelector(".skip")?.remove();
+  startStatusPage();
+} else {
+  if (!location.search) queryBox.focus();
+  startSearchPage();
+}
