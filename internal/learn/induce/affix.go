@@ -71,6 +71,11 @@ func edgePunctuation(values []string) (prefix, suffix string) {
 // fixedEdges widens the edges to the words that all values share, where those
 // are a label, a unit or the site's name and not by chance part of the data.
 func fixedEdges(values []string, seen int, prefix, suffix string) (string, string) {
+	// A label may be missing now and then. A unit may not: another may stand in its place.
+	opener, share := commonest(values, func(v string) string { return v[:strings.IndexByte(v, ' ')+1] })
+	if opener != "" && share >= 0.8 && len(values) >= 10 && isPhrase(opener, len(values)) {
+		prefix = opener
+	}
 	head, tail := sharedHead(values), sharedTail(values)
 	if slices.ContainsFunc(values, func(v string) bool { return len(head)+len(tail) >= len(v) }) {
 		return prefix, suffix
@@ -90,12 +95,12 @@ func fixedEdges(values []string, seen int, prefix, suffix string) (string, strin
 	} else if isPhrase(tail, len(values)) && wordCount(tail) > 2 {
 		suffix = tail
 	}
-	return strings.TrimSpace(prefix), suffix
+	return prefix, suffix
 }
 
 func wordsOr(edge, otherwise string) string {
 	if hasLetter(edge) {
-		return strings.TrimSpace(edge)
+		return edge
 	}
 	return otherwise
 }
@@ -112,7 +117,7 @@ func isPhrase(edge string, distinct int) bool {
 
 func isNumber(text string) bool {
 	return hasDigit(text) && !strings.ContainsFunc(text, func(r rune) bool {
-		return !unicode.IsDigit(r) && !unicode.Is(unicode.Sc, r) && !strings.ContainsRune(".,-+#", r)
+		return !unicode.IsDigit(r) && !unicode.Is(unicode.Sc, r) && !strings.ContainsRune(".,-+#%", r)
 	})
 }
 

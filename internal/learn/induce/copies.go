@@ -64,7 +64,7 @@ func (f *field) comparable() []string {
 // short or set in fixed words: "Reviews of X".
 func (f *field) isCopyOf(other *field, texts map[*field][]string) bool {
 	// Two labels are two facts, even where the sample has them agree.
-	if f.named == fromLabel && other.named == fromLabel && f.name != other.name || f.isList() && f.columns() > other.columns() {
+	if f.named == fromLabel && other.named == fromLabel && f.name != other.name && (f.sameness() > 0.05 || f.filled() < 8) || f.isList() && f.columns() > other.columns() {
 		return false
 	}
 	allowed := f.filled() / 10
@@ -95,16 +95,15 @@ func (f *field) isCopyOf(other *field, texts map[*field][]string) bool {
 }
 
 func (c cell) isCutFrom(text, original string) bool {
-	last := c.values[len(c.values)-1]
-	return (strings.HasSuffix(last, "...") || strings.HasSuffix(last, "…")) && strings.HasPrefix(original, strings.TrimRight(text, " "))
+	return isCutShort(c.values[len(c.values)-1]) && strings.HasPrefix(original, strings.TrimRight(text, " "))
 }
 
-func (f *field) inherit(copy *field) {
-	if copy.named > f.named && copy.name != "page_title" {
-		f.name, f.named = copy.name, copy.named
+func (f *field) inherit(lost *field) {
+	if lost.named > f.named && lost.name != "page_title" && !f.headline {
+		f.name, f.named = lost.name, lost.named
 	}
-	if copy.headline && !f.headline && !f.isList() {
-		f.headline, f.position = true, copy.position
+	if lost.headline && !f.headline && !f.isList() {
+		f.headline, f.position = true, lost.position
 	}
-	f.score = max(f.score, copy.score)
+	f.score = max(f.score, lost.score)
 }

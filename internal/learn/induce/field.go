@@ -29,8 +29,8 @@ type field struct {
 	named    nameSource
 	headline bool
 	score    float64
-	// position is where it stands on average, in texts from the unit's start.
-	position float64
+	// position orders the fields as the page does.
+	position int
 }
 
 // A cell is what the matcher bound in one unit.

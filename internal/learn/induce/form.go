@@ -100,8 +100,8 @@ func (s *scope) takeInlineLabelled() {
 	labelOf, crowded := map[string]string{}, map[string]bool{}
 	s.eachSpot(func(p *spot) {
 		u := p.unit
-		inHeadline := u.headline >= 0 && u.holds(u.headline, p.at) || u.tag(p.at-1) == "title"
-		if p.attr != "" || p.to != p.from+1 || inHeadline || p.mark().claim == taken && u.mark(max(p.label, u.lo)).role == labelRole {
+		isTitle := p.isHeadline() || u.tag(p.at-1) == "title" || u.tag(p.at-1) == "a"
+		if p.attr != "" || p.to != p.from+1 || isTitle || p.mark().claim == taken && u.mark(max(p.label, u.lo)).role == labelRole {
 			return
 		}
 		labels := inlineLabels(p.text)

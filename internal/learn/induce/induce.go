@@ -101,8 +101,10 @@ func (s *sheet) showsTheSameAs(other *sheet) bool {
 }
 
 func learnSheets(sheets []*sheet, options Options) (s *scope, fields []*field, omitted int) {
+	findHeadlines(sheets)
 	units := make([]*unit, len(sheets))
 	for i, sheet := range sheets {
+		sheet.markZones()
 		units[i] = newUnit(sheet, -1)
 	}
 	s = newScope(units, 0, new(budget(maxWork)))

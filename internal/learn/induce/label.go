@@ -48,7 +48,7 @@ func (s *scope) markLabels() {
 			key := u.labelStyle(i)
 			v := styles[key]
 			several := v.all >= 2*len(s.units) && ratio(v.labels, v.all) >= 0.6
-			if m.role == valueRole && key.leads && several && m.copies == 1 && u.mayLabel(i) {
+			if m.role == valueRole && key.leads && several && m.copies == 1 && i != u.headline && u.mayLabel(i) {
 				m.role = u.leadingRole(i)
 			}
 		})
@@ -56,7 +56,7 @@ func (s *scope) markLabels() {
 }
 
 func (s *scope) roleOf(u *unit, i int, afterColon bool) role {
-	if !u.mayLabel(i) {
+	if !u.mayLabel(i) || i == u.headline {
 		return valueRole
 	}
 	m, text, box := u.mark(i), u.nodes[i].text, u.box(i)
@@ -65,11 +65,13 @@ func (s *scope) roleOf(u *unit, i int, afterColon bool) role {
 		if m.units > 1 || wordCount(text) <= 4 && u.closest(i, "h1") < 0 {
 			return labelRole
 		}
+	case u.tag(box) == "th" && u.isHeaderRow(u.nodes[box].parent):
+		return labelRole
 	case u.markedAsLabel(i, box):
 		if s.alone() && u.inPair(box) || s.common(m, 0.3) {
 			return labelRole
 		}
-	case u.inHeading(i, box):
+	case u.headingOf(i) >= 0:
 		if s.common(m, 0.5) && (m.units > 2 || s.fixed(m)) {
 			return headingRole
 		}
@@ -85,7 +87,7 @@ func (s *scope) roleOf(u *unit, i int, afterColon bool) role {
 // leadingRole is for a fixed text that comes first in its box: one set apart by
 // markup is a label, and a bare one, such as "by", a lead-in.
 func (u *unit) leadingRole(i int) role {
-	if box := u.box(i); box == i || u.inHeading(i, box) {
+	if box := u.box(i); box == i || u.headingOf(i) >= 0 {
 		return headingRole
 	}
 	return labelRole
@@ -139,11 +141,26 @@ func (u *unit) markedAsLabel(i, box int) bool {
 	})
 }
 
-func (u *unit) inHeading(i, box int) bool {
-	heading := func(sel *selector) bool {
-		return isHeading(sel.tag) && sel.tag != "h1" || sel.tag == "legend" || sel.tag == "caption"
+// headingOf returns the short heading that text i is in, or -1.
+func (u *unit) headingOf(i int) int {
+	for range maxHolders {
+		if i = u.nodes[i].parent; i < max(u.root, 0) || u.textsIn(i) > 4 {
+			break
+		}
+		if tag := u.tag(i); isHeading(tag) && tag != "h1" || tag == "legend" || tag == "caption" {
+			return i
+		}
 	}
-	return u.wrappedIn(i, min(box, max(u.nodes[i].parent, 0)), heading)
+	return -1
+}
+
+// wholeLabel returns a label with the fixed texts before it in its heading.
+func (u *unit) wholeLabel(label int) string {
+	from := label
+	if heading := u.headingOf(label); heading >= 0 && u.labelsIn(max(heading, u.lo), label) == u.nodes[label].texts-u.nodes[heading].texts {
+		from = heading
+	}
+	return u.doc.Visible(from, label+1)
 }
 
 func isHeading(tag string) bool { return len(tag) == 2 && tag[0] == 'h' && isDigit(tag[1]) }
@@ -195,8 +212,14 @@ func (u *unit) labelOf(i int) int {
 	if row := u.closest(label, "tr"); row >= u.lo && !u.holds(row, i) && u.nodes[row].texts != u.nodes[label].texts && u.cellCount(row) > 1 {
 		return -1
 	}
+	// The label of a form's control names that control.
+	for at := label; at < i; at++ {
+		if tag := u.tag(at); tag == "select" || tag == "textarea" || tag == "input" && !u.doc.HasAttrValue(at, "type", "hidden") {
+			return -1
+		}
+	}
 	// Nor does a label whose own value is empty name what comes after its box.
-	if around := u.nodes[u.box(label)].parent; around >= u.lo && !u.holds(around, i) && u.previousWords(label) > around && !u.hasColon(label) {
+	if around := u.nodes[u.box(label)].parent; around >= u.lo && !u.holds(around, i) && u.previousWords(label) > around && !u.hasColon(label) && u.headingOf(label) < 0 {
 		return -1
 	}
 	return label
@@ -221,7 +244,7 @@ func (s *scope) findSections() {
 		section, outer := -1, -1
 		u.eachText(u.lo, u.hi, func(i int, m *mark) {
 			switch {
-			case m.role == headingRole && u.inHeading(i, u.box(i)) || m.role == labelRole && above[u.nodes[i].style] >= len(s.units):
+			case m.role == headingRole && u.headingOf(i) >= 0 || m.role == labelRole && above[u.nodes[i].style] >= len(s.units):
 				section, outer = i, section
 			case m.spot == nil:
 			case m.spot.label == section:

@@ -89,7 +89,7 @@ func (u *unit) spotsIn(from, to int) (n int) {
 // which each have a label or a name of their own.
 func (s *scope) mayBeList(g *group) bool {
 	u := g.unit
-	if g.to-g.leaders[0] > 0 && u.headline >= g.leaders[0] && u.headline < g.to && (len(g.leaders) < 4 || u.tag(u.headline) == "h1" && u.count(u.nodes[u.headline].selectors[0], 0, u.hi) < 3) {
+	if u.headline >= g.leaders[0] && u.headline < g.to && !u.hasPeers(u.headline, g) {
 		return false
 	}
 	if s.work.spend(g.to-g.leaders[0]) || u.spotsIn(g.leaders[0], g.to) < 2 {
@@ -105,7 +105,8 @@ func (s *scope) mayBeList(g *group) bool {
 		if m.role != valueRole {
 			return m.copies < max(2, len(g.leaders)/2)
 		}
-		return m.spot != nil && len(inlineLabels(m.spot.text)) > 0 && s.alone() && u.textsIn(leader) == 1
+		labels := inlineLabels(u.nodes[first].text)
+		return len(labels) > 0 && u.textsIn(leader) == 1 && u.tag(first-1) != "a" && (s.alone() || 3*s.inline[labels[0]].units > len(s.units))
 	})
 	kind, _ := commonest(g.leaders, func(i int) uint64 { return u.nodes[i].kind })
 	otherKinds := countIf(g.leaders, func(i int) bool { return u.nodes[i].kind != kind })
@@ -116,6 +117,17 @@ func (s *scope) mayBeList(g *group) bool {
 		labelled--
 	}
 	return ratio(labelled, len(g.leaders)) < 0.34
+}
+
+// hasPeers reports whether most records of a group have a text in the style of text i.
+func (u *unit) hasPeers(i int, g *group) bool {
+	peers := 0
+	u.eachText(g.leaders[0], g.to, func(at int, _ *mark) {
+		if u.nodes[at].style == u.nodes[i].style {
+			peers++
+		}
+	})
+	return peers >= 3 && 2*peers > len(g.leaders)
 }
 
 // byContainer offers the ways to a group's parent.
@@ -149,10 +161,11 @@ func (s *scope) listScore(p *proposal, groups map[*spot]*group) float64 {
 	if len(p.spots) < (len(s.units)+5)/6 {
 		return 0
 	}
-	own, all, most := 0, 0, 0
+	own, all, most, items, likeness := 0, 0, 0, 0, 0.0
 	for _, at := range p.spots {
 		own, all = own+s.ownChars(at.unit, at.from, at.to), all+at.unit.nodes[at.to].chars-at.unit.nodes[at.from].chars
-		most = max(most, len(groups[at].leaders))
+		g := groups[at]
+		most, items, likeness = max(most, len(g.leaders)), items+len(g.leaders), likeness+g.likeness/float64(len(p.spots))
 	}
 	g := groups[p.spots[0]]
 	_, same := commonest(p.spots, func(at *spot) int { return len(groups[at].leaders) })
@@ -162,7 +175,8 @@ func (s *scope) listScore(p *proposal, groups map[*spot]*group) float64 {
 	switch {
 	case ratio(own, all) < 0.25: // a menu
 	case most < 3 && (!marked || steady || s.alone()):
-	case steady && g.isPlain() && most <= 6: // each place has a meaning of its own
+	case s.depth > 0 && !g.isPlain() && likeness < 0.75: // the boxes of an item
+	case steady && g.isPlain() && most <= 6 && all < 30*items: // each place has a meaning of its own
 	case steady && most < 4 && !marked:
 	default:
 		_, style := commonest(p.spots, func(at *spot) uint64 { return at.unit.nodes[at.from].style })
@@ -199,26 +213,28 @@ func (s *scope) learnList(p *proposal, groups map[*spot]*group) *field {
 		}
 	}
 	f.cells = parts[0]
-	if !s.findsItems(f, groups) {
+	// What most pages have once is their own, though a few show it for related things too.
+	once := countIf(f.cells, func(c cell) bool { return len(c.ranges) == 1 })
+	if !s.findsItems(f, groups) || once > len(p.spots) && !groups[p.spots[0]].isPlain() && l.table == nil {
 		return nil
 	}
 	for i := range l.size {
 		l.fields[i] = s.learnPart(l, i, parts[i])
 	}
-	if len(l.allFields()) == 0 {
+	// Records have something in common, which the boxes of a layout have not.
+	if !slices.ContainsFunc(l.allFields(), func(f *field) bool { return l.table != nil || ratio(f.filled(), len(f.cells)) >= 0.6 }) {
 		return nil
 	}
-	own, all := 0, 0
+	own, all, level := 0, 0, taken
+	if groups[p.spots[0]].isPlain() {
+		level = shared
+	}
 	for i, u := range s.units {
 		all, l.items = all+s.ownChars(u, u.lo, u.hi), l.items+len(f.cells[i].ranges)
 		for _, cells := range parts[:l.size] {
 			for _, r := range cells[i].ranges {
 				own += s.ownChars(u, r[0], r[1])
-				if groups[p.spots[0]].isPlain() {
-					u.claim(r[0], r[1], shared)
-				} else {
-					u.claim(r[0], r[1], taken)
-				}
+				u.claim(r[0]-1, r[1], level, true)
 			}
 		}
 	}
@@ -278,7 +294,7 @@ func (l *list) noteGaps(g *group) {
 // learnPart learns the fields of one part from an even sample of the items.
 func (s *scope) learnPart(l *list, part int, cells []cell) []*field {
 	if l.parts[part].selector == nil {
-		return []*field{{ways: []*way{{}}, cells: cells, name: "text", score: weights.leastScore}}
+		return []*field{{ways: []*way{{}}, cells: slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return !c.filled() }), name: "text", score: weights.leastScore}}
 	}
 	var items []*unit
 	total := 0

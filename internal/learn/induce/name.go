@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 )
 
@@ -14,6 +13,7 @@ type nameSource uint8
 const (
 	fromNothing nameSource = iota
 	fromContext
+	fromOddMarkup // a class with no word in it that we know
 	fromForm
 	fromHeading
 	fromMarkup
@@ -34,10 +34,18 @@ func (s *scope) nameField(f *field) {
 		}
 		return ""
 	}
+	markup := func(tag func(*spot) int, generations func(*spot) int, source nameSource) {
+		name := vote(func(p *spot) string { return p.unit.markupName(tag(p), generations(p)) })
+		if !slices.ContainsFunc(strings.Split(name, "_"), isContentWord) {
+			source = min(source, fromOddMarkup)
+		}
+		suggest(name, source)
+	}
+	parent := func(p *spot) int { return p.unit.nodes[p.from].parent }
 	if f.list != nil {
 		suggest(slug(f.label), fromLabel)
-		suggest(vote(func(p *spot) string { return p.unit.markupName(p.unit.nodes[p.from].parent, 2) }), fromMarkup)
-		suggest(vote(func(p *spot) string { return p.unit.markupName(p.from, 1) }), fromMarkup)
+		markup(parent, func(*spot) int { return 2 }, fromMarkup)
+		markup(func(p *spot) int { return p.from }, func(*spot) int { return 1 }, fromMarkup)
 		suggest(slug(vote(func(p *spot) string { return p.unit.headingBefore(p.from) })), fromHeading)
 		suggest("items", fromNothing)
 		return
@@ -56,7 +64,10 @@ func (s *scope) nameField(f *field) {
 	if f.role == labelRole {
 		suggest(f.labelName(), fromLabel)
 	}
-	suggest(slug(vote(s.columnHeader)), fromLabel)
+	// A column whose header changes holds several things.
+	if header, share := commonest(f.spots[:min(len(f.spots), SampleSize)], s.columnHeader); share >= 0.9 {
+		suggest(slug(header), fromLabel)
+	}
 	if endsWithColon(f.prefix) && !f.headline && vote(func(p *spot) string { return p.unit.tag(p.at - 1) }) != "title" {
 		suggest(slug(f.prefix), fromLabel)
 	}
@@ -72,16 +83,26 @@ func (s *scope) nameField(f *field) {
 	if f.form != nil {
 		suggest(f.form.name, fromMarkup)
 	}
-	suggest(vote(func(p *spot) string { return p.unit.propertyName(p.unit.nodes[p.from].parent) }), fromMarkup)
-	suggest(vote(func(p *spot) string { return p.unit.markupName(p.unit.nodes[p.from].parent, max(len(p.holders), 1)) }), fromMarkup)
+	if name := vote(func(p *spot) string { return p.unit.propertyName(parent(p)) }); name != "url" {
+		suggest(name, fromMarkup)
+	}
+	markup(parent, func(p *spot) int { return max(len(p.holders), 1) }, fromMarkup)
 	if wordCount(f.suffix) <= 2 && hasLetter(f.suffix) {
 		suggest(slug(f.suffix), fromHeading)
 	}
 	suggest(slug(vote(s.unitAfter)), fromHeading)
+	if values := f.values(); wordCount(strings.TrimSpace(f.prefix)) == 1 && countIf(values, isNumber) == len(values) {
+		suggest(slug(f.prefix), fromHeading)
+	}
 	if form, share := commonest(f.values(), formOf); form != nil && share >= 0.7 {
 		suggest(form.name, fromForm)
 	}
-	suggest(vote(func(p *spot) string { return p.unit.markupName(p.unit.nodes[p.from].parent, len(p.holders)+3) }), fromContext)
+	if values := f.values(); countIf(values, isYear) == len(values) {
+		suggest("year", fromForm)
+	}
+	if name := vote(func(p *spot) string { return p.unit.markupName(parent(p), len(p.holders)+2) }); slices.ContainsFunc(strings.Split(name, "_"), isContentWord) {
+		suggest(name, fromOddMarkup)
+	}
 	suggest(vote((*spot).tagName), fromNothing)
 	suggest("text", fromNothing)
 }
@@ -99,6 +120,11 @@ func (f *field) labelName() string {
 		return slug(section) + "_" + name
 	}
 	return name
+}
+
+func isYear(text string) bool {
+	year, err := strconv.Atoi(text)
+	return err == nil && year >= 1850 && year < 2100
 }
 
 func attrName(attr string) string {
@@ -174,64 +200,27 @@ func (s *sheet) propertyName(i int) string {
 	return ""
 }
 
-// markupName returns the first meaningful name on a tag or its nearest ancestors.
-func (u *unit) markupName(i, generations int) string {
+// markupName returns the most telling name on a tag or its nearest ancestors.
+func (u *unit) markupName(i, generations int) (odd string) {
 	for ; generations > 0 && i >= max(u.root, 0); generations, i = generations-1, u.nodes[i].parent {
-		if name := u.propertyName(i); name != "" {
-			return name
-		}
 		for _, sel := range u.nodes[i].selectors {
-			if sel.trust >= weights.meaningfulName {
-				words := meaningfulWords(sel.value)
-				return slug(strings.Join(words[max(len(words)-3, 0):], " "))
+			if slices.ContainsFunc(sel.words, isContentWord) {
+				return slug(strings.Join(sel.words, " "))
+			}
+			if odd == "" && sel.trust >= weights.meaningfulName {
+				odd = slug(strings.Join(sel.words, " "))
 			}
 		}
 	}
-	return ""
-}
-
-// layoutWords are what class names say about looks and boxes, not about content.
-var layoutWords = sync.OnceValue(func() map[string]bool {
-	words := map[string]bool{}
-	for word := range strings.FieldsSeq(`
-		absolute align alt auto base between bg big black block blue body bold border bottom box btn button card cell
-		center centered clear clearfix cnt col cols column columns component container content contents ctl dark data
-		default div elem element entry even field first fixed flex float fluid font full gap gray green grey grid group
-		half has hidden holder hover icon info inline inner italic item items justify label large last layout leading
-		left light line link links list main margin medium middle mini mod module muted nobr none normal nowrap odd only
-		outer pad padding page pane panel placeholder primary pull red regular relative right rounded row rows secondary
-		section semibold shadow side small smaller space spacing span std strong style table tbl tertiary text tiny top
-		truncate txt underline uppercase val value view visible white wide widget wrap wrapper xlarge xxl`) {
-		words[word] = true
-	}
-	return words
-})
-
-// meaningfulWords returns the words of a class or id that may say what it holds.
-func meaningfulWords(name string) []string {
-	// In block__element--modifier, the element is the name.
-	name, _, _ = strings.Cut(name, "--")
-	if _, element, ok := strings.Cut(name, "__"); ok && len(meaningfulWords(element)) > 0 {
-		name = element
-	}
-	if strings.ContainsAny(name, ":[/") {
-		return nil
-	}
-	words := splitWords(name)
-	for i, word := range words {
-		words[i] = strings.TrimRight(word, "0123456789")
-	}
-	kept := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return len(word) < 3 || layoutWords()[word] || hasDigit(word) })
-	// "list" is about layout, except in a list price.
-	if len(kept) == 1 && kept[0] == "price" && slices.Contains(words, "list") {
-		return []string{"list", "price"}
-	}
-	return slices.Compact(kept)
+	return odd
 }
 
 // slug turns a label in any script into a field name.
 func slug(label string) string {
 	const longest = 48
+	if footnote := strings.IndexByte(label, '['); footnote > 0 {
+		label = label[:footnote]
+	}
 	label = strings.NewReplacer("(s)", "s", "'", "", "’", "", "%", " percent ", "#", " number ").Replace(label)
 	words := plainWords(label)
 	for len(words) > 1 && len([]rune(strings.Join(words, "_"))) > longest {

@@ -43,10 +43,10 @@ func (u *unit) byLabel(label, section int, t target, add offer) {
 	}
 	m := u.mark(label)
 	var starts []locator
-	if m.copies == 1 || m.rank == 0 && (section < 0 || m.copies == 2) {
+	if m.rank == 0 {
 		starts = append(starts, locator{label: u.anchorAt(label)})
 	}
-	if m.copies > 1 && section >= 0 && u.mark(section).rank == 0 && label-section < maxSection {
+	if m.ambiguous && section >= 0 && u.mark(section).rank == 0 && label-section < maxSection {
 		starts = append(starts, locator{section: u.anchorAt(section), label: u.anchorAt(label)})
 	}
 	if m.rank > 0 && m.copies <= 3 {
@@ -67,7 +67,7 @@ func (u *unit) byLabel(label, section int, t target, add offer) {
 		l.take = t.take
 		for _, l.target = range u.nodes[t.tag].selectors {
 			trust := (3 + l.target.trust) / 4 * takeTrust(t.take)
-			if l.section.text == "" && m.copies > 1 {
+			if l.section.text == "" && m.ambiguous {
 				trust *= weights.ambiguous
 			}
 			if t.tag-label <= maxRoute {

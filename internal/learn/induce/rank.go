@@ -5,13 +5,11 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // describe names a field and says how much a reader would want it.
 func (s *scope) describe(f *field) {
-	for _, p := range f.spots {
-		f.position += float64(p.unit.nodes[p.at].texts-p.unit.nodes[p.unit.lo].texts) / float64(len(f.spots))
-	}
 	f.headline = f.list == nil && f.attr() == "" && f.shareOf(s.isHeadline) >= 0.5
 	s.nameField(f)
 
@@ -28,9 +26,16 @@ func (s *scope) describe(f *field) {
 		f.score += weights.label
 	case f.label != "" || f.named == fromMarkup:
 		f.score += weights.heading
+	case f.named == fromNothing:
+		f.score -= weights.nameless
 	}
 	if f.headline {
 		f.score += weights.headline
+	}
+	same := f.sameness()
+	f.score -= weights.sameness * same * same
+	if f.named < fromLabel && s.depth == 0 {
+		f.score -= weights.link * f.shareOf((*spot).isLink)
 	}
 	if f.list != nil {
 		return
@@ -39,11 +44,60 @@ func (s *scope) describe(f *field) {
 	if form, share := commonest(values, formOf); form != nil && share >= 0.7 {
 		f.score += weights.form
 	}
-	if _, same := commonest(values, itself); len(values) > 1 {
-		f.score -= weights.sameness * same * same
+	if f.attr() == "href" && s.depth > 0 {
+		f.score += weights.heading * f.shareOf(func(p *spot) bool { return p.unit.charsIn(p.at) > 15 })
 	}
 	if f.attr() == "" && 2*countIf(values, isToken) > len(values) && f.named != fromLabel {
 		f.score = math.Inf(-1)
+	}
+}
+
+// sameness is the chance that a value of one unit is also in another.
+func (f *field) sameness() float64 {
+	units, total := map[string]int{}, 0
+	for _, c := range f.cells {
+		for _, value := range slices.Compact(slices.Sorted(slices.Values(c.values[:min(len(c.values), maxItems)]))) {
+			units[value]++
+			total++
+		}
+	}
+	pairs := 0
+	for _, n := range units {
+		pairs += n * (n - 1)
+	}
+	return ratio(pairs, total*(f.filled()-1))
+}
+
+func (p *spot) isLink() bool { return p.attr == "" && p.unit.closest(p.at, "a") >= max(p.unit.root, 0) }
+
+// findPositions orders the fields as the fullest unit does. One that it lacks
+// goes behind the field that it follows where it is found.
+func (s *scope) findPositions() {
+	type place struct {
+		field *field
+		at    int
+	}
+	byUnit := make([][]place, len(s.units))
+	for _, f := range s.fields {
+		for _, p := range f.spots {
+			byUnit[p.unit.index] = append(byUnit[p.unit.index], place{f, p.at})
+		}
+	}
+	slices.SortStableFunc(byUnit, func(a, b []place) int { return len(b) - len(a) })
+	var order []*field
+	placed := map[*field]bool{}
+	for _, places := range byUnit {
+		slices.SortStableFunc(places, func(a, b place) int { return a.at - b.at })
+		var previous *field
+		for _, p := range places {
+			if !placed[p.field] {
+				order, placed[p.field] = slices.Insert(order, slices.Index(order, previous)+1, p.field), true
+			}
+			previous = p.field
+		}
+	}
+	for i, f := range order {
+		f.position = i
 	}
 }
 
@@ -56,25 +110,19 @@ func (s *scope) inSideZone(p *spot) bool {
 	return p.unit.nodes[p.at].zone > p.unit.at(p.unit.root).zone
 }
 
-// isHeadline reports whether a spot opens the page's main heading, or a heading in an item.
+// isHeadline reports whether a spot is the page's headline, or opens a heading in an item.
 func (s *scope) isHeadline(p *spot) bool {
+	if s.depth == 0 {
+		return p.isHeadline()
+	}
 	u := p.unit
-	heading := u.headline
-	if s.depth > 0 {
-		if heading = u.closest(p.at, "h1", "h2", "h3", "h4", "h5", "h6"); heading < u.root {
-			return false
-		}
-	}
-	if heading < 0 || !u.holds(heading, p.at) {
-		return false
-	}
-	first := u.nodes[heading].texts == u.nodes[p.at].texts
-	return first || 2*len(p.text) > u.charsIn(heading)
+	heading := u.closest(p.at, "h1", "h2", "h3", "h4", "h5", "h6")
+	return heading >= u.root && (u.nodes[heading].texts == u.nodes[p.at].texts || 2*len(p.text) > u.charsIn(heading))
 }
 
 // inTitle reports whether the page's <title> repeats a spot, as it does the main facts.
 func (s *scope) inTitle(p *spot) bool {
-	return s.depth == 0 && len(p.text) > 2 && p.unit.tag(p.at-1) != "title" && strings.Contains(p.unit.title, p.text)
+	return s.depth == 0 && p.unit.tag(p.at-1) != "title" && p.unit.titleHas(p.text)
 }
 
 // nearness is 1 for a field at the headline and falls with the varying text
@@ -98,19 +146,19 @@ func (s *scope) nearness(f *field) float64 {
 
 // isToken reports whether a text is for machines: a session key, a hash, code.
 func isToken(text string) bool {
-	unbroken := len(text) >= 16 && !strings.ContainsAny(text, " .,/@") && hasDigit(text) && hasLetter(text) && looksGenerated(text)
+	unbroken := len(text) >= 16 && !strings.ContainsAny(text, " .,/@") && hasDigit(text) && hasLetter(text) && looksGenerated(text) ||
+		len(text) > 100 && !strings.ContainsAny(text, " .") && text[0] < utf8.RuneSelf && utf8.RuneCountInString(text) == len(text)
 	return unbroken || strings.HasPrefix(text, "{") || strings.Contains(text, "function(") || strings.Contains(text, "</")
 }
 
 // choose drops the fields that nobody would want and puts the best first.
 func (s *scope) choose(fields []*field) []*field {
 	fields = slices.DeleteFunc(fields, func(f *field) bool {
-		labelledFact := f.role == labelRole && s.depth == 0 && f.score >= weights.constantScore
-		constant := !s.alone() && !f.varies() && (f.filled() > 1 || f.named < fromMarkup)
-		return f.score < weights.leastScore || constant && !labelledFact
+		labelledFact := f.role == labelRole && !f.isList() && s.depth == 0 && f.score >= weights.constantScore
+		constant := !s.alone() && (!f.varies() && (f.filled() > 1 || f.named < fromMarkup) || f.isList() && f.sameness() > 0.75)
+		return f.score < weights.leastScore && s.depth > 0 || f.score < weights.leastPageScore && s.depth == 0 || constant && !labelledFact
 	})
 	slices.SortStableFunc(fields, func(a, b *field) int { return compareDesc(a.score, b.score) })
-	// One link and one picture say where an item is and what it looks like.
 	seen := map[string]bool{}
 	fields = slices.DeleteFunc(fields, func(f *field) bool {
 		again := f.attr() != "" && seen[f.name]
@@ -123,15 +171,24 @@ func (s *scope) choose(fields []*field) []*field {
 	return fields
 }
 
-// crownLink takes the best unnamed link text of an item as its title.
+// crownLink takes the longest link text that nearly every item has as its title.
 func (s *scope) crownLink(fields []*field) {
+	var best *field
+	longest := 0
 	for _, f := range fields {
-		isLink := f.shareOf(func(p *spot) bool { return p.unit.closest(p.at, "a") >= p.unit.root }) > 0.8
-		if f.list == nil && f.attr() == "" && isLink && f.named <= fromContext && hasLetter(f.values()[0]) {
-			f.name, f.named, f.headline = "title", fromHeadline, true
-			f.score += weights.headline
-			return
+		if f.isList() || f.named > fromMarkup || ratio(f.filled(), len(f.cells)) < 0.8 || f.sameness() > 0.2 || f.shareOf((*spot).isLink) < 0.8 {
+			continue
 		}
+		if text := strings.Join(f.values(), ""); len(text) > longest && hasLetter(text) && len(text) < 200*f.filled() {
+			best, longest = f, len(text)
+		}
+	}
+	if best == nil {
+		return
+	}
+	best.headline, best.score = true, best.score+weights.headline
+	if best.named < fromMarkup {
+		best.name, best.named = "title", fromHeadline
 	}
 }
 
@@ -165,7 +222,9 @@ func (l *list) trim(most int, main bool) {
 			// A list of nothing but lists is the rows of a grid.
 			f.list.trim(max(most/2, most*(2-texts)), main && (texts == 1 || f.list.share > 0.6))
 		}
-		wanted := main || f.attr() == "" || texts == 0
+		// One link and one picture say where an item is and what it looks like.
+		again := slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name }) || l.link != nil && f.name == "url"
+		wanted := f.attr() == "" || f.headline || (main || texts == 0) && !again
 		if wanted && (f.columns() <= most || kept == nil || l.table != nil) {
 			kept, most = append(kept, f), most-f.columns()
 		}
@@ -184,33 +243,36 @@ func (l *list) trim(most int, main bool) {
 // only the default, every label that most pages have is kept.
 func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 	room := cmp.Or(limit, DefaultMaxFields)
-	main := s.mainList(fields)
+	main, listing := s.mainList(fields)
 	for _, f := range fields {
 		switch {
 		case f == main:
 			f.list.trim(min(room, maxItemFields), true)
-			kept, room = append(kept, f), min(room-f.columns(), maxBesideList)
+			kept, room = append(kept, f), room-f.columns()
 		case f.list != nil:
 			f.list.trim(maxSideFields, false)
 		}
 	}
 	for _, f := range fields {
 		// Tables give a row an item only to a record with a single list.
-		if f == main || main != nil && (f.isList() || s.alone()) {
+		if f == main || listing && (f.isList() || s.alone() || f.score < weights.mainScore) {
 			continue
 		}
-		promised := limit == 0 && main == nil && f.named == fromLabel && !f.isSideLabel(s) && len(kept) < maxLabelled
+		promised := limit == 0 && f.named == fromLabel && !f.isSideLabel(s) && len(kept) < maxLabelled
 		if f.columns() <= room || promised {
 			kept, room = append(kept, f), room-f.columns()
 		} else {
 			omitted++
 		}
 	}
-	kept = arrange(kept)
-	makeDistinct(kept)
-	if main != nil && main.named < fromLabel && !slices.ContainsFunc(kept, func(f *field) bool { return f.name == "items" }) {
+	if listing {
+		// The records come first, so that a narrow table shows them.
 		main.name = "items"
+		kept = append(kept[:1], arrange(kept[1:])...)
+	} else {
+		kept = arrange(kept)
 	}
+	makeDistinct(kept)
 	return kept, omitted
 }
 
@@ -222,29 +284,28 @@ func (f *field) isSideLabel(s *scope) bool {
 		p.label < 0 || p.unit.mark(p.label).copies > maxLabelCopies
 }
 
-// mainList returns the list that the pages exist to show, or nil for pages
-// about one thing each.
-func (s *scope) mainList(fields []*field) *field {
-	var best *field
+// mainList returns the list that holds most of what the pages say, if any, and
+// whether they exist to show it, unlike a product's page with many reviews.
+func (s *scope) mainList(fields []*field) (main *field, listing bool) {
 	for _, f := range fields {
-		if f.list != nil && (best == nil || f.listWorth(s) > best.listWorth(s)) {
-			best = f
+		if f.list != nil && (main == nil || f.listWorth(s) > main.listWorth(s)) {
+			main = f
 		}
 	}
-	if best == nil {
-		return nil
+	if main == nil {
+		return nil, false
 	}
-	labelled := countIf(fields, func(f *field) bool {
-		return f.role == labelRole && f.varies() || s.alone() && f.role == labelRole && f.shareOf(s.inSideZone) == 0
+	facts := countIf(fields, func(f *field) bool {
+		return f.role == labelRole && !f.isList() && (s.alone() || f.sameness() < 0.5) && f.score >= weights.mainScore
 	})
-	items := ratio(best.leaves(), best.filled())
-	if s.alone() && (best.list.share >= 0.5 && labelled < 3 || items >= 2*float64(labelled) && items >= 6 && best.columns() > 1) {
-		return best
+	items, share := ratio(main.leaves(), main.filled()), main.list.share
+	switch {
+	case s.alone() && (share >= 0.5 && facts < 3 || items >= 2*float64(facts) && items >= 6 && main.columns() > 1):
+		return main, true
+	case share >= 0.45 && items >= 5 && main.columns() > 1:
+		return main, facts < 2 && share >= 0.6 && items >= 8
 	}
-	if best.list.share >= 0.6 && items >= 5 && labelled < 3 && best.columns() > 1 {
-		return best
-	}
-	return nil
+	return nil, false
 }
 
 // leaves counts a list's records, through the rows of a grid.

@@ -34,7 +34,7 @@ func repeatOf(p *proposal) *repeat {
 		switch {
 		case p.take == takeText && p.target != nil && (labelled || p.target.tag != "br"):
 			counts[i] = at.linesAfter()
-		case p.take == takeInner && labelled:
+		case p.take == takeInner && (labelled || p.target != nil && p.target.tag == "a" && p.skip == 0):
 			counts[i] = at.siblingsAfter(p.target, r)
 		}
 	}

@@ -25,9 +25,11 @@ type mark struct {
 	// copies is how often this unit has it straight after the same tag, and
 	// rank which of those it is, from 0.
 	copies, rank int
-	role         role
-	claim        claim
-	spot         *spot
+	// ambiguous says that units often have several copies, though this one may not.
+	ambiguous bool
+	role      role
+	claim     claim
+	spot      *spot
 }
 
 // A claim says whether a field already reports a text.
@@ -62,9 +64,12 @@ func (u *unit) eachText(from, to int, visit func(i int, m *mark)) {
 	}
 }
 
-func (u *unit) claim(from, to int, level claim) {
+// claim marks texts as reported, and with tagsToo also attributes.
+func (u *unit) claim(from, to int, level claim, tagsToo bool) {
 	for i := from; i < to; i++ {
-		u.mark(i).claim = max(u.mark(i).claim, level)
+		if tagsToo || u.isText(i) {
+			u.mark(i).claim = max(u.mark(i).claim, level)
+		}
 	}
 }
 
@@ -76,6 +81,8 @@ type scope struct {
 	// work is shared by all scopes.
 	work   *budget
 	fields []*field
+	// inline counts the units that have each label inside a text.
+	inline tallies[string]
 }
 
 func newScope(units []*unit, depth int, work *budget) *scope {
@@ -97,6 +104,7 @@ func (s *scope) learn() []*field {
 	s.takeLabelled()
 	s.takeInlineLabelled()
 	s.takeUnlabelled()
+	s.findPositions()
 	for _, f := range s.fields {
 		f.stripAffixes()
 		s.describe(f)
@@ -133,17 +141,26 @@ func (s *scope) countTexts() {
 		text  string
 		style uint64
 	}
-	seen := tallies[styled]{}
+	seen, repeated := tallies[styled]{}, tallies[anchor]{}
+	s.inline = tallies[string]{}
 	for _, u := range s.units {
 		copies := map[anchor]int{}
 		u.eachText(u.lo, u.hi, func(i int, m *mark) {
 			seen.add(styled{u.nodes[i].text, u.nodes[i].style}, u)
 			m.rank = copies[u.anchorAt(i)]
-			copies[u.anchorAt(i)]++
+			if copies[u.anchorAt(i)]++; m.rank == 1 {
+				repeated.add(u.anchorAt(i), u)
+			}
+			for _, label := range inlineLabels(u.nodes[i].text) {
+				s.inline.add(label, u)
+			}
 		})
 		u.eachText(u.lo, u.hi, func(i int, m *mark) { m.copies = copies[u.anchorAt(i)] })
 	}
 	for _, u := range s.units {
-		u.eachText(u.lo, u.hi, func(i int, m *mark) { m.units = seen[styled{u.nodes[i].text, u.nodes[i].style}].units })
+		u.eachText(u.lo, u.hi, func(i int, m *mark) {
+			m.units = seen[styled{u.nodes[i].text, u.nodes[i].style}].units
+			m.ambiguous = m.copies > 1 || 4*repeated[u.anchorAt(i)].units > m.units
+		})
 	}
 }

@@ -18,6 +18,8 @@ type selector struct {
 	// trust says how likely it is to mean the same thing on another page.
 	trust float64
 	zone  zone
+	// words are those of the value that may say what the tag holds.
+	words []string
 }
 
 func (s *selector) bare() bool { return s.attr == "" }
@@ -35,7 +37,7 @@ type selectors map[[3]string]*selector
 func (all selectors) get(tag, attr, value string) *selector {
 	key := [3]string{tag, attr, value}
 	if all[key] == nil {
-		all[key] = &selector{tag, attr, value, trust(attr, value), zoneOfName(value)}
+		all[key] = &selector{tag, attr, value, trust(attr, value), zoneOfName(value), meaningfulWords(value)}
 	}
 	return all[key]
 }

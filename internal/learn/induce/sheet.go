@@ -17,7 +17,8 @@ type sheet struct {
 	nodes []node
 	// places holds the elements that pass each selector, in page order.
 	places map[*selector][]int
-	// title is the text of <title>, and headline the main heading's tag or -1.
+	// title is the start of <title> in lower case, and headline the text that
+	// names the page's subject, or -1.
 	title    string
 	headline int
 }
@@ -65,8 +66,9 @@ func newSheet(source, url string, doc *element.Doc, all selectors) *sheet {
 	}
 	s.nodes[doc.Len()].parent = -1
 	s.summarise()
-	s.findHeadline()
-	s.markZones()
+	if titles := s.places[all.get("title", "", "")]; titles != nil {
+		s.title = strings.ToLower(clip(s.inner(titles[0]), 300))
+	}
 	return s
 }
 

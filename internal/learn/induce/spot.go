@@ -3,6 +3,7 @@ package induce
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A spot is a place in a unit where a value may stand: a text, a passage with
@@ -23,6 +24,10 @@ type spot struct {
 func (p *spot) mark() *mark { return p.unit.mark(p.at) }
 
 func (p *spot) labelText() string { return p.unit.at(p.label).text }
+
+func (p *spot) sectionText() string { return p.unit.at(p.section).text }
+
+func (p *spot) isHeadline() bool { return p.from <= p.unit.headline && p.unit.headline < p.to }
 
 // A spotter cuts units into spots.
 type spotter struct {
@@ -118,10 +123,10 @@ func (f *spotter) cutElement(u *unit, i, depth int) {
 	switch n := &u.nodes[i]; {
 	case n.zone == noiseZone || !u.shows(i):
 	case u.isText(i):
-		if u.mark(i).role == valueRole && !isPunctuation(n.text) {
+		if u.mark(i).role == valueRole && !isPunctuation(n.text) && u.tag(n.parent) != "label" {
 			u.addSpot(i, i+1)
 		}
-	case f.isPassage(u, i):
+	case f.isPassage(u, i) || u.isSplitPrice(i):
 		u.addSpot(i+1, n.end)
 	default:
 		f.cut(u, i+1, n.end, depth+1)
@@ -165,6 +170,17 @@ func (f *spotter) isSentence(u *unit, run []int) bool {
 	return words >= 6 || words > 0 && emphasised
 }
 
+// isSplitPrice reports whether an element is one price whose sign, units and
+// cents are styled apart.
+func (u *unit) isSplitPrice(i int) bool {
+	if n := u.textsIn(i); n < 2 || n > 4 || u.charsIn(i) > 16 || u.nodes[i].end > i+maxGap {
+		return false
+	}
+	text := u.inner(i)
+	signs := countIf([]rune(text), func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+	return signs == 1 && isNumber(strings.ReplaceAll(text, " ", ""))
+}
+
 func mayBePassage(u *unit, i int) bool {
 	switch u.tag(i) {
 	case "div", "td", "section", "article", "blockquote", "p", "span", "font", "dd":
@@ -185,7 +201,7 @@ func (s *sheet) outline(i int) (h uint64) {
 // description: its markup is the writer's, so it changes from unit to unit.
 func (f *spotter) isPassage(u *unit, i int) bool {
 	outlines := f.outlines[u.nodes[i].style]
-	if !mayBePassage(u, i) || len(outlines) < 2 || u.headline >= 0 && u.holds(i, u.headline) || u.likeItems(i) {
+	if !mayBePassage(u, i) || len(outlines) < 2 || u.holds(i, u.headline) || u.likeItems(i) {
 		return false
 	}
 	longest, fixed := 0, 0
@@ -277,7 +293,10 @@ func (f *spotter) valueAttrs(u *unit, i int) []string {
 		}
 		return []string{"src"}
 	case tag == "a" && f.depth > 0:
-		return []string{"href", "title"}
+		if u.nodes[i].end < i+maxGap && isCutShort(u.inner(i)) {
+			return []string{"href", "title"}
+		}
+		return []string{"href"}
 	}
 	return nil
 }

@@ -32,7 +32,8 @@ func splitStrays(sheets []*sheet) (kept, strays []*sheet) {
 	}
 	usual := slices.Sorted(slices.Values(likeness[centre]))[len(sheets)/2]
 	for i, s := range sheets {
-		if likeness[centre][i] < strayLikeness*usual {
+		// A short page of the same layout has few styles, but hardly any of its own.
+		if likeness[centre][i] < strayLikeness*usual && 2*sharedStyles(styles[i], styles[centre]) <= len(styles[i]) {
 			strays = append(strays, s)
 		} else {
 			kept = append(kept, s)
@@ -46,13 +47,17 @@ const strayLikeness = 0.25
 
 // overlap is the share of styles that both pages have.
 func overlap(a, b map[uint64]bool) float64 {
-	both := 0
+	both := sharedStyles(a, b)
+	return ratio(both, len(a)+len(b)-both)
+}
+
+func sharedStyles(a, b map[uint64]bool) (n int) {
 	for style := range a {
 		if b[style] {
-			both++
+			n++
 		}
 	}
-	return ratio(both, len(a)+len(b)-both)
+	return n
 }
 
 // lacksUsualFields returns the units that have hardly any of the fields that
@@ -72,4 +77,4 @@ func (f *field) isUsual() bool {
 	return !f.headline && f.name != "page_title" && ratio(f.filled(), len(f.cells)) >= 0.6
 }
 
-func isSparse(present, usual int) bool { return usual >= 3 && 6*present < usual }
+func isSparse(present, usual int) bool { return usual >= 3 && 6*present < min(usual, 24) }

@@ -147,7 +147,7 @@ func (t *table) pattern() (pattern string) {
 func (t *table) fields(rows []*unit) (fields []*field) {
 	t.columns = make([]*field, len(t.headers))
 	for i, header := range t.headers {
-		f := &field{ways: []*way{{}}, label: header, role: labelRole, score: weights.label, position: float64(i)}
+		f := &field{ways: []*way{{}}, label: header, role: labelRole, score: weights.label, position: i}
 		for _, u := range rows {
 			cells := u.cells(u.root)
 			if len(cells) == len(t.headers) && u.shows(cells[i]) && u.inner(cells[i]) != header {

@@ -28,7 +28,7 @@ func (s *scope) takeLabelled() {
 		first := fresh[0]
 		key := labelKey(first.labelText())
 		at := slices.IndexFunc(byLabel[key], func(f *field) bool { return f.lacks(fresh) && f.standsLike(first) })
-		if at >= 0 && len(byLabel[key][at].ways) >= maxWays || at < 0 && (2*len(fresh) < len(p.spots) || len(fresh) < s.leastLabelled()) {
+		if at >= 0 && len(byLabel[key][at].ways) >= maxWays || at < 0 && (2*len(fresh) < len(p.spots) || len(fresh) < s.leastLabelled(first)) {
 			continue
 		}
 		f := s.verify(p)
@@ -40,7 +40,7 @@ func (s *scope) takeLabelled() {
 			byLabel[key][at].absorb(f)
 			continue
 		}
-		f.label, f.role = first.labelText(), first.unit.mark(first.label).role
+		f.label, f.role = first.unit.wholeLabel(first.label), first.unit.mark(first.label).role
 		byLabel[key], s.fields = append(byLabel[key], f), append(s.fields, f)
 	}
 }
@@ -50,8 +50,16 @@ func (s *scope) labelledScore(p *proposal) float64 {
 	if repeatOf(p) != nil {
 		score *= weights.repeats
 	}
-	// "by" under a heading's style is weaker than "Author:".
-	if first := p.spots[0]; first.unit.mark(first.label).role == headingRole {
+	first := p.spots[0]
+	label := first.unit.mark(first.label)
+	// The first "total:" of each page is one field only if it is under one heading.
+	if _, same := commonest(p.spots, (*spot).sectionText); label.ambiguous && p.section.text == "" {
+		if score *= same; same < 0.9 && first.section >= 0 && first.unit.mark(first.section).role == labelRole {
+			return 0
+		}
+	}
+	// A heading is followed by all kinds of things, not only by its value.
+	if label.role == headingRole {
 		if !s.varied(p.spots) {
 			return 0
 		}
@@ -72,10 +80,15 @@ func (f *field) lacks(spots []*spot) bool {
 
 // standsLike reports whether a spot is under the same heading as the field.
 func (f *field) standsLike(p *spot) bool {
-	return slices.ContainsFunc(f.spots, func(q *spot) bool { return q.unit.at(q.section).text == p.unit.at(p.section).text })
+	return slices.ContainsFunc(f.spots, func(q *spot) bool { return q.sectionText() == p.sectionText() })
 }
 
-func (s *scope) leastLabelled() int { return (len(s.units) + 9) / 10 }
+func (s *scope) leastLabelled(p *spot) int {
+	if p.unit.mark(p.label).role == headingRole {
+		return max(2, len(s.units)/10)
+	}
+	return (len(s.units) + 9) / 10
+}
 
 // takeUnlabelled makes fields of what varies in places known by their markup.
 func (s *scope) takeUnlabelled() {
@@ -142,7 +155,7 @@ func (u *unit) bySoleName(t target, add offer) {
 // show that it varies.
 func (p *spot) speaksForItself() bool {
 	u := p.unit
-	if u.headline >= 0 && u.holds(u.headline, p.at) || p.attr == "content" || formOf(p.text) != nil {
+	if p.isHeadline() || p.attr == "content" || formOf(p.text) != nil {
 		return true
 	}
 	return slices.ContainsFunc(p.holders, func(holder int) bool {
@@ -286,7 +299,7 @@ func (s *scope) strays(u *unit, w *way, c cell, expected *spot) bool {
 	}
 	p := u.mark(at).spot
 	if w.section.text != "" {
-		return p == nil || u.at(p.section).text != w.section.text
+		return p == nil || p.sectionText() != w.section.text
 	}
 	// Another field's value, under another label.
 	return p != nil && p.label >= 0 && u.mark(at).claim == taken && p.labelText() != w.label.text
@@ -302,7 +315,7 @@ func (s *scope) claim(f *field) {
 			level = shared
 		}
 		for _, r := range c.ranges {
-			s.units[i].claim(r[0], r[1], level)
+			s.units[i].claim(r[0], r[1], level, false)
 		}
 	}
 }

@@ -97,3 +97,7 @@ func commonest[T any, K comparable](items []T, key func(T) K) (best K, share flo
 }
 
 func itself[T any](item T) T { return item }
+
+func isCutShort(text string) bool {
+	return strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…")
+}

@@ -42,7 +42,6 @@ const (
 	maxLabelCopies = 15  // uses of one label on a page before it counts as a footnote
 	maxItemFields  = 16  // columns of a page's main list
 	maxSideFields  = 4   // columns of any other list
-	maxBesideList  = 4   // columns beside a main list
 )
 
 // fixedShare is the share of units that must have a text for it to be the site's own.
@@ -54,11 +53,11 @@ var weights = struct {
 	// Factors on the trust in a locator.
 	ambiguous, counted, nested, farOuter, bareText, routeStep, looseRoute, repeats, landmark, byForm float64
 	// Terms of a field's score.
-	coverage, nearness, headline, label, heading, inTitle, form, listShare, sideZone, sameness float64
+	coverage, nearness, headline, label, heading, inTitle, form, listShare, sideZone, sameness, link, nameless float64
 	// halfDistance is how many texts from the headline halve nearness.
 	halfDistance float64
-	// Scores from which a field is kept, kept though it never varies, and shown first.
-	leastScore, constantScore, mainScore float64
+	// Scores from which a field of an item is kept, one of a page kept, kept though it never varies, and shown first.
+	leastScore, leastPageScore, constantScore, mainScore float64
 }{
 	meaningfulName: 0.95, layoutName: 0.8, generatedName: 0.65, bareTag: 0.6,
 
@@ -66,7 +65,7 @@ var weights = struct {
 	looseRoute: 0.93, repeats: 1.2, landmark: 0.55, byForm: 0.75,
 
 	coverage: 2.5, nearness: 2.5, headline: 5, label: 2, heading: 0.8, inTitle: 1.5, form: 1, listShare: 4,
-	sideZone: 2.5, sameness: 1.5,
+	sideZone: 2.5, sameness: 2, link: 0.5, nameless: 0.3,
 	halfDistance: 50,
-	leastScore:   1.5, constantScore: 3.5, mainScore: 4.2,
+	leastScore:   1.5, leastPageScore: 2, constantScore: 3.5, mainScore: 4.2,
 }

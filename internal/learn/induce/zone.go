@@ -1,9 +1,6 @@
 package induce
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A zone says how far from a page's subject an element is.
 type zone uint8
@@ -14,33 +11,6 @@ const (
 	noiseZone      // never read
 )
 
-// findHeadline picks the heading that says what the page is about: the one that
-// shares most words with <title>, the higher the better.
-func (s *sheet) findHeadline() {
-	s.headline = -1
-	var titleWords []string
-	best := 0.0
-	for i := range s.doc.Len() {
-		tag := s.tag(i)
-		if tag == "title" && titleWords == nil {
-			s.title = s.inner(i)
-			titleWords = splitWords(clip(s.title, 300))
-		}
-		if tag != "h1" && tag != "h2" && tag != "h3" || !s.shows(i) || s.charsIn(i) > 400 || s.nodes[i].end > i+100 {
-			continue
-		}
-		words := splitWords(s.inner(i))
-		shared := countIf(words, func(word string) bool { return slices.Contains(titleWords, word) })
-		score := 2 * ratio(shared, max(len(words), len(titleWords))) * ratio(shared, len(words))
-		if tag == "h1" {
-			score += 0.3
-		}
-		if score > max(best, 0.25) {
-			s.headline, best = i, score
-		}
-	}
-}
-
 func (s *sheet) markZones() {
 	total := s.nodes[s.doc.Len()].chars
 	for i := range s.doc.Len() {
@@ -50,7 +20,7 @@ func (s *sheet) markZones() {
 		}
 		own := s.ownZone(i)
 		// A wrapper named after its sidebar, or a form left open, is no sidebar.
-		wrapsSubject := s.headline >= 0 && s.holds(i, s.headline) || 2*s.charsIn(i) > total
+		wrapsSubject := s.holds(i, s.headline) || 2*s.charsIn(i) > total && (own == sideZone || s.headline < 0)
 		if !wrapsSubject || s.tag(i) == "select" {
 			n.zone = max(n.zone, own)
 		}
