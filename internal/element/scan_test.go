@@ -159,7 +159,7 @@ func FuzzScan(f *testing.F) {
 		}
 		views := []*Doc{d, d.Without(NewSet([]string{"b", "!--", "script"}, false, false))}
 		if filled, err := d.FillSpans(); err == nil {
-			views = append(views, filled, filled.Without(NewSet([]string{"td", "tr"}, false, false)))
+			views = append(views, filled, filled.Without(NewSet([]string{"table", "tr", "b"}, false, false)))
 		}
 		for _, view := range views {
 			tokens(view)

@@ -2,6 +2,7 @@ package element
 
 // Without returns the page with the tags of the set dropped, and with them the
 // text of a dropped script or style. Texts that become neighbours join.
+// After FillSpans, the set must not hold td or th.
 func (d *Doc) Without(set *Set) *Doc {
 	out := &Doc{Source: d.Source, Truncated: d.Truncated, origin: d.scanned(), Elements: make([]Element, 0, d.Len())}
 	var pending flags

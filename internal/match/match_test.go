@@ -117,7 +117,8 @@ func TestCompileErrors(t *testing.T) {
 		"<ignore tags=b><p><b><variable name=v inner>":                    "inside of a tag that is ignored",
 		"<ignore tags=a><a bind:href=v>":                                  "is ignored",
 		"<ignore tags=script><script><variable name=v></script>":          "inside of a tag that is ignored",
-		"<ignore tags=b><b>": "nothing is left",
+		"<fillspans><ignore tags=td><p>":                                  "td and th cannot be ignored",
+		"<ignore tags=b><b>":                                              "nothing is left",
 	} {
 		if _, err := tryCompile(source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", source, err, want)

@@ -10,6 +10,7 @@ package match
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/websift/websift/internal/element"
@@ -60,6 +61,10 @@ func Compile(t *syntax.Template, limits Limits) (*Program, error) {
 	}
 	if ignored != nil {
 		p.ignored = element.NewSet(ignored, false, false)
+		// Texts could then join across cells that the page has far apart.
+		if p.fillSpans && slices.ContainsFunc([]string{"td", "/td", "th", "/th"}, p.ignored.HasName) {
+			return nil, t.Diagnose(syntax.Pos{}, "<fillspans> repeats cells, so td and th cannot be ignored", "take them out of <ignore>")
+		}
 	}
 
 	planner := planner{program: p}
