@@ -152,7 +152,10 @@ func (t *task) affixCost(p *Page, affix string) float64 {
 	steady := t.steadiness(p, func(other *Page) bool {
 		return strings.Contains(other.visible().text, key) || strings.Contains(other.attributes().text, key)
 	})
-	if steady >= 0 {
+	if steady == 0 {
+		return cost + costDataAnchor
+	}
+	if steady > 0 {
 		cost += costUnsteady * (1 - steady)
 	}
 	return cost

@@ -53,7 +53,7 @@ func (t *task) selectorsOf(p *Page, tag int) []selector {
 	bare := selector{node: syntax.Tag(name), cost: costBareTag}
 	switch name {
 	case "h1":
-		bare.cost = costHeadline
+		bare.cost = costHeadline - gainNamesake*t.echo("headline")
 	case "title", "time", "address", "h2", "main", "article", "caption", "figcaption", "blockquote":
 		bare.cost = costRareTag
 	}
@@ -178,7 +178,8 @@ func (t *task) labelCost(p *Page, i int) (cost float64, ok bool) {
 	if e := p.Doc.Elements[i]; e.Hidden() || e.End-e.Start >= 8*longestLabel {
 		return 0, false
 	}
-	text := p.Doc.Text(i)
+	own := p.labelAt(i)
+	text := own.text
 	if utf8.RuneCountInString(text) > longestLabel {
 		return 0, false
 	}
@@ -189,14 +190,14 @@ func (t *task) labelCost(p *Page, i int) (cost float64, ok bool) {
 	if !endsInColon(text) && i+2 < p.size && p.isText(i+2) && p.Doc.Raw(i + 2)[0] == ':' {
 		cost -= gainColon
 	}
-	steady := t.steadiness(p, func(other *Page) bool { return other.texts()[text] })
+	steady := t.steadiness(p, func(other *Page) bool { return other.texts()[own] })
 	if steady < 0 && !endsInColon(text) && t.echo(text) == 0 {
 		return cost + costUnsteady/2, true
 	}
 	if steady >= 0 {
 		cost += costUnsteady * (1 - steady)
 	}
-	return cost, true
+	return cost, steady != 0 || cost < costLabel+costUnsteady-gainLabelTag
 }
 
 // wordingCost judges a label by its words alone.

@@ -42,10 +42,10 @@ type layout struct {
 func (t *task) blockListings(rows [][]row, found []series, best float64) (all []*listing) {
 	const mostLayouts = 5
 	var layouts []*layout
-	seen, cheapestLayout := map[string]bool{}, best
+	seen, cheapestLayout := map[uint64]bool{}, best
 	for _, s := range found {
 		for _, group := range t.forms(s) {
-			loops := cheapest(t.loops(group.series), mostLoops/2, func(l loop) float64 { return l.cost })
+			loops := t.loops(group.series)
 			for _, f := range group.forms {
 				for _, l := range loops {
 					c := &layout{form: f, loop: l}
@@ -53,7 +53,7 @@ func (t *task) blockListings(rows [][]row, found []series, best float64) (all []
 					if c.listing.cost > min(best, cheapestLayout+costSegment) {
 						continue
 					}
-					if spelling := syntax.PrintNodes(c.pattern); !seen[spelling] {
+					if spelling := fingerprint(c.pattern); !seen[spelling] {
 						seen[spelling] = true
 						t.judgeLayout(c, rows)
 						layouts, cheapestLayout = append(layouts, c), min(cheapestLayout, c.score())

@@ -20,7 +20,9 @@ type capture struct {
 	cost  float64
 	// picky says that the capture chooses its text by itself, and anchor what
 	// it costs to rely on that alone.
-	picky  bool
+	picky bool
+	// isCut says that the value is only a part of what is read.
+	isCut  bool
 	anchor float64
 }
 
@@ -32,7 +34,7 @@ func (t *task) captures(p *Page, s spot) []capture {
 			bind := t.binding(s, c)
 			bind.Attr = s.attr
 			cost := s.cost + c.cost - gainNamesake/2*t.echo(s.attr)
-			all = append(all, capture{at: s.from, end: s.from + 1, onTag: true, binds: []syntax.Binding{bind}, cost: cost})
+			all = append(all, capture{at: s.from, end: s.from + 1, onTag: true, binds: []syntax.Binding{bind}, cost: cost, isCut: !s.isWhole()})
 		}
 		return all
 	}
@@ -103,9 +105,15 @@ func (t *task) innerCaptures(p *Page, s spot) (all []capture) {
 		if t.kind == record.List && p.is(tag, "li") {
 			cost = s.cost - costOuterTag
 		}
+		if widened > 0 {
+			cost += costOuterTag
+		}
 		for _, c := range t.widen(p, s, from, to) {
 			variable := &syntax.Node{Op: syntax.OpVariable, Field: t.binding(s, c), Inner: tag >= 0, Negate: tag < 0}
-			all = append(all, capture{at: max(tag, 0), end: to, onTag: tag >= 0, nodes: []*syntax.Node{variable}, cost: cost + c.cost})
+			all = append(all, capture{
+				at: max(tag, 0), end: to, onTag: tag >= 0, nodes: []*syntax.Node{variable}, cost: cost + c.cost,
+				isCut: c.regex != "" || widened > 0,
+			})
 		}
 		if tag < 0 || p.Doc.Elements[s.from].Hidden() {
 			break
@@ -117,11 +125,14 @@ func (t *task) innerCaptures(p *Page, s spot) (all []capture) {
 
 // textCaptures read one text element.
 func (t *task) textCaptures(p *Page, s spot) (all []capture) {
+	if len(s.text) > longestLabel || t.kind == record.List {
+		s.cost += costProse
+	}
 	add := func(c cut, when string, anchor float64) {
 		variable := &syntax.Node{Op: syntax.OpVariable, Field: t.binding(s, c), When: when}
 		all = append(all, capture{
 			at: s.from, end: s.to, nodes: []*syntax.Node{variable}, cost: s.cost + c.cost + costOneText,
-			picky: when != "", anchor: anchor,
+			picky: when != "", anchor: anchor, isCut: !s.isWhole(),
 		})
 	}
 	for _, c := range t.cuts(p, s.before, s.text, s.after) {
@@ -213,7 +224,7 @@ func (t *task) runsIn(p *Page, s spot, parent, limit int) (all []capture) {
 		stops = slices.Compact(stops)
 		for _, c := range t.widen(p, s, from, end) {
 			variable := &syntax.Node{Op: syntax.OpVariable, Field: t.binding(s, c), Negate: true, Tags: stops}
-			all = append(all, capture{at: from, end: end, nodes: []*syntax.Node{variable}, cost: s.cost + c.cost + cost})
+			all = append(all, capture{at: from, end: end, nodes: []*syntax.Node{variable}, cost: s.cost + c.cost + cost, isCut: c.regex != ""})
 		}
 	}
 	next := to

@@ -6,7 +6,7 @@ package learn
 
 // Where the value stands.
 const (
-	costMetadata    = 0.5 // in an attribute made for machines to read
+	costMetadata    = 0.9 // in an attribute made for machines to read
 	costAttribute   = 1.5
 	costScript      = 2.5
 	costRespelled   = 0.5 // in other letter case or spacing than the example's
@@ -20,7 +20,8 @@ const (
 // How it is taken.
 const (
 	costOuterTag  = 0.15 // for each tag between the one that is read and the text
-	costOneText   = 0.45 // cut short by a <b> on another page
+	costOneText   = 0.25
+	costProse     = 0.3 // a long value is taken as one text, which a <b> on another page would cut short
 	costLine      = 0.35
 	costRun       = 0.6
 	costDelimiter = 0.2 // a regex that stops at punctuation
@@ -64,7 +65,8 @@ const (
 
 // Lists.
 const (
-	costUnscoped   = 0.6 // items are looked for all over the page
+	costScoped     = 0.3
+	costUnscoped   = 0.3 // items are looked for all over the page
 	costBareItem   = 2.2 // a plain <li>
 	costEveryScope = 0.3
 	costOneGroup   = 0.8 // the container is a plain list, of which other pages may have several
@@ -81,6 +83,7 @@ const (
 	costMisshapen  = 3.0 // its values on unlabelled pages look unlike the examples
 	costSegment    = 1.5 // for each further segment that the examples need
 	fallbackMargin = 2.5 // how much dearer than the main rule a spare one may be
+	dearestLink    = 8.0 // a further segment dearer than this only memorises an example
 	dearestSpare   = 3.2
 )
 
@@ -109,7 +112,7 @@ const (
 	mostSpotsTried   = 14 // on each of them
 	mostTrials       = 2500
 	mostFinalists    = 30
-	mostLoops        = 60
+	mostLoops        = 16
 	mostSegments     = 4
 	longestLabel     = 60
 	longestAffix     = 200

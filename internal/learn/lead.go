@@ -17,6 +17,8 @@ type rule struct {
 	// anchor is the element that the rule relies on; teacher the page it came from.
 	anchor  int
 	teacher *Page
+	// isTelling says that its anchor names the value, and does not merely stand near it.
+	isTelling bool
 }
 
 func (r rule) body() []*syntax.Node { return slices.Concat(r.lead, r.take) }
@@ -39,6 +41,8 @@ type proposer struct {
 	floor int
 	takes []take
 	rules []rule
+	// telling holds for the rules being added.
+	telling bool
 }
 
 // A take is the capture with one selector for its tag.
@@ -68,7 +72,7 @@ func (t *task) propose(p *Page, c capture, floor int) []rule {
 }
 
 func (g *proposer) add(anchor int, cost float64, scope, lead, take []*syntax.Node) {
-	g.rules = append(g.rules, rule{scope, lead, take, g.c.cost + cost, anchor, g.p})
+	g.rules = append(g.rules, rule{scope, lead, take, g.c.cost + cost, anchor, g.p, g.telling && !g.c.isCut})
 }
 
 func nodes(all ...*syntax.Node) []*syntax.Node { return all }
@@ -86,8 +90,10 @@ func (g *proposer) onItself() {
 			if g.p.isPart && t.isBare() { // few tags compete inside one item
 				cost = min(cost, costRareTag)
 			}
+			g.telling = t.cost < costClass || t.cost == costClass && len(g.lessons) > 1
 			g.add(g.c.at, cost, nil, nil, t.nodes)
 		}
+		g.telling = false
 	case g.c.picky:
 		g.add(g.c.at, g.c.anchor, nil, nil, g.c.nodes)
 	}
@@ -114,6 +120,7 @@ func (g *proposer) onLabels() {
 			continue
 		}
 		label := syntax.Text(g.p.Doc.Text(i))
+		g.telling = passed == 1 && (endsInColon(label.Text) || g.echo(label.Text) > 0.8)
 		g.follow(i, cost, nodes(label), true)
 		if i > g.floor && g.p.isTag(i-1) { // tells the label from the same words in a menu
 			for j, s := range g.selectorsOf(g.p, i-1)[:min(2, len(g.selectorsOf(g.p, i-1)))] {
@@ -142,7 +149,7 @@ func (g *proposer) follow(from int, cost float64, anchor []*syntax.Node, mayRoam
 			g.add(from, cost+wayCost+extra, nil, lead, t.nodes)
 		}
 	}
-	if !mayRoam || from+1 == g.c.at {
+	if g.telling = false; !mayRoam || from+1 == g.c.at {
 		return
 	}
 	cost += costFreeSkip + 0.3*float64(g.textsIn(from+1, g.c.at))
@@ -195,10 +202,12 @@ func (g *proposer) way(from int, exact bool) (way []*syntax.Node, cost float64, 
 		case g.p.isText(i):
 			node, textCost := g.passText(i)
 			way, cost = append(way, node), cost+textCost
-		case exact || i == g.c.at-1 && !g.searches():
+		case exact || i == g.c.at-1 && !g.searches() || i == from && i+1 < g.c.at && g.p.isText(i+1):
 			way, cost = append(way, syntax.Tag(g.p.Doc.Name(i))), cost+costLiteralTag
 			if g.p.Doc.Elements[i].Code == element.Comment {
 				cost += costTagSkip
+			} else if i-from >= 4 {
+				cost += costLiteralTag
 			}
 		case i == from || g.p.isText(i-1):
 			way = append(way, &syntax.Node{Op: syntax.OpVariable, Negate: true, NoContent: true, Lazy: true})
@@ -213,8 +222,8 @@ func (g *proposer) way(from int, exact bool) (way []*syntax.Node, cost float64, 
 
 // passText returns a node that gets past a text between anchor and value.
 func (g *proposer) passText(i int) (*syntax.Node, float64) {
-	if text := g.p.Doc.Raw(i); len(text) < 8 && !hasLetter(string(text)) && !hasDigit(string(text)) {
-		return syntax.Variable(""), costLiteralTag
+	if text := g.p.Doc.Raw(i); len(text) < 4 && !hasLetter(string(text)) && !hasDigit(string(text)) {
+		return syntax.Text(g.p.Doc.Text(i)), costLiteralTag
 	}
 	if cost, ok := g.labelCost(g.p, i); ok && cost <= costLabel {
 		return syntax.Text(g.p.Doc.Text(i)), costPassedText / 2
@@ -336,6 +345,9 @@ func (g *proposer) onNeighbours() {
 		for j, s := range g.selectorsOf(g.p, i) {
 			if j > 2 || s.cost >= costBareTag && (tried > 0 || j > 0) {
 				continue
+			}
+			if s.isBare() {
+				s.cost = max(s.cost, costClass)
 			}
 			if g.p.Doc.Elements[i].IsVoid() {
 				g.follow(i, s.cost+costNeighbour, nodes(s.node), true)

@@ -43,7 +43,7 @@ func (chain chainOfLists) score() float64 {
 func (t *task) solveList() solution {
 	var all []*listing
 	var found []series
-	seen := map[string]bool{}
+	seen := map[uint64]bool{}
 	for _, l := range spread(t.positives(), mostTeachers) {
 		spots := make([][]spot, len(l.wants))
 		for i, w := range l.wants {
@@ -76,7 +76,7 @@ func bestScore(all []*listing) float64 {
 }
 
 // directListings finds rules that give the items of a series, then where to run them.
-func (t *task) directListings(s series, seen map[string]bool, best float64) (all []*listing) {
+func (t *task) directListings(s series, seen map[uint64]bool, best float64) (all []*listing) {
 	const mostRules, mostKept = 150, 8
 	var rules []rule
 	for _, i := range spread(indices(len(s.spots)), 5) {
@@ -96,7 +96,7 @@ func (t *task) directListings(s series, seen map[string]bool, best float64) (all
 		rank float64
 	}
 	var items []ranked
-	distinct(rules, map[string]bool{}, func(r rule) bool {
+	distinct(rules, map[uint64]bool{}, func(r rule) bool {
 		// Loops come later, so here only what happens among the items counts.
 		hits := try(loop{}.around("", r.nodes())).all(near)
 		links := linkValues(own.wants, hits)
@@ -108,14 +108,14 @@ func (t *task) directListings(s series, seen map[string]bool, best float64) (all
 		items = append(items, ranked{r, r.cost + lossList*lossWeight*loss})
 		return len(items) < mostRules
 	})
-	loops := cheapest(t.loops(s), mostLoops, func(l loop) float64 { return l.cost })
+	loops := t.loops(s)
 	for _, item := range cheapest(items, mostKept, func(r ranked) float64 { return r.rank }) {
 		for _, l := range loops {
 			c := &listing{pattern: l.around("", item.nodes()), cost: listCost(l, item.cost)}
 			if c.cost > best+costSegment {
 				continue
 			}
-			if spelling := syntax.PrintNodes(c.pattern); !seen[spelling] {
+			if spelling := fingerprint(c.pattern); !seen[spelling] {
 				seen[spelling] = true
 				t.judge(c)
 				all, best = append(all, c), min(best, c.score())
@@ -131,7 +131,7 @@ func listCost(l loop, item float64) float64 {
 	if l.scope.take == nil && l.stop == "" {
 		return l.cost + item
 	}
-	return 0.7*l.cost + 0.45*item
+	return costScoped + 0.7*l.cost + 0.45*item
 }
 
 func indices(n int) []int {
@@ -153,6 +153,14 @@ func (t *task) itemRules(s series, i int, c capture) []rule {
 	for i, r := range rules {
 		if len(r.lead) == 0 && r.scope == nil && c.onTag && len(r.take[0].Tests) == 0 {
 			rules[i].cost = min(r.cost, c.cost+costBareItem)
+		}
+	}
+	if c.onTag && c.nodes != nil && p.is(c.at, "li") {
+		// In nested lists: each item's own text, or only the innermost items.
+		own := &syntax.Node{Op: syntax.OpVariable, Field: c.nodes[0].Field, Negate: true, Tags: []string{"li", "ul", "ol"}}
+		for _, selector := range t.selectorsOf(p, c.at) {
+			cost := c.cost + min(selector.cost, costBareItem) + costLine
+			rules = append(rules, rule{take: nodes(selector.node, own, syntax.Tag("/li")), cost: cost}, rule{take: nodes(selector.node, own), cost: cost})
 		}
 	}
 	if c.onTag || c.picky {
@@ -279,8 +287,8 @@ func (t *task) chooseListing(all []*listing) solution {
 		}
 	}
 	s := solution{score: best.score(), lost: best[0].lost, problems: best[0].problems}
-	for _, c := range best {
-		s.patterns = append(s.patterns, c.pattern)
+	for _, c := range t.withSpareList(best, finalists) {
+		s.patterns = append(s.patterns, t.polish(c.pattern))
 	}
 	return s
 }

@@ -16,6 +16,8 @@ type loop struct {
 	// stop, in a loop that starts at a label, is the tag that ends the list.
 	stop string
 	cost float64
+	// reach is a hash of where it finds its containers.
+	reach uint64
 }
 
 // around returns the pattern that repeats an item.
@@ -42,60 +44,115 @@ func (l loop) around(name string, item []*syntax.Node) []*syntax.Node {
 	return scoped(l.scope.scope, inside...)
 }
 
-// loops proposes where to look for the items of a series.
+// loops proposes where to look for the items of a series, cheapest first.
 func (t *task) loops(s series) []loop {
-	const mostLevels, perLevel = 7, 10
+	const mostLevels = 7
 	p := s.page
-	loops := []loop{{cost: costUnscoped}}
 	from, to := s.span()
 	common := p.holder(from, to)
-	// Containers below the common one hold a group each.
-	var containers []int
-	for _, at := range []int{from, s.spots[len(s.spots)-1].from} {
-		var groups []int
-		for tag := p.Doc.Parent(at); tag > common; tag = p.Doc.Parent(tag) {
-			if p.outerEnd(tag)-tag > 3 && !slices.Contains(containers, tag) {
-				groups = append(groups, tag)
+	loops := append(t.labelLoops(s), loop{cost: costUnscoped})
+	add := func(tag int, cost float64) {
+		for _, l := range t.loopsIn(p, tag) {
+			if l.cost += cost; l.everyScope || tag <= common {
+				loops = append(loops, l)
 			}
 		}
-		containers = append(containers, groups[max(len(groups)-3, 0):]...)
 	}
 	for level, tag := 0, common; level < mostLevels && tag >= 0; level, tag = level+1, p.Doc.Parent(tag) {
-		containers = append(containers, tag)
-	}
-	level := 0
-	for _, tag := range containers {
-		cost := costLevel * float64(level)
-		if tag <= common {
-			level++
+		// A wider container that holds little else will hold further groups too.
+		added := p.textSize(tag, p.innerEnd(tag)) - p.textSize(common, p.innerEnd(common))
+		if added < longestLabel {
+			add(tag, -costLevel*float64(min(level, 3)))
+		} else {
+			add(tag, costLevel*float64(level))
 		}
-		seen, kept := map[string]bool{}, 0
-		distinct(t.propose(p, capture{at: tag, end: p.innerEnd(tag), onTag: true}, 0), seen, func(r rule) bool {
-			if r.take[0].Op != syntax.OpTag {
-				return true
-			}
-			if tag <= common {
-				loops = append(loops, loop{scope: r, cost: cost + r.cost + t.oneGroupRisk(p, tag, r)})
-			}
-			loops = append(loops, loop{scope: r, everyScope: true, cost: cost + r.cost + costEveryScope})
-			kept++
-			return kept < perLevel
-		})
 	}
-	return append(loops, t.labelLoops(s)...)
+	// Containers below the common one hold a group of items each.
+	for _, i := range spread(indices(len(s.spots)), 3) {
+		for tag := p.Doc.Parent(s.spots[i].from); tag > common; tag = p.Doc.Parent(tag) {
+			if s.sharesHolder(i, tag) {
+				add(tag, 0)
+			}
+		}
+	}
+	// Loops that reach the same containers give the same items.
+	type reach struct {
+		containers uint64
+		stop       string
+	}
+	seen := map[reach][]loop{}
+	loops = slices.DeleteFunc(cheapest(loops, len(loops), func(l loop) float64 { return l.cost }), func(l loop) bool {
+		alike := seen[reach{l.reach, l.stop}]
+		// One more may serve as a fallback.
+		if len(alike) == 0 || len(alike) == 1 && t.namesField(l.scope.nodes()) && !shareReliance(l.scope.nodes(), alike[0].scope.nodes()) {
+			seen[reach{l.reach, l.stop}] = append(alike, l)
+			return false
+		}
+		return true
+	})
+	return loops[:min(len(loops), mostLoops)]
 }
 
-// oneGroupRisk charges for reading only the first of several containers, or a
-// plain list that another page may split in two.
-func (t *task) oneGroupRisk(p *Page, tag int, r rule) (risk float64) {
-	if p.is(tag, "ul", "ol", "p") {
-		risk = costOneGroup
+// loopsIn returns loops that look inside a tag, or inside all tags like it.
+func (t *task) loopsIn(p *Page, tag int) []loop {
+	const mostRules = 8
+	loops, known := t.loopsByTag[place{p, tag}]
+	if known {
+		return loops
 	}
-	r.take = nodes(probe(r.take[0], "at"))
-	if n := len(try(r.everywhere()).match(p.Doc, "", true).Bindings); n > 1 {
-		risk += costAmbiguous * min(math.Log2(float64(n)), 3)
+	tried := 0
+	distinct(t.propose(p, capture{at: tag, end: p.innerEnd(tag), onTag: true}, 0), map[uint64]bool{}, func(r rule) bool {
+		if r.take[0].Op != syntax.OpTag {
+			return true
+		}
+		first := loop{scope: r, cost: r.cost}
+		every := loop{scope: r, everyScope: true, cost: r.cost + costEveryScope}
+		if p.is(tag, "ul", "ol", "p") {
+			first.cost += costOneGroup
+		}
+		r.take = nodes(probe(r.take[0], "at"), syntax.Inner(""))
+		run, own := try(r.everywhere()), []int(nil)
+		for _, other := range t.witnesses(p) {
+			var found []int
+			for i, b := range run.match(other.Doc, "", true).Bindings {
+				if found = append(found, b.From); i == 0 {
+					first.reach = mix(first.reach, b.From)
+				}
+				every.reach = mix(every.reach, b.From)
+			}
+			if first.reach, every.reach = mix(first.reach, -1), mix(every.reach, -1); other == p {
+				if own = found; !slices.Contains(own, tag) {
+					break
+				}
+			}
+		}
+		if first.cost += costAmbiguous * min(math.Log2(float64(len(own))), 3); slices.Index(own, tag) == 0 {
+			loops = append(loops, first)
+		}
+		if slices.Contains(own, tag) {
+			loops = append(loops, every)
+		}
+		tried++
+		return tried < mostRules
+	})
+	t.loopsByTag[place{p, tag}] = loops
+	return loops
+}
+
+// witnesses returns a few pages on which loops can be told apart, p among them.
+func (t *task) witnesses(p *Page) (pages []*Page) {
+	for _, l := range spread(t.lessons, mostTeachers) {
+		pages = append(pages, l.page)
 	}
-	return risk
+	if pages = append(pages, spread(t.others, mostTeachers)...); !slices.Contains(pages, p) {
+		pages = append(pages, p)
+	}
+	return pages
+}
+
+func mix(hash uint64, n int) uint64 {
+	const prime = 1099511628211
+	return (hash + uint64(n) + 2) * prime
 }
 
 // probe returns a tag that reports where it matched.
@@ -126,7 +183,7 @@ func (t *task) labelLoops(s series) (loops []loop) {
 		}
 		for j, stop := range stopsAfter(p, i, start, to) {
 			loops = append(loops, loop{
-				scope: rule{lead: lead}, stop: stop,
+				scope: rule{lead: lead}, stop: stop, reach: uint64(i),
 				cost: cost + costWithin + 0.3*float64(j+passed-1),
 			})
 		}

@@ -24,7 +24,7 @@ type Page struct {
 	isPart       bool
 
 	visible, hidden, attributes func() *corpus
-	texts                       func() map[string]bool
+	texts                       func() map[label]bool
 	outlines                    func() []outline
 	head                        func() head
 	converted                   sync.Map // syntax.Binding → func() map[string][]spot
@@ -186,11 +186,25 @@ func (p *Page) pieceText(at piece) string {
 	return element.Canonical(text)
 }
 
-func (p *Page) readShortTexts() map[string]bool {
-	texts := map[string]bool{}
+// A label is a short text and the tag that it stands in.
+type label struct {
+	text string
+	in   element.Code
+}
+
+func (p *Page) labelAt(i int) label {
+	l := label{text: p.Doc.Text(i)}
+	if parent := p.Doc.Parent(i); parent >= 0 {
+		l.in = p.Doc.Elements[parent].Code
+	}
+	return l
+}
+
+func (p *Page) readShortTexts() map[label]bool {
+	texts := map[label]bool{}
 	for i, e := range p.Doc.Elements[:p.size] {
 		if e.IsText() && !e.Hidden() && e.End-e.Start < 8*longestLabel {
-			texts[p.Doc.Text(i)] = true
+			texts[p.labelAt(i)] = true
 		}
 	}
 	return texts
@@ -203,7 +217,8 @@ type outline struct {
 	tags, classes uint64
 }
 
-var outlineSeed = maphash.MakeSeed()
+// seed differs from run to run, so hashes may be compared but never ordered.
+var seed = maphash.MakeSeed()
 
 func (p *Page) readOutlines() []outline {
 	outlines := make([]outline, p.size)
@@ -223,7 +238,7 @@ func (p *Page) readOutlines() []outline {
 		const prime = 1099511628211
 		code := uint64(p.Doc.Elements[i].Code)
 		outlines[i].tags = (outlines[i].tags + code) * prime
-		outlines[i].classes = (outlines[i].classes + code + maphash.String(outlineSeed, class)) * prime
+		outlines[i].classes = (outlines[i].classes + code + maphash.String(seed, class)) * prime
 	}
 	return outlines
 }

@@ -3,8 +3,6 @@ package learn
 import (
 	"math"
 	"slices"
-
-	"github.com/websift/websift/internal/syntax"
 )
 
 // A candidate is a rule that gives at least one example.
@@ -24,7 +22,7 @@ func (c *candidate) score() float64 { return c.cost + c.loss }
 func (t *task) solveScalar() solution {
 	var candidates []*candidate
 	var chain []*candidate
-	seen, taught := map[string]bool{}, map[*Page]bool{}
+	seen, taught := map[uint64]bool{}, map[*Page]bool{}
 	// A second round learns from pages of a layout that the first did not meet.
 	for range 2 {
 		var teachers []lesson
@@ -52,7 +50,7 @@ func (t *task) solveScalar() solution {
 	}
 	s := solution{score: t.chainScore(chain)}
 	for _, c := range t.withSpare(chain, candidates) {
-		s.patterns = append(s.patterns, c.nodes())
+		s.patterns = append(s.patterns, t.polish(c.nodes()))
 	}
 	return s
 }
@@ -102,7 +100,7 @@ func (t *task) likeliest(p *Page, spots []spot) []spot {
 }
 
 // tryRules runs rules, cheapest first, until no dearer one could win.
-func (t *task) tryRules(rules []rule, seen map[string]bool) (candidates []*candidate) {
+func (t *task) tryRules(rules []rule, seen map[uint64]bool) (candidates []*candidate) {
 	best, trials, flawless := math.Inf(1), 0, 0
 	distinct(rules, seen, func(r rule) bool {
 		if trials++; trials > mostTrials || r.cost > best+2*fallbackMargin || flawless > 4*mostFinalists {
@@ -232,66 +230,9 @@ func (t *task) bestChain(candidates []*candidate) (best []*candidate) {
 
 func (t *task) addsValue(chain []*candidate, next *candidate) bool {
 	for i, l := range t.lessons {
-		if l.wants != nil && !firstHit(chain, i).found() && l.wants[0].equals(next.hits[i]) {
+		if next.cost < dearestLink && l.wants != nil && !firstHit(chain, i).found() && l.wants[0].equals(next.hits[i]) {
 			return true
 		}
 	}
 	return false
-}
-
-// withSpare adds a fallback for pages on which the chain finds nothing. It must
-// be as safe as a rule can be: a wrong value is worse than none.
-func (t *task) withSpare(chain, candidates []*candidate) []*candidate {
-	main := chain[0]
-	for _, c := range cheapest(slices.Clone(candidates), len(candidates), (*candidate).score) {
-		switch {
-		case slices.Contains(chain, c) || len(chain) >= mostSegments || !t.isNeverWrong(c) || c.loss > main.loss+lossElsewhere*t.lossWeight():
-		case c.risk > 0 || c.cost > main.cost+fallbackMargin || c.cost > dearestSpare || contradicts(c, main):
-		case rescues(c, chain) || !main.teacher.isPart && isIndependent(c, main):
-			return append(chain, c)
-		}
-	}
-	return chain
-}
-
-func contradicts(a, b *candidate) bool {
-	for i, h := range a.elsewhere {
-		if h.found() && b.elsewhere[i].found() && h.key != b.elsewhere[i].key {
-			return true
-		}
-	}
-	return false
-}
-
-// rescues reports whether c finds a value on an unlabelled page where the chain has none.
-func rescues(c *candidate, chain []*candidate) bool {
-	for i, h := range c.elsewhere {
-		if h.found() && !slices.ContainsFunc(chain, func(o *candidate) bool { return o.elsewhere[i].found() }) {
-			return true
-		}
-	}
-	return false
-}
-
-// isIndependent reports whether two rules share no text and no test, so that
-// one change to a page is unlikely to break both.
-func isIndependent(a, b *candidate) bool {
-	reliance := func(c *candidate) (on []string) {
-		syntax.Walk(c.nodes(), func(n *syntax.Node) bool {
-			for _, test := range n.Tests {
-				on = append(on, test.Name+"="+test.Value)
-			}
-			if text := n.Text + n.When; text != "" {
-				on = append(on, text)
-			}
-			return true
-		})
-		return on
-	}
-	ours, theirs := reliance(a), reliance(b)
-	samePlace := slices.EqualFunc(a.hits, b.hits, func(x, y hit) bool { return x.from == y.from })
-	if samePlace && len(theirs) == 0 {
-		return false // a narrower way to the same tag adds nothing
-	}
-	return !slices.ContainsFunc(ours, func(text string) bool { return slices.Contains(theirs, text) })
 }

@@ -24,9 +24,10 @@ type task struct {
 	lessons []lesson
 	others  []*Page // pages about which the examples say nothing
 	// data holds the folded values of all fields, which make poor anchors.
-	data      map[string]bool
-	selectors map[place][]selector
-	problems  []Problem
+	data       map[string]bool
+	selectors  map[place][]selector
+	loopsByTag map[place][]loop
+	problems   []Problem
 }
 
 // A lesson is what an example says of the field on one page.
@@ -57,7 +58,7 @@ type solution struct {
 func newTask(name, path string, sheets []sheet, options Options) (*task, error) {
 	t := &task{
 		name: name, path: path, words: words(name), keep: options.Keep[path], options: options,
-		data: map[string]bool{}, selectors: map[place][]selector{},
+		data: map[string]bool{}, selectors: map[place][]selector{}, loopsByTag: map[place][]loop{},
 	}
 	t.keep.Name, t.keep.Attr = "", ""
 	if len(t.keep.Names()) > 0 { // the expression's groups are other fields

@@ -1,6 +1,8 @@
 package learn
 
 import (
+	"hash/maphash"
+
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/syntax"
@@ -61,12 +63,46 @@ func (t trial) value(p *Page) any {
 
 // distinct calls visit with each rule that is spelled unlike all before it,
 // cheapest first, until visit returns false.
-func distinct(rules []rule, seen map[string]bool, visit func(rule) bool) {
+func distinct(rules []rule, seen map[uint64]bool, visit func(rule) bool) {
 	for _, r := range cheapest(rules, len(rules), func(r rule) float64 { return r.cost }) {
-		if spelling := syntax.PrintNodes(r.nodes()); !seen[spelling] {
+		if spelling := fingerprint(r.scope, r.lead, r.take); !seen[spelling] {
 			if seen[spelling] = true; !visit(r) {
 				return
 			}
 		}
 	}
+}
+
+// fingerprint hashes patterns, which is much quicker than printing them.
+func fingerprint(patterns ...[]*syntax.Node) uint64 {
+	var h maphash.Hash
+	h.SetSeed(seed)
+	var write func([]*syntax.Node)
+	write = func(all []*syntax.Node) {
+		for _, n := range all {
+			type plain struct {
+				op                             syntax.Op
+				tag, text, when                string
+				field                          syntax.Binding
+				noContent, negate, lazy, inner bool
+				min, max                       int
+			}
+			maphash.WriteComparable(&h, plain{n.Op, n.Tag, n.Text, n.When, n.Field, n.NoContent, n.Negate, n.Lazy, n.Inner, n.Min, n.Max})
+			for _, test := range n.Tests {
+				maphash.WriteComparable(&h, test)
+			}
+			for _, bind := range n.Binds {
+				maphash.WriteComparable(&h, bind)
+			}
+			for _, tag := range n.Tags {
+				maphash.WriteComparable(&h, tag)
+			}
+			write(n.Body)
+			maphash.WriteComparable(&h, len(n.Body))
+		}
+	}
+	for _, pattern := range patterns {
+		write(pattern)
+	}
+	return h.Sum64()
 }
