@@ -22,7 +22,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/websift/websift/internal/crawl/crawltest"
@@ -104,14 +103,33 @@ func execute(program string, args ...string) (usage, error) {
 	cmd := exec.Command(program, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	began := time.Now()
-	if err := cmd.Run(); err != nil {
+	if err := cmd.Start(); err != nil {
+		return usage{}, err
+	}
+	peak := make(chan float64)
+	go func() { peak <- watchMemory(cmd.Process.Pid) }()
+	if err := cmd.Wait(); err != nil {
 		return usage{}, fmt.Errorf("%s: %w\n%s", program, err, &stderr)
 	}
 	state := cmd.ProcessState
 	return usage{
 		wall: time.Since(began), cpu: state.UserTime() + state.SystemTime(),
-		peakMB: float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, lines: bytes.Count(stdout.Bytes(), []byte("\n")),
+		peakMB: <-peak, lines: bytes.Count(stdout.Bytes(), []byte("\n")),
 	}, nil
+}
+
+// watchMemory returns a process's peak resident memory in MB, once it has ended.
+// The figure that wait gives would include this program's own.
+func watchMemory(pid int) (peak float64) {
+	for ; ; time.Sleep(20 * time.Millisecond) {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		_, line, _ := bytes.Cut(status, []byte("VmHWM:"))
+		var kilobytes float64
+		if _, err := fmt.Sscan(string(line), &kilobytes); err != nil {
+			return peak
+		}
+		peak = kilobytes / 1024
+	}
 }
 
 // number returns the one value of a query.

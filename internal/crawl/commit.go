@@ -75,7 +75,7 @@ func (r *run) store(ctx context.Context, f *frontier, v *visit) error {
 	if data != nil {
 		source := cmp.Or(v.arrived, v.URL)
 		var err error
-		if saved, err = data(ctx, f.tx, store.Visit{Source: source, URL: source, Crawl: r.id, At: v.at}); err != nil {
+		if saved, err = data(ctx, f.tx, store.Visit{Source: source, URL: source, Crawl: r.id, Copy: v.isCopy, At: v.at}); err != nil {
 			return err
 		}
 		f.items += int64(saved.New)

@@ -66,6 +66,16 @@ func TestEachPageOnce(t *testing.T) {
 	})
 }
 
+func TestCopiesAreNotStoredTwice(t *testing.T) {
+	const canonical = `<link rel="canonical" href="/a">`
+	s := serve(t, pages{
+		"/a": canonical + item("A") + links("/a?ref=related", "/misnamed", "/twin"), "/misnamed": canonical + item("B"), "/twin": item("A"),
+	})
+	db := storetest.SQLite(t)
+	websift(t, 0, crawlArgs(t, db, s.URL+"/a")...)
+	equal(t, column[string](t, db, "SELECT source FROM records ORDER BY source"), []string{s.URL + "/a", s.URL + "/misnamed", s.URL + "/twin"})
+}
+
 func TestSeedThatMovesToAnotherHost(t *testing.T) {
 	shop := crawltest.Shop{Products: 30}
 	db := storetest.SQLite(t)

@@ -127,7 +127,7 @@ func item(name string) string {
 	return "<h1>" + name + "</h1><p class=price>€5.00</p><p class=sku>S</p>"
 }
 
-func writeFile(t *testing.T, name, text string) string {
+func writeFile(t testing.TB, name, text string) string {
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)

@@ -143,6 +143,20 @@ func otherTarget(doc *element.Doc, i int) (href string) {
 	return href
 }
 
+// isCopy reports whether a page names another address as its canonical one.
+func isCopy(doc *element.Doc, own string) bool {
+	link, body := element.CodeOf("link"), element.CodeOf("body")
+	for i := 0; i < doc.Len() && doc.Elements[i].Code != body; i++ {
+		if doc.Elements[i].Code == link && hasRelation(doc, i, "canonical") {
+			href, _ := doc.Attr(i, "href")
+			absolute, _ := page.Resolve(own, href)
+			canonical, ok := address.Normalize(absolute)
+			return ok && canonical.String() != own
+		}
+	}
+	return false
+}
+
 func hasRelation(doc *element.Doc, i int, relation string) bool {
 	relations, _ := doc.Attr(i, "rel")
 	return slices.Contains(strings.Fields(strings.ToLower(relations)), relation)

@@ -30,7 +30,8 @@ const (
 
 const (
 	// numbered starts the pattern of pages that differ by a number only. Real
-	// catalogues look like that, so they get numberedPatience times the patience.
+	// catalogues and long lists look like that,
+	// so they get numberedPatience times the patience.
 	numbered         = "~"
 	numberedPatience = 10
 	// deepPath is the number of segments from which a path may be a list of filters.
@@ -87,7 +88,7 @@ func (f form) pattern(from, to *url.URL) string {
 		parameters = append(slices.Clip(parameters), "*")
 	case len(f.filters) == 1:
 		parameters = append(slices.Clip(parameters), withoutNumbers(f.filters[0]))
-	case dated || f.paged:
+	case dated:
 	case len(parameters) > 0 || shape == withoutNumbers(from.Path):
 		shape = numbered + shape
 	case narrows(from, to):

@@ -83,7 +83,7 @@ func TestLongListsAreNoTrap(t *testing.T) {
 		if name := r.URL.Query().Get("name"); name != "" {
 			fmt.Fprint(w, item(name))
 		} else if n < lists {
-			fmt.Fprintf(w, `<a href="/?route=show&name=n%d&lang=en">see</a> <a href="/?route=list&page=%d">»</a>`, n, n+1)
+			fmt.Fprintf(w, `<a href="/?route=show&name=n%d&lang=en">see</a> <a href="/?route=list&lang=en&page=%d">»</a>`, n, n+1)
 		}
 	}))
 	storetest.EachAddress(t, func(t *testing.T, db string) {

@@ -30,9 +30,11 @@ type visit struct {
 	arrived string
 	// movedTo is the other site to which a seed led.
 	movedTo string
-	data    pageData
-	links   []link
-	keys    []uint64
+	// isCopy says that the page names another as its canonical address.
+	isCopy bool
+	data   pageData
+	links  []link
+	keys   []uint64
 	// private says that the links may lead to private addresses.
 	private bool
 }
@@ -94,7 +96,7 @@ func (r *run) readPage(ctx context.Context, v *visit, response *fetch.Response, 
 	if r.settings.Depth == AnyDepth || v.Depth < r.settings.Depth {
 		reader.readPage(doc, r.seen)
 	}
-	v.links, v.keys = reader.links, reader.keys
+	v.links, v.keys, v.isCopy = reader.links, reader.keys, isCopy(doc, p.Source)
 	if v.Kind == kindSeed {
 		v.links = append(v.links, r.sitemapsOf(ctx, response.Link(reader.from.String()))...)
 	}

@@ -18,6 +18,8 @@ type Visit struct {
 	Source, URL string
 	// Crawl is the crawl that fetched the page, or 0.
 	Crawl int64
+	// Copy is set if the page names another as its canonical address.
+	Copy bool
 	// At is when the page was read; the zero time means now.
 	At time.Time
 }

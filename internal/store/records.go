@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"time"
@@ -40,21 +39,32 @@ func (tx *Tx) SaveRecords(ctx context.Context, template Template, visit Visit, m
 	if err != nil {
 		return saved, err
 	}
+	at, crawl := visit.time(), Null(visit.Crawl)
+	texts, digests := make([]string, len(matches)), make([]int64, len(matches))
+	counted := map[int64]bool{}
+	for i, match := range matches {
+		texts[i] = string(record.AppendJSON(nil, match))
+		digests[i] = int64(xxhash.Sum64String(texts[i]))
+		twins, err := One(ctx, tx, Column[int], "SELECT count(*) FROM (SELECT 1 FROM records WHERE digest = $1 AND crawl_id = $2 LIMIT 1) t", digests[i], crawl)
+		if err != nil {
+			return saved, err
+		}
+		if twins == 0 {
+			counted[digests[i]] = true
+		}
+	}
+	// Sites misname canonical pages, so a copy is believed only if it adds nothing.
+	if saved.New = len(counted); visit.Copy && saved.New == 0 && len(old) == 0 {
+		return saved, nil
+	}
 	var failure error
 	exec := func(query string, args ...any) {
 		if failure == nil {
 			_, failure = tx.Exec(ctx, query, append([]any{template.TemplateID, visit.Source}, args...)...)
 		}
 	}
-	at, crawl := visit.time(), Null(visit.Crawl)
-	for position, match := range matches {
-		fields := string(record.AppendJSON(nil, match))
-		digest := int64(xxhash.Sum64String(fields))
-		twins, err := One(ctx, tx, Column[int], "SELECT count(*) FROM (SELECT 1 FROM records WHERE digest = $1 AND crawl_id = $2 LIMIT 1) t", digest, crawl)
-		if err := cmp.Or(failure, err); err != nil {
-			return saved, err
-		}
-		saved.New += 1 - twins
+	for position, fields := range texts {
+		digest := digests[position]
 		switch {
 		case position >= len(old):
 			exec("INSERT INTO records (template_id, "+recordColumns+", digest) VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $8)",

@@ -77,12 +77,11 @@ func (db *DB) openPostgres(ctx context.Context, address string, create bool) err
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
-	// A machine that vanishes inside a transaction must not keep its locks.
-	const idle = "idle_in_transaction_session_timeout"
-	if _, set := config.RuntimeParams[idle]; !set {
-		config.RuntimeParams[idle] = "30s"
-	}
-	pool := stdlib.OpenDB(*config)
+	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		// A machine that vanishes inside a transaction must not keep its locks.
+		_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '30s'")
+		return err
+	}))
 	pool.SetMaxOpenConns(poolSize)
 	pool.SetMaxIdleConns(poolSize)
 	if err := preparePostgres(ctx, pool, create); err != nil {
