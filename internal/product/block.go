@@ -185,7 +185,7 @@ func (f *finder) variantName(g *group, s span) (best *name, points float64) {
 			continue
 		}
 		own := f.namePoints(c, s)
-		rank := own + when(c.style == g.style, sameStyle) + when(f.part(c.node) == f.part(usual.node), samePart)
+		rank := own + when(c.aroundLink && !usual.aroundLink, -samePart) + when(c.style == g.style, sameStyle) + when(f.part(c.node) == f.part(usual.node), samePart)
 		if best == nil || rank > bestRank {
 			best, points, bestRank = c, own, rank
 		}

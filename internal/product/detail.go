@@ -48,7 +48,7 @@ func (f *finder) findDetail(lists []choice) detail {
 		when(f.meta.isProduct, pageOpenGraph) + when(len(f.meta.openGraph.prices) > 0, pageOpenGraph) +
 		when(len(dt.buyRuns) > 0, pageBuy) + when(dt.stock != "", pageStock) +
 		when(f.title != nil && f.title.hints&saysProduct != 0, pageTitleClass) +
-		when(f.meta.isEditorial, pageEditorial) + when(f.meta.isCollection, pageCollection)
+		when(f.titleIsPictured(lists), pagePictured) + when(f.meta.isEditorial, pageEditorial) + when(f.meta.isCollection, pageCollection)
 	if dt.price != nil {
 		dt.points += (pagePrice + when(dt.price.hints&saysPrice != 0, pagePriceClass)) * sigmoid(dt.pricePoints+1)
 	}
@@ -63,7 +63,7 @@ func (f *finder) leadsElsewhere(c choice) bool {
 // inTile reports whether a run belongs to a listed product other than the page's own.
 func (f *finder) inTile(lists []choice, run int) bool {
 	for _, c := range lists {
-		if i := c.at(run); i >= 0 && (f.title == nil || !c.items[i].tile.holdsRun(f.title.run) || c.items[i].name.hints&isLink != 0) {
+		if i := c.at(run); i >= 0 && (c.items[i].name != f.title || f.title.hints&isLink != 0) {
 			return true
 		}
 	}
@@ -111,17 +111,25 @@ func (f *finder) stockNearTitle(lists []choice) string {
 // rankOwnPrices looks for the price that belongs to the title.
 func (f *finder) rankOwnPrices(dt *detail, lists []choice) {
 	places := map[float64]int{}
-	lastCluster := map[float64]int{}
+	last := map[float64]*mention{}
 	for i := range f.mentions {
 		m := &f.mentions[i]
-		if m.payable() >= leastPayable && lastCluster[m.value] != m.cluster+1 && f.nodes[m.node].zone&sideZones == 0 {
-			places[m.value]++
-			lastCluster[m.value] = m.cluster + 1
+		if m.payable() < leastPayable || f.nodes[m.node].zone&sideZones != 0 {
+			continue
 		}
+		// The rows of one table of fees are one place.
+		if other := last[m.value]; other == nil || other.cluster != m.cluster && other.path != m.path {
+			places[m.value]++
+		}
+		last[m.value] = m
 	}
 	for i := range f.mentions {
-		if m := &f.mentions[i]; !m.struck() {
+		if m := &f.mentions[i]; !m.struck() && m.value > 0 {
 			points := f.ownPoints(dt, m, lists) + ownRepeated*float64(min(2, max(0, places[m.value]-1)))
+			if m.role == rolePrice && points > leastOwnPrice-ownReduced {
+				_, list := f.saleAndList(m, f.displayAround(m))
+				points += when(list != nil, ownReduced)
+			}
 			dt.ranked = append(dt.ranked, rankedPrice{m, points})
 		}
 	}
@@ -129,10 +137,9 @@ func (f *finder) rankOwnPrices(dt *detail, lists []choice) {
 	if len(dt.ranked) == 0 || dt.ranked[0].points < leastOwnPrice {
 		return
 	}
-	const around = 8 // texts
 	best := dt.ranked[0]
 	dt.pricePoints = best.points
-	dt.price, dt.listPrice = f.saleAndList(best.mention, f.mentionsIn(best.run-around, best.endRun+around))
+	dt.price, dt.listPrice = f.saleAndList(best.mention, f.displayAround(best.mention))
 	if dt.price != best.mention && best.role == rolePrice && dt.declared.hasPrice(best.value) &&
 		!dt.declared.hasPrice(dt.price.value) && dt.price.hints&saysCurrent == 0 {
 		dt.price, dt.listPrice = best.mention, nil // only "the lower one" spoke against the metadata
@@ -144,6 +151,18 @@ func (f *finder) rankOwnPrices(dt *detail, lists []choice) {
 			break
 		}
 	}
+}
+
+// displayAround returns the mentions in the small part of the page that shows a price.
+func (f *finder) displayAround(m *mention) []mention {
+	const largest, reach = 500, 12 // bytes, and texts to each side
+	at := m.node
+	for parent := f.nodes[at].parent; parent > 0 && f.nodes[parent].chars <= largest; parent = f.nodes[at].parent {
+		if at = parent; f.title != nil && f.contains(at, f.title.node) {
+			break
+		}
+	}
+	return f.mentionsIn(max(f.nodes[at].firstRun, m.run-reach), min(f.nodes[at].endRun, m.endRun+reach))
 }
 
 func (f *finder) ownPoints(dt *detail, m *mention, lists []choice) float64 {
@@ -164,7 +183,7 @@ func (f *finder) ownPoints(dt *detail, m *mention, lists []choice) float64 {
 		when(next < len(dt.buyRuns) && dt.buyRuns[next]-m.run < nearBuy, ownNearBuy) +
 		when(m.hints&saysCurrent != 0, ownCurrent) + when(m.hints&isLink != 0, ownInLink) +
 		when(zone&(sideZones&^saysAside) != 0, ownInZone) + when(zone&(saysAside|saysFilter) != 0, ownInZone/2) +
-		when(f.inTile(lists, m.run), ownInTile) + when(f.known.prices(m.path, f.id), ownKnownPath)
+		when(f.inTile(lists, m.run) || !declared && f.advertises(m), ownInTile) + when(f.known.prices(m.path, f.id), ownKnownPath)
 }
 
 // shownBetween counts the texts between two runs that are neither hidden nor in a side zone.
@@ -184,22 +203,67 @@ func (f *finder) shownBetween(a, b int) int {
 // beats decides between a product page that also shows a list, and a listing
 // that also shows a price.
 func (f *finder) beats(dt detail, list choice) bool {
-	const clear, listIsNear = 1.5, 30
-	firstRun := list.items[0].tile.firstRun
-	if !f.leadsElsewhere(list) && (f.title == nil || list.at(f.title.run) < 0) && dt.isDeclared {
-		return true
+	declared := (dt.isDeclared || f.meta.isProduct) && dt.declared.offers < max(2, len(list.items))
+	points := dt.points
+	switch {
+	case list.zone&sideZones != 0 && !f.isPaged(list.group):
+		return points > 0
+	case dt.price == nil || dt.pricePoints < 0:
+		points += pageNoOwnPrice
+	case list.at(dt.price.run) >= 0:
+		// The list may be the product's own sizes or sellers.
+		return declared && points > 0 && !f.leadsElsewhere(list)
+	case dt.price.run < list.items[0].tile.firstRun || list.items[len(list.items)-1].tile.endRun <= f.titleRun():
+		points += when(len(dt.buyRuns) > 0 || declared && dt.declared.hasPrice(dt.price.value), pageOfferFirst)
 	}
-	if dt.price == nil || f.inTile([]choice{list}, dt.price.run) || list.at(dt.price.run) >= 0 && dt.price.run >= firstRun && len(dt.buyRuns) < 2 && !f.leadsElsewhere(list) {
-		// With no price of its own, a product page has its list far below.
-		return dt.points > 0 && (len(dt.buyRuns) > 0 || dt.stock != "") && dt.declared.offers < 2 &&
-			f.shownBetween(f.titleRun(), firstRun) > listIsNear && f.textShare(list.group) < dominantShare/2
+	return dt.points > 0 && points > f.listingPoints(list)
+}
+
+// titleIsPictured reports whether an image's alt text repeats the title, as
+// a product's photograph does.
+func (f *finder) titleIsPictured(lists []choice) bool {
+	const reach, alike = 120, 0.8 // texts to each side
+	if f.title == nil || len(f.title.words) < 2 {
+		return false
 	}
-	selling := len(dt.buyRuns) > 0 || dt.declared.hasPrice(dt.price.value) && dt.declared.offers < len(list.items)
-	ahead := dt.price.run < firstRun || list.items[len(list.items)-1].tile.endRun <= f.titleRun()
-	if selling && ahead {
-		return dt.points > 0 && dt.pricePoints > 0
+	names := f.namesIn(span{firstRun: f.title.run - reach, endRun: f.title.run + reach})
+	for i := range names {
+		if c := &names[i]; c.attribute && likeness(c.describe().words, f.title.words) > alike && !f.inTile(lists, c.run) {
+			return true
+		}
 	}
-	return dt.points > clear && dt.pricePoints > clear && (selling || ahead) && f.textShare(list.group) < dominantShare
+	return false
+}
+
+// advertises reports whether a price stands in a teaser for another product:
+// beside a picture and a text that link to the same page.
+func (f *finder) advertises(m *mention) bool {
+	const largest, mostLinks, shortestName = 500, 8, 10
+	at := m.node
+	for up := f.nodes[at].parent; up > 0 && f.nodes[up].chars <= largest && (f.title == nil || !f.contains(up, f.title.node)); {
+		at, up = up, f.nodes[up].parent
+	}
+	links := f.span(at).of(f.links)
+	links = links[:min(len(links), mostLinks)]
+	for _, pictured := range links {
+		address := attr(f.nodes[pictured].dom, "href")
+		if !leadsToPage(address) || len(f.span(pictured).of(f.images)) == 0 {
+			continue
+		}
+		for _, named := range links {
+			if f.nodes[named].chars >= shortestName && attr(f.nodes[named].dom, "href") == address && f.text(named) != f.titleText() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (f *finder) titleText() string {
+	if f.title == nil {
+		return ""
+	}
+	return f.title.text
 }
 
 // detailItem fills in the page's own product. What the page shows wins over

@@ -1,6 +1,7 @@
 package product
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/websift/websift/internal/money"
@@ -91,7 +92,7 @@ func isCut(text string) bool { return strings.HasSuffix(text, "...") || strings.
 // text or the metadata.
 func (f *finder) wholeName(c *name, tile span) string {
 	if !isCut(c.text) {
-		return c.text
+		return f.withHiddenPart(c, tile)
 	}
 	start := strings.ToLower(strings.TrimRight(c.text, ".… "))
 	completes := func(text string) bool {
@@ -110,6 +111,26 @@ func (f *finder) wholeName(c *name, tile span) string {
 	for _, p := range f.meta.products[:min(len(f.meta.products), most)] {
 		if completes(p.name) {
 			return p.name
+		}
+	}
+	return c.text
+}
+
+// withHiddenPart puts back a hidden part of a name, such as the brand, if an
+// alt text or a link title confirms that it belongs there.
+func (f *finder) withHiddenPart(c *name, tile span) string {
+	n := &f.nodes[c.node]
+	if c.fragment || n.chars <= len(c.text) {
+		return c.text
+	}
+	var parts []string
+	for _, r := range f.runs[n.firstRun:n.endRun] {
+		parts = append(parts, r.text)
+	}
+	whole := strings.Join(parts, " ")
+	for _, label := range f.echoesIn(tile).labels {
+		if slices.Equal(label, wordsOf(whole)) {
+			return whole
 		}
 	}
 	return c.text

@@ -219,7 +219,8 @@ func (f *finder) mainItems(main choice, lists []choice) (items []Item, rest []ch
 		switch {
 		case c.group == main.group:
 		case f.continues(main, c):
-			items = append(items, slices.DeleteFunc(f.itemsOf(c, false), func(it Item) bool { return main.at(it.position) >= 0 })...)
+			more := slices.DeleteFunc(f.itemsOf(c, false), func(it Item) bool { return main.at(it.position) >= 0 })
+			items = append(items, unseen(more, items)...)
 		default:
 			rest = append(rest, c)
 		}
@@ -230,22 +231,27 @@ func (f *finder) mainItems(main choice, lists []choice) (items []Item, rest []ch
 
 func byPosition(a, b Item) int { return cmp.Compare(a.position, b.position) }
 
-// relatedItems leaves out repeats, since carousels clone their slides.
 func (f *finder) relatedItems(lists []choice, main []Item) (items []Item) {
-	seen := map[[2]string]bool{}
-	for _, it := range main {
-		seen[[2]string{it.Name, it.Price}] = true
-	}
 	for _, c := range lists {
-		if !f.leadsElsewhere(c) {
-			continue
-		}
-		for _, it := range f.itemsOf(c, true) {
-			if key := [2]string{it.Name, it.Price}; !seen[key] {
-				seen[key], items = true, append(items, it)
-			}
+		if f.leadsElsewhere(c) {
+			items = append(items, f.itemsOf(c, true)...)
 		}
 	}
 	slices.SortStableFunc(items, byPosition)
-	return items
+	return unseen(items, main)
+}
+
+// unseen leaves out repeats: carousels clone their slides, and a list may be
+// there once for each size of screen.
+func unseen(items, earlier []Item) []Item {
+	seen := map[[2]string]bool{}
+	for _, it := range earlier {
+		seen[[2]string{it.Name, it.Price}] = true
+	}
+	return slices.DeleteFunc(items, func(it Item) bool {
+		key := [2]string{it.Name, it.Price}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
 }

@@ -136,7 +136,7 @@ func median(values []int) int {
 func (f *finder) groupOf(names []*name) *group {
 	const reach = 60 // texts around a group in which it must have a price
 	known := f.known.lists(names[0].path, f.id)
-	if !known && f.clustersIn(names[0].run-reach, names[len(names)-1].run+reach) == 0 {
+	if !known && (len(names) == 1 || f.clustersIn(names[0].run-reach, names[len(names)-1].run+reach) == 0) {
 		return nil
 	}
 	nodes := make([]int, len(names))
@@ -233,14 +233,17 @@ func (g *group) sample(size int) []item {
 // repeats is 0 if all names differ and 1 if all are the same, as a button's are.
 func (g *group) repeats() float64 {
 	const most = 40
-	items, distinct := g.sample(most), map[string]bool{}
+	items, seen, repeated := g.sample(most), map[string]bool{}, 0
 	for _, it := range items {
-		distinct[it.name.text] = true
+		if seen[it.name.text] && !isCut(it.name.text) {
+			repeated++
+		}
+		seen[it.name.text] = true
 	}
 	if len(items) < 2 {
 		return 0
 	}
-	return float64(len(items)-len(distinct)) / float64(len(items)-1)
+	return float64(repeated) / float64(len(items)-1)
 }
 
 // at returns the index of the item whose tile holds a run, or -1.
@@ -276,10 +279,38 @@ func (f *finder) weigh(g *group) {
 		g.namePoints += f.namePoints(it.name, it.tile) / float64(len(sample))
 		g.quality += f.tileQuality(it) / float64(len(sample))
 	}
+	g.quality *= min(1, tileUnlike+tileAlike*f.uniformity(sample))
 	f.mergeVariants(g)
 	repeats := g.repeats()
 	g.namePoints += nameRepeated * repeats * repeats
 	g.pricePaths, g.weighed = f.pricePaths(g), true
+}
+
+// uniformity tells tiles from the sections of a page's layout, which may share
+// a path too: tiles come from one template, and so have the same parts.
+func (f *finder) uniformity(items []item) float64 {
+	const most = 150 // elements of a tile
+	if len(items) < 2 {
+		return 1
+	}
+	var previous []uint64
+	sum := 0.0
+	for i, it := range items {
+		var parts []uint64
+		for at := it.tile.first; at < min(it.tile.end, it.tile.first+most); at++ {
+			parts = append(parts, f.nodes[at].path, f.part(at))
+		}
+		slices.Sort(parts)
+		parts = slices.Compact(parts)
+		if i > 0 {
+			union := slices.Concat(previous, parts)
+			slices.Sort(union)
+			all := len(slices.Compact(union))
+			sum += float64(len(previous)+len(parts)-all+1) / float64(all+1)
+		}
+		previous = parts
+	}
+	return sum / float64(len(items)-1)
 }
 
 // tileQuality tells a shop's tile from a row of figures: it leads somewhere,
@@ -291,7 +322,7 @@ func (f *finder) tileQuality(it item) float64 {
 		classed = classed || m.hints&saysPrice != 0
 	}
 	return min(1, tileBase+when(len(it.tile.of(f.links)) > 0 || n.within&isLink != 0, tileLink)+
-		when(len(it.tile.of(f.images)) > 0, tileImage)+when(f.hasBuyControl(it.tile), tileBuy)+
+		when(len(it.tile.of(f.images))+len(it.picture.of(f.images)) > 0, tileImage)+when(f.hasBuyControl(it.tile), tileBuy)+
 		when((n.hints|it.name.hints)&saysProduct != 0, tileClass)+when(classed, tilePriceClass))
 }
 

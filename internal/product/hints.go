@@ -32,6 +32,7 @@ const (
 	saysShipping
 	saysInstalment
 	saysMember
+	saysIncome
 	saysTax
 	saysNot // "without", "excl": the next word is absent
 
@@ -43,6 +44,7 @@ const (
 	saysProduct
 	saysBuy
 	saysSoldOut
+	saysPaging
 
 	saysChrome // header, footer, menu, basket, dialog
 	saysAside
@@ -62,13 +64,14 @@ var classWords = sync.OnceValue(func() map[string]hint {
 			"fiyat pret harga",
 		saysOld: "old was original orig regular rrp msrp mrp uvp compare comp before previous prev former crossed " +
 			"retail antes ancien barre oud",
-		isStruck:       "strike striked strikethrough strikeout linethrough struck",
+		isStruck:       "strike striked strikethrough strikeout linethrough struck barred",
 		saysCurrent:    "sale sales special now current final new our actual offer deal selling reduced discounted promo",
 		saysSaving:     "save saving savings saved yousave cashback coupon rebate economy",
 		saysUnit:       "unit ppu grundpreis per",
 		saysShipping:   "shipping delivery postage versand livraison frete envio",
 		saysInstalment: "installment installments instalment instalments monthly finance financing emi parcela parcelas cuotas",
 		saysMember:     "member members membership loyalty club",
+		saysIncome:     "salary salaries wage compensation gehalt salaire salario",
 		saysTax:        "tax vat",
 		saysNot:        "without excl excluding ex",
 		isCents:        "cents cent fraction decimal decimals pence centavos sup super superscript",
@@ -81,6 +84,7 @@ var classWords = sync.OnceValue(func() map[string]hint {
 			"quickview swatch swatches stock availability breadcrumb breadcrumbs tooltip logo",
 		saysProduct: "product products prod prd produit produkt producto prodotto produto goods item tile card article",
 		saysBuy:     "addtocart addtobag addtobasket addcart tocart buy buynow atc",
+		saysPaging:  "pagination pager paging paginator sort sorter sorting sortby orderby ordering",
 		saysSoldOut: "soldout outofstock",
 		saysChrome: "footer nav navbar navigation menu megamenu submenu dropdown minicart minibasket modal popup " +
 			"drawer flyout cookie autocomplete",
@@ -272,7 +276,7 @@ func wordHints(name string) (hints hint) {
 		if len(letters) > start && (!lower && !upper || upper && name[i-1] >= 'a') {
 			hints |= gluedWordHints(words, letters[start:])
 			switch string(letters[previous:]) {
-			case "listprice", "pricelist", "highprice", "nonsale":
+			case "listprice", "pricelist", "highprice", "fullprice", "nonsale":
 				hints |= saysOld
 			case "linethrough", "soldout", "crosssell", "crosssells", "upsells", "minicart", "quickview", "addcart", "alsobought":
 				hints |= words[string(letters[previous:])]

@@ -20,18 +20,53 @@ func (f *finder) findLists() (lists []choice) {
 }
 
 func (f *finder) isList(c choice) bool {
-	return c.strength >= leastListStrength && (c.coverage >= leastCoverage || f.known.lists(c.path, f.id))
+	return c.strength >= leastListStrength && (c.coverage >= leastCoverage || f.known.lists(c.path, f.id)) && !f.isLayout(c.group)
+}
+
+// isLayout knows a product page's own sections, or its one product repeated
+// for each size: the page's headline stands in one of the "tiles".
+func (f *finder) isLayout(g *group) bool {
+	if f.title == nil || f.title.hints&isLink != 0 || !f.inH1(f.title) || g.at(f.title.run) < 0 {
+		return false
+	}
+	return g.repeats() > 0.5 || slices.ContainsFunc(g.sample(sampleSize), func(it item) bool { return !f.inH1(it.name) })
 }
 
 // mainList returns the list that the page is about, if it has one.
 func (f *finder) mainList(lists []choice) (choice, bool) {
 	for _, c := range lists {
 		aside := c.zone&sideZones != 0 || f.known.isBoilerplate(c.path, c.digest(), f.id)
-		if !aside || f.textShare(c.group) >= dominantShare {
+		if (!aside || f.dominates(c.group)) && f.listingPoints(c) > 0 {
 			return c, true
 		}
 	}
 	return choice{}, false
+}
+
+// dominates overrules a class name that calls the real list a slider or a menu.
+func (f *finder) dominates(g *group) bool {
+	share := f.textShare(g)
+	return share >= dominantShare || share >= dominantShare/2 && g.zone&saysRelated == 0 && f.isPaged(g)
+}
+
+// listingPoints is the evidence that the page exists to show this list.
+func (f *finder) listingPoints(c choice) float64 {
+	const long, most, tiny = 30, 0.6, 0.06
+	share := f.textShare(c.group)
+	return listingBase + listingLength*math.Log(float64(min(len(c.items), long))) + listingStrength*c.strength +
+		listingShare*min(share, most) + when(share < tiny, listingMarginal) + when(f.isPaged(c.group), listingPaged) +
+		when(f.known.lists(c.path, f.id), listingKnown) + when(f.meta.isCollection, listingCollection) +
+		when(f.meta.isEditorial, listingEditorial)
+}
+
+// isPaged looks for a control to sort or turn pages just before or after a list.
+func (f *finder) isPaged(g *group) bool {
+	const reach = 60 // elements
+	first, end := g.items[0].tile.first, g.items[len(g.items)-1].tile.end
+	says := func(n node) bool {
+		return n.hints&saysPaging != 0 && n.zone&saysCarousel == 0 && n.hints&saysCarousel == 0
+	}
+	return slices.ContainsFunc(f.nodes[max(0, first-reach):first], says) || slices.ContainsFunc(f.nodes[end:min(len(f.nodes), end+reach)], says)
 }
 
 // runnerUp returns the score of the best list but the main one.
@@ -46,9 +81,12 @@ func runnerUp(lists []choice, main choice) (score float64) {
 
 // textShare is the part of the page's content, menus aside, that a group's tiles hold.
 func (f *finder) textShare(g *group) float64 {
-	var inside, all int
+	var inside, all, next int
 	for i, r := range f.runs {
-		if g.at(i) >= 0 {
+		for next < len(g.items) && g.items[next].tile.endRun <= i {
+			next++
+		}
+		if next < len(g.items) && g.items[next].tile.holdsRun(i) {
 			inside, all = inside+len(r.text), all+len(r.text)
 		} else if f.nodes[r.node].zone&(saysChrome|saysFilter|isHidden) == 0 {
 			all += len(r.text)

@@ -15,6 +15,8 @@ type mention struct {
 	run, endRun   int
 	before, after string // the rest of its own text
 	marked        bool
+	scaled        bool    // "$3 million"
+	last          bool    // in its text
 	hints         hint    // of the elements that wrap it
 	likelihood    float64 // how price-like its markup is
 	role          role
@@ -39,6 +41,7 @@ func (m *mention) struck() bool { return m.hints&isStruck != 0 }
 const (
 	longestPriceText = 160 // bytes; longer texts are prose
 	longestBareText  = 28  // for a number with no currency mark
+	mostPieces       = 10  // some shops give each digit an element
 	longestMark      = 8
 )
 
@@ -67,15 +70,17 @@ func (d *Document) joinPieces(at, free int) (text string, first, end int) {
 	if at > free && isDigit(text[0]) && d.isMark(at-1) && d.adjoins(at-1, at) {
 		text, first, marked = d.runs[at-1].text+" "+text, at-1, true
 	}
-	for end < len(d.runs) && end < at+5 && d.adjoins(end-1, end) {
+	for end < len(d.runs) && end < at+mostPieces && d.adjoins(end-1, end) {
 		next := d.runs[end].text
 		whole := strings.TrimRight(text, ".,")
 		switch {
 		case (next == "." || next == ",") && endsInDigit(text):
 			text += next
+		case d.runs[end].touches && allDigits(next) && (len(next) == 1 && len(d.runs[end-1].text) == 1 || len(next) == 3 && whole != text):
+			text += next
 		case !hasCents(whole) && d.isCents(at, end, whole != text):
 			text = withCents(whole, strings.TrimLeft(next, "., "))
-		case len(next) >= 4 && !d.runs[end].spaced && endsInDigit(text) && strings.IndexByte(".,", next[0]) >= 0 && allDigits(next[1:4]):
+		case len(next) >= 4 && d.runs[end].touches && endsInDigit(text) && strings.IndexByte(".,", next[0]) >= 0 && allDigits(next[1:4]):
 			text += next
 		case !marked && endsInDigit(strings.TrimRight(whole, "-–,.")) && d.isMark(end) && !d.marksNext(at, end):
 			text, marked = whole+" "+next, true
@@ -181,12 +186,20 @@ func (d *Document) addMentions(text string, first, end int) bool {
 			m.Amount, m.before = amount, m.before+"-"
 		}
 		m.value = valueOf(m.Amount)
-		if m.value == 0 || !m.marked && !couldBeBarePrice(&m, text) {
+		if m.value == 0 && (!m.marked || hints&saysPrice == 0) || !m.marked && !couldBeBarePrice(&m, text) {
 			continue
 		}
-		m.likelihood = priceLikelihood(&m, f.End-f.Start, len(text))
-		n := &d.nodes[at]
+		n, textLength := &d.nodes[at], len(text)
+		if !n.hasBlock && n.chars > longestPriceText && len(m.before)+len(m.after) > longestBareText {
+			textLength = n.chars // a sentence with links in it
+		}
+		m.likelihood = priceLikelihood(&m, f.End-f.Start, textLength)
 		m.path = combine(combine(n.path, n.class), d.nodes[max(n.parent, 0)].class)
+		m.scaled, m.last = isScaled(text[f.Start:f.End], m.Amount), true
+		if len(d.mentions) > count {
+			previous := &d.mentions[len(d.mentions)-1]
+			previous.after, previous.last = m.before, false
+		}
 		d.mentions, from = append(d.mentions, m), f.End
 	}
 	return len(d.mentions) > count
@@ -200,6 +213,18 @@ func couldBeBarePrice(m *mention, text string) bool {
 			(hasTwoDecimals(m.Amount) || len(m.before)+len(m.after) <= 6)
 	}
 	return hasTwoDecimals(m.Amount) && len(m.before)+len(m.after) <= 2 && m.hints&saysNoise == 0
+}
+
+// isScaled reports whether a Western word such as "million" multiplied the
+// digits. Shops write out their prices, but for those that count in 万.
+func isScaled(text, amount string) bool {
+	digits := 0
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			digits++
+		}
+	}
+	return digits > 0 && digits < len(amount)-1 && !strings.ContainsFunc(text, isIdeograph)
 }
 
 func hasTwoDecimals(amount string) bool { return len(amount) > 3 && amount[len(amount)-3] == '.' }

@@ -11,13 +11,14 @@ import (
 
 // A name is a text that could be a product's name.
 type name struct {
-	node, run int
-	text      string
-	hints     hint   // of the elements that wrap it
-	style     uint64 // their tags and classes
-	path      uint64 // its generalised XPath
-	fragment  bool   // only a part of its element's text
-	attribute bool   // an image's alt text
+	node, run  int
+	text       string
+	hints      hint   // of the elements that wrap it
+	style      uint64 // their tags and classes
+	path       uint64 // its generalised XPath
+	fragment   bool   // only a part of its element's text
+	aroundLink bool   // it has a link, and other text beside that
+	attribute  bool   // an image's alt text
 
 	words  []string // set by describe
 	points float64
@@ -67,7 +68,8 @@ func (d *Document) statesPrice(n *node) bool {
 	mentions := d.mentionsIn(n.firstRun, n.endRun)
 	for i := range mentions {
 		m := &mentions[i]
-		inName := m.hints&(isLink|isHeading|saysName) != 0 && m.hints&saysPrice == 0 && len(m.before)+len(m.after) > 8
+		inName := m.hints&(isLink|isHeading|saysName) != 0 && m.hints&saysPrice == 0 && len(m.before)+len(m.after) > 3 &&
+			(len(m.before)+len(m.after) > 12 || m.role == rolePrice && roleBefore(m.before) == 0)
 		if !inName || m.after == "" && endsInSeparator(m.before) {
 			return true
 		}
@@ -76,7 +78,7 @@ func (d *Document) statesPrice(n *node) bool {
 }
 
 func (d *Document) continuesMention(run int) bool {
-	earlier := d.mentionsIn(run-5, run)
+	earlier := d.mentionsIn(run-mostPieces-1, run)
 	return len(earlier) > 0 && earlier[len(earlier)-1].endRun > run
 }
 
@@ -106,7 +108,7 @@ func (d *Document) withoutPrices(run int) string {
 }
 
 func (d *Document) addName(c name) {
-	if len(c.text) < 2 || len(c.text) > longestName {
+	if c.text == "" || len(c.text) == 1 && d.nodes[c.node].hints&isLink == 0 || len(c.text) > longestName {
 		return
 	}
 	const levels = 4
@@ -118,7 +120,10 @@ func (d *Document) addName(c name) {
 		parent := &d.nodes[d.nodes[top].parent]
 		if parent.parent < 0 || parent.chars != own.chars {
 			// A title may share its element with a badge or a subtitle.
-			c.hints |= parent.hints & saysName & hintIf(parent.chars < 2*own.chars)
+			c.hints |= parent.hints & saysName & hintIf(parent.chars < 2*own.chars || c.hints&isLink != 0 && parent.firstRun == own.firstRun)
+			if !parent.hasBlock {
+				c.style = combine(c.style, parent.class)
+			}
 			break
 		}
 		c.hints, c.style, top = c.hints|parent.hints, combine(c.style, parent.class), d.nodes[top].parent
@@ -126,6 +131,7 @@ func (d *Document) addName(c name) {
 	if c.fragment {
 		c.style++
 	}
+	c.aroundLink = c.hints&isLink == 0 && !c.fragment && len(d.span(c.node).of(d.links)) > 0
 	c.path = combine(own.path, c.style)
 	d.names = append(d.names, c)
 }
@@ -142,7 +148,7 @@ func (c *name) describe() *name {
 	if c.words != nil {
 		return c
 	}
-	const sentence, paragraph = 14, 45 // words
+	const paragraph = 45 // words
 	c.words = wordsOf(c.text)
 	stock, count := 0, len(c.words)
 	for _, length := range phrases().all(c.words) {
@@ -166,9 +172,16 @@ func (c *name) describe() *name {
 		nameStock*float64(stock)/float64(max(len(c.words), 1)) +
 		when(letters < 2 || letters*4 < utf8.RuneCountInString(c.text) || strings.HasSuffix(c.text, ":"), nameFewLetter) +
 		when(count == 1, nameOneWord) + when(count >= 3, nameLengthy) +
-		when(count > paragraph || count > sentence && strings.HasSuffix(c.text, "."), nameProse) +
-		when(c.attribute, nameAttribute) + when(c.fragment, nameFragment)
+		when(count > paragraph || isSentence(c.text, count), nameProse) +
+		when(c.aroundLink, nameAroundLink) + when(c.attribute, nameAttribute) + when(c.fragment, nameFragment)
 	return c
+}
+
+// isSentence does not take "500 ml." or a cut name for one.
+func isSentence(text string, words int) bool {
+	const abbreviation = 4
+	lastWord := text[strings.LastIndexByte(text, ' ')+1:]
+	return words >= 4 && strings.HasSuffix(text, ".") && !isCut(text) && (len(lastWord) > abbreviation || words > 14)
 }
 
 // namesIn returns the names of a span. An image's run is the one after it, so
@@ -245,7 +258,7 @@ func (f *finder) namePoints(c *name, tile span) float64 {
 	if c.attribute {
 		label /= 2 // it echoes itself
 	}
-	return c.points + nameEcho*label + nameSlug*slug + when(f.declaredAs(c) != nil, nameDeclared) + nameCorpus*f.corpusScore(c)
+	return c.points + when(f.clustersIn(tile.firstRun, c.run) > 0, nameAfterPrice) + nameEcho*label + nameSlug*slug + when(f.declaredAs(c) != nil, nameDeclared) + nameCorpus*f.corpusScore(c)
 }
 
 func (f *finder) declaredAs(c *name) *declared {

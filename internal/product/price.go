@@ -60,6 +60,9 @@ func (f *finder) priceItem(it item, path uint64) offer {
 			// The group's own place for a price outweighs a doubtful label.
 			chance = max(chance, min(m.likelihood, leastPayable))
 		}
+		if len(mentions) == 1 && (m.role == roleList || m.role == roleUnit || m.role == roleTaxless || m.role == roleMember) {
+			chance = m.payable() / roleFactor[m.role] * soleFactor
+		}
 		if chance < leastPayable {
 			continue
 		}
@@ -78,13 +81,27 @@ func (f *finder) priceItem(it item, path uint64) offer {
 		}
 		order *= laterPriceFactor
 	}
-	if o.price != nil {
+	if zero := shownZero(mentions); zero != nil && (o.price == nil || o.price.role == roleList) {
+		o.price, o.listPrice, o.chance, o.disputed = zero, o.price, leastPayable, true
+		o.distance = f.distance(it.name.node, zero.node)
+	} else if o.price != nil {
 		o.price, o.listPrice = f.saleAndList(o.price, mentions)
 		o.chance = max(o.chance, o.price.payable())
 		o.distance = f.distance(it.name.node, o.price.node)
 		o.disputed = o.listPrice == nil && second > 0.7*best
 	}
 	return o
+}
+
+// shownZero returns a price of nothing. It is taken only where there is no
+// other, since templates leave zeros in the places that they do not use.
+func shownZero(mentions []mention) *mention {
+	for i := range mentions {
+		if m := &mentions[i]; m.value == 0 && m.hints&(isHidden|isStruck) == 0 && roleOfClass(m.hints) == 0 && m.before == "" {
+			return m
+		}
+	}
+	return nil
 }
 
 // saleAndList tells the two prices of a reduction apart. Markup decides where
@@ -114,8 +131,11 @@ func (d *Document) saleAndList(price *mention, around []mention) (sale, list *me
 // undercuts reports whether low is the reduced form of high.
 func (d *Document) undercuts(low, high *mention) bool {
 	const alike, runsApart = 0.15, 4
-	together := low.cluster == high.cluster || max(low.run-high.endRun, high.run-low.endRun) <= runsApart && high.role == roleList
-	return together && isReduction(low, high) && low.role == rolePrice && !low.struck() && low.hints&^high.hints&isHidden == 0 &&
+	apart := max(low.run-high.endRun, high.run-low.endRun)
+	together := low.cluster == high.cluster && apart <= 1 || apart <= runsApart && (high.role == roleList || low.hints&^high.hints&saysCurrent != 0)
+	// Where only a list price stands beside it, a price before tax is the shop's price.
+	payable := low.role == rolePrice || low.role == roleTaxless && low.hints&saysNot != 0 && high.role == roleList
+	return together && isReduction(low, high) && payable && !low.struck() && low.hints&^high.hints&isHidden == 0 &&
 		(high.role == roleList || low.likelihood > high.likelihood-alike && low.marked == high.marked &&
 			high.hints&^low.hints&saysCurrent == 0 && low.hints&^high.hints&saysTax == 0)
 }

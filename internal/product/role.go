@@ -1,6 +1,10 @@
 package product
 
-import "strings"
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
 
 // A role is what an amount means to a buyer.
 type role uint8
@@ -26,7 +30,7 @@ func (r role) String() string {
 const longestLabel = 48 // bytes
 
 func (d *Document) assignRoles() {
-	cluster, lastPayable := 0, -1
+	cluster := 0
 	for i := range d.mentions {
 		m := &d.mentions[i]
 		var previous *mention
@@ -37,6 +41,15 @@ func (d *Document) assignRoles() {
 			}
 		}
 		m.cluster, m.role = cluster, d.roleOf(m, previous)
+	}
+	d.indexPayable()
+}
+
+func (d *Document) indexPayable() {
+	lastPayable := -1
+	for i := range d.mentions {
+		m := &d.mentions[i]
+		cluster := m.cluster
 		if m.payable() < leastPayable {
 			continue
 		}
@@ -57,15 +70,34 @@ func (d *Document) standTogether(a, b *mention) bool {
 	if a.run == b.run {
 		return true
 	}
+	between := span{first: min(a.node, b.node) + 1, end: max(a.node, b.node)}
+	if b.run-a.endRun > runsBetween || len(between.of(d.images)) > 0 && b.run > a.endRun {
+		return false
+	}
+	for _, r := range d.runs[a.endRun:b.run] {
+		if d.nodes[r.node].within&^(a.hints|b.hints)&(isLink|isHeading) != 0 {
+			return false // the next product's name
+		}
+	}
 	shared := &d.nodes[d.ancestor(a.node, b.node)]
-	return b.run-a.endRun <= runsBetween && (a.path != b.path && shared.chars <= displayLength ||
-		b.run == a.endRun && d.distance(a.node, b.node) <= 2 && len(a.before)+len(b.before) < 12)
+	if a.path != b.path {
+		return shared.chars <= displayLength || b.run == a.endRun && d.distance(a.node, b.node) <= 2
+	}
+	return shared.dom.DataAtom != atom.Tr && d.distance(a.node, b.node) <= 2 && len(a.before)+len(b.before) < 12 &&
+		(b.run == a.endRun || shared.chars <= displayLength/4)
 }
 
 func (d *Document) roleOf(m, previous *mention) role {
 	before := d.labelBefore(m, previous)
 	if previous != nil && m.run-previous.endRun <= 1 && previous.value < m.value && isRangeWord(before) {
+		// "$40,000 – $50,000 a year" qualifies both ends.
+		if r := roleAfter(d.labelAfter(m)); r != 0 {
+			previous.role = r
+		}
 		return roleUpper
+	}
+	if m.scaled || m.value == 0 {
+		return roleOther
 	}
 	if r := roleAfter(d.labelAfter(m)); r != 0 {
 		return r
@@ -105,13 +137,17 @@ func (d *Document) labelBefore(m, previous *mention) string {
 
 // labelAfter returns the words that qualify an amount.
 func (d *Document) labelAfter(m *mention) string {
-	if strings.Trim(m.after, " *") != "" || m.endRun == len(d.runs) {
+	if strings.Trim(m.after, " *") != "" || m.endRun == len(d.runs) || !m.last {
 		return m.after
 	}
 	label := &d.runs[m.endRun]
 	shared := &d.nodes[d.ancestor(label.node, m.node)]
 	if d.nodes[label.node].within&^m.hints&(isLink|isButton|isHidden) != 0 || d.distance(label.node, m.node) > 4 {
 		return ""
+	}
+	if strings.HasSuffix(label.text, ":") || len(d.mentionsIn(m.endRun, m.endRun+1)) > 0 ||
+		label.text == "/" && len(d.mentionsIn(m.endRun, m.endRun+2)) > 0 {
+		return "" // it introduces the next amount
 	}
 	if label.text == "/" && shared.endRun > m.endRun+1 {
 		return "/" + d.runs[m.endRun+1].text
@@ -193,14 +229,13 @@ func roleAfter(label string) role {
 	} else if kind != 0 {
 		return kind
 	}
-	if strings.ContainsAny(label, "$€£") { // the same price in another currency
-		return 0
-	}
 	return roleUnit
 }
 
 func roleOfClass(hints hint) role {
 	switch {
+	case hints&saysIncome != 0:
+		return roleOther
 	case hints&saysInstalment != 0:
 		return roleInstalment
 	case hints&saysSaving != 0:

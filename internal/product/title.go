@@ -18,16 +18,16 @@ func (d *Document) findTitle() (best *name) {
 	for i := range d.names {
 		c := &d.names[i]
 		const shortestQuote = 8
-		heading := d.closest(c.node, isHeading)
-		isH1 := heading >= 0 && d.nodes[heading].dom.DataAtom == atom.H1
-		if c.attribute || !isH1 && (len(c.text) < shortestQuote || !strings.Contains(headline, c.text[:shortestQuote])) {
+		isH1 := d.inH1(c)
+		if c.attribute || !isH1 && (len(c.text) < shortestQuote || !strings.Contains(headline, c.text[:shortestQuote])) &&
+			(c.hints&isHeading == 0 || !strings.Contains(headline, c.text[:min(len(c.text), shortestQuote/2)])) {
 			continue
 		}
 		words := c.describe().words
 		inTitle, ofTitle := overlap(words, titleWords)
 		points := when(isH1, titleH1) + when(c.hints&(saysName|isHeading) != 0, titleClass) +
 			when(c.hints&saysProduct != 0, titleProduct) + titleEcho*inTitle*min(1, 0.3+2*ofTitle) +
-			titleDeclared*likeness(words, declaredWords) + when(c.hints&(isLink|isButton) != 0, titleInLink) +
+			when(len(words) > 0 && len(titleWords) > 0 && words[0] == titleWords[0], titleLeads) + titleDeclared*likeness(words, declaredWords) + when(c.hints&(isLink|isButton) != 0, titleInLink) +
 			when(c.hints&(isHidden|isOffscreen) != 0, titleHidden) +
 			when(c.hints&saysNoise != 0 || strings.EqualFold(c.text, d.meta.siteName), titleSiteName)
 		if points > bestPoints {
@@ -35,6 +35,11 @@ func (d *Document) findTitle() (best *name) {
 		}
 	}
 	return best
+}
+
+func (d *Document) inH1(c *name) bool {
+	heading := d.closest(c.node, isHeading)
+	return heading >= 0 && d.nodes[heading].dom.DataAtom == atom.H1
 }
 
 // mainProduct returns the one product that the metadata is about, or nil if

@@ -43,13 +43,14 @@ type run struct {
 	text    string
 	spaced  bool // a reader sees a space before it
 	newLine bool
+	touches bool // the source has no space before it
 }
 
 type treeBuilder struct {
 	tree
-	classes         map[string]classInfo
-	spaced, newLine bool
-	justClosed      bool
+	classes           map[string]classInfo
+	spaced, newLine   bool
+	justClosed, apart bool
 }
 
 func newTree(root *html.Node) tree {
@@ -146,7 +147,7 @@ func (b *treeBuilder) addElement(parent int, dom *html.Node) {
 
 	block := startsLine(dom.DataAtom)
 	// Two spans that touch are nearly always styled apart; <b>Fr</b>ance is not.
-	b.spaced = b.spaced || block || b.justClosed
+	b.spaced, b.apart = b.spaced || block, b.apart || b.justClosed
 	b.newLine = b.newLine || block
 	b.addChildren(at)
 	b.spaced, b.newLine = b.spaced || block, b.newLine || block
@@ -182,9 +183,10 @@ func (b *treeBuilder) addText(at int, raw string) {
 		b.spaced = b.spaced || raw != ""
 		return
 	}
-	b.runs = append(b.runs, run{node: at, text: text, spaced: b.spaced || raw[0] != text[0], newLine: b.newLine})
+	spaced := b.spaced || raw[0] != text[0]
+	b.runs = append(b.runs, run{node: at, text: text, spaced: spaced || b.apart, touches: !spaced, newLine: b.newLine})
 	b.nodes[at].chars += len(text)
-	b.spaced, b.newLine, b.justClosed = raw[len(raw)-1] != text[len(text)-1], false, false
+	b.spaced, b.newLine, b.justClosed, b.apart = raw[len(raw)-1] != text[len(text)-1], false, false, false
 }
 
 func startsLine(tag atom.Atom) bool {

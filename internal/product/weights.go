@@ -17,11 +17,12 @@ const (
 // Factors for a price being the one that a buyer pays.
 var roleFactor = [...]float64{
 	rolePrice: 1, roleList: 0.6, roleSaving: 0.05, roleFee: 0.1, roleInstalment: 0.12, roleMember: 0.3,
-	roleUnit: 0.35, roleTaxless: 0.55, roleUpper: 0.3, roleOther: 0.08,
+	roleUnit: 0.35, roleTaxless: 0.45, roleUpper: 0.3, roleOther: 0.08,
 }
 
 const (
 	struckFactor     = 0.15
+	soleFactor       = 0.85 // in place of the role's, for a tile's only amount
 	hiddenFactor     = 0.55
 	otherPathFactor  = 0.75 // the price is not on the group's generalised path
 	distanceFactor   = 0.99 // for each edge between name and price
@@ -34,26 +35,28 @@ const (
 
 // Points for a text being a product's name.
 const (
-	nameBase      = -1.0
-	nameInLink    = 1.0
-	nameInHeading = 1.3
-	nameClass     = 1.5
-	nameOtherRole = -1.8 // its class says brand, description, rating…
-	nameInButton  = -2.5
-	nameHidden    = -1.5
-	nameStock     = -5.0 // times the share of its words that are stock phrases
-	nameFewLetter = -2.5
-	nameOneWord   = -0.7
-	nameLengthy   = 0.6 // three words or more
-	nameProse     = -1.5
-	nameAttribute = -2.2 // an image's alt text, for tiles with no other
-	nameFragment  = -0.8 // a part of an element's text
-	nameEcho      = 2.5  // times its likeness to alt texts and link titles
-	nameSlug      = 1.2  // times its likeness to the link's address
-	nameDeclared  = 1.5
-	nameCorpus    = 1.5  // times its tf-idf score
-	nameRepeated  = -5.0 // times the share of repeats in its group
-	nameSteepness = 0.6  // from points to probability
+	nameBase       = -1.0
+	nameInLink     = 1.0
+	nameInHeading  = 1.3
+	nameClass      = 1.5
+	nameOtherRole  = -1.8 // its class says brand, description, rating…
+	nameInButton   = -2.5
+	nameHidden     = -1.5
+	nameStock      = -5.0 // times the share of its words that are stock phrases
+	nameFewLetter  = -2.5
+	nameOneWord    = -0.7
+	nameLengthy    = 0.6 // three words or more
+	nameProse      = -1.5
+	nameAttribute  = -2.2 // an image's alt text, for tiles with no other
+	nameFragment   = -0.4 // a part of an element's text
+	nameAroundLink = -0.8
+	nameAfterPrice = -0.6
+	nameEcho       = 2.5 // times its likeness to alt texts and link titles
+	nameSlug       = 1.2 // times its likeness to the link's address
+	nameDeclared   = 1.5
+	nameCorpus     = 1.5  // times its tf-idf score
+	nameRepeated   = -5.0 // times the share of repeats in its group
+	nameSteepness  = 0.6  // from points to probability
 )
 
 // A tile's quality is the sum of what it has, up to 1.
@@ -61,9 +64,12 @@ const (
 	tileBase       = 0.2
 	tileLink       = 0.25
 	tileImage      = 0.3
-	tileBuy        = 0.25
+	tileBuy        = 0.45
 	tileClass      = 0.15
 	tilePriceClass = 0.2
+	// The quality is then multiplied by up to 1:
+	tileUnlike = 0.1
+	tileAlike  = 1.6 // times the share of parts that neighbours have in common
 )
 
 // Factors for a list being the page's main one.
@@ -78,10 +84,23 @@ const (
 	knownFactor       = 1.5 // other pages of the site list products on this path
 	boilerplateFactor = 0.1 // other pages of the site show the very same list
 
-	leastListStrength = 0.27
+	leastListStrength = 0.24
 	leastCoverage     = 0.2
 	// A list in a side zone is still the main one if it has this share of the page's text.
 	dominantShare = 0.4
+)
+
+// Points for a page being a listing.
+const (
+	listingBase       = -2.5
+	listingLength     = 0.8 // times the logarithm of the list's length, up to 30
+	listingStrength   = 3.0
+	listingShare      = 4.0  // times the list's share of the page's text, up to 0.6
+	listingMarginal   = -2.0 // that share is tiny
+	listingPaged      = 1.5
+	listingKnown      = 2.0
+	listingCollection = 1.5
+	listingEditorial  = -2.5
 )
 
 // Points for a text being the title of a product page.
@@ -91,20 +110,22 @@ const (
 	titleProduct  = 0.5
 	titleEcho     = 2.5 // times the share of its words that the page's title has
 	titleDeclared = 2.5
+	titleLeads    = 0.7 // the page's title begins as it does
 	titleInLink   = -1.5
 	titleHidden   = -1.5
 	titleSiteName = -3.0
-	leastTitle    = 1.8
+	leastTitle    = 1.9
 )
 
 // Points for a price being that of a product page's own product.
 const (
 	ownPayable    = 2.0  // times the logarithm of its chance to be payable
 	ownRemote     = -0.6 // times the logarithm of the texts between it and the title
-	ownAboveTitle = -0.5
+	ownAboveTitle = -1.0
 	ownDeclared   = 3.0
 	ownNearBuy    = 0.8
 	ownRepeated   = 0.4 // for each other place that shows the amount, up to two
+	ownReduced    = 0.8 // a list price stands beside it
 	ownCurrent    = 0.4
 	ownInLink     = -1.2
 	ownInZone     = -2.0
@@ -122,7 +143,10 @@ const (
 	pageDeclared   = 3.5
 	pageOpenGraph  = 2.0
 	pageBuy        = 2.0
-	pageStock      = 1.0
+	pageStock      = 1.3
+	pagePictured   = 1.0
+	pageOfferFirst = 2.0  // against a list: price and buy button come before it
+	pageNoOwnPrice = -2.5 // against a list
 	pageTitleClass = 1.0
 	pageEditorial  = -2.5
 	pageCollection = -2.0

@@ -19,7 +19,7 @@ var labelsBefore = lazyVocabulary(map[role]string{
 		lowest price, uvp, statt, vorher, bisher, alter preis, ursprünglich, ursprünglicher preis, normaler preis,
 		regulärer preis, unverb preisempf, prix conseillé, ancien prix, prix habituel, prix initial, prix de base,
 		prix normal, au lieu de, avant, antes, pvp, pvpr, precio habitual, precio anterior, precio normal,
-		precio recomendado, prezzo consigliato, prezzo di listino, prezzo precedente, invece di, anziché, preço normal,
+		precio recomendado, prezzo consigliato, listino, prezzo precedente, invece di, anziché, preço normal,
 		van, adviesprijs, normale prijs, ord pris, før, cena regularna, najniższa cena, původní cena, běžná cena,
 		старая цена, 定価, 参考, 参考価格, 通常価格, 過去価格, 原價, 原价, 建議售價, 市價, 정가, 소비자가`,
 	roleSaving: `save, saving, savings, save up to, discount of, coupon, cashback, rebate, earn, sparen, spare, ersparnis,
@@ -35,7 +35,7 @@ var labelsBefore = lazyVocabulary(map[role]string{
 		subscription, mitgliederpreis, prix adhérent, prix membre, precio socio, ledenprijs, medlemspris, 会員価格, 會員價, 会员价`,
 	roleUnit:    `unit price, price per, grundpreis, stückpreis, prix unitaire, prix au, soit, precio unitario, prezzo unitario`,
 	roleTaxless: `ex tax, ex vat, excl vat, exc vat, excl tax, netto, ohne mwst, hors taxe, sin iva, sem iva, bez dph, brez ddv, 税抜`,
-	roleOther: `over, above, under, below, up to, spend, orders of, worth, value, total, subtotal, estimate, salary, budget,
+	roleOther: `over, above, under, below, up to, spend, orders of, worth, value, total, subtotal, estimate, starting bid, starting price, opening bid, salary, budget,
 		gross, revenue, tuition, used, used from, more buying choices, über, unter, bis, ab einem, bestellwert, dès, moins de,
 		plus de, jusqu à, más de, menos de, hasta, superiores a, oltre, superiori a, fino a, acima de, até, boven, powyżej`,
 })
