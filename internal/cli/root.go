@@ -31,6 +31,7 @@ func commands(a *app) []*cobra.Command {
 		productsCommand,
 		searchCommand,
 		serveCommand,
+		studioCommand,
 		workerCommand,
 	} {
 		list = append(list, command(a))

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"github.com/websift/websift/internal/page"
+	"github.com/websift/websift/internal/studio"
+)
+
+func studioCommand(a *app) *cobra.Command {
+	var (
+		in       inputFlags
+		config   studio.Config
+		listen   string
+		noOpen   bool
+		maxPages int
+	)
+	cmd := &cobra.Command{
+		Use:   "studio INPUT...",
+		Short: "Build and test a template by pointing at pages, in a browser",
+		Long: `Studio opens the pages in your browser, with a first guess at their fields.
+Click a value to make it a field, check the table of all pages, then save the
+template or export the records. It works offline, and runs until Ctrl-C.`,
+		Example: `  websift studio films/
+  websift studio films/ --template film.sift`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if maxPages < 1 {
+				return errors.New("--max-pages must be at least 1")
+			}
+			listener, err := studio.Listen(listen)
+			if err != nil {
+				return fmt.Errorf("--listen: %w", err)
+			}
+			defer listener.Close()
+			inputs, err := in.open(a, args)
+			if err != nil {
+				return err
+			}
+			if config.Pages, config.Rest, err = studioPages(a, inputs, maxPages); err != nil {
+				return err
+			}
+			session, err := studio.New(config)
+			if err != nil {
+				return err
+			}
+			address := "http://" + listener.Addr().String() + "/"
+			fmt.Fprintln(a.stdout, address)
+			a.notef("The studio is at this address until you press Ctrl-C.")
+			if !noOpen {
+				go openBrowser(a, address)
+			}
+			server := &http.Server{Handler: session.Handler(), ReadHeaderTimeout: time.Minute}
+			defer context.AfterFunc(a.ctx, func() { _ = server.Close() })()
+			if err = server.Serve(listener); errors.Is(err, http.ErrServerClosed) {
+				err = nil
+			}
+			if text, ok := session.Unsaved(); ok {
+				a.warnf("the template was not saved, so here it is:\n%s", text)
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&config.Template, "template", "", "open the template `FILE` if it exists, and save to it")
+	flags.StringVar(&listen, "listen", "127.0.0.1:0", "the loopback `ADDR` to serve on; port 0 takes a free one")
+	flags.BoolVar(&noOpen, "no-open", false, "only print the address, and start no browser")
+	flags.IntVar(&maxPages, "max-pages", 100, "show a sample of at most `N` pages; exports have all")
+	in.add(cmd)
+	return cmd
+}
+
+type pageVisitor = func(context.Context, func(page.Page) error) error
+
+// studioPages returns the pages to show and, if there may be more, a way to
+// visit them all.
+func studioPages(a *app, inputs *page.Inputs, most int) ([]page.Page, pageVisitor, error) {
+	pages, err := samplePages(a, inputs, most)
+	if err != nil || inputs.Count(a.ctx) == len(pages) {
+		return pages, nil, err
+	}
+	var reading sync.Mutex
+	return pages, func(ctx context.Context, visit func(page.Page) error) error {
+		reading.Lock()
+		defer reading.Unlock()
+		keep := func(page.Page) (struct{}, error) { return struct{}{}, nil }
+		return page.Each(ctx, inputs, keep, func(p page.Page, _ struct{}, err error) error {
+			if a.reportPage(p, err); err != nil {
+				return nil
+			}
+			return visit(p)
+		})
+	}, nil
+}
+
+func openBrowser(a *app, address string) {
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	if err := browser.OpenURL(address); err != nil {
+		a.warnf("no browser could be started: open the address yourself")
+	}
+}

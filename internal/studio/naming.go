@@ -1,0 +1,113 @@
+package studio
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/learn"
+)
+
+// nameFor proposes a name for the value at a spot.
+func nameFor(doc *element.Doc, spot learn.Spot) string {
+	if spot.Attr != "" {
+		return cmp.Or(map[string]string{"href": "link"}[spot.Attr], "image")
+	}
+	const reach = 3 // tags further out describe more than the value
+	chain := lineage(doc, -1, anchor(doc, spot))
+	slices.Reverse(chain)
+	chain = slices.DeleteFunc(chain, func(i int) bool { return doc.Elements[i].IsText() })
+	chain = chain[:min(len(chain), reach)]
+	name := cmp.Or(slug(labelOf(doc, spot.From)), slug(headingOf(doc, chain)))
+	for _, i := range chain {
+		property, _ := doc.Attr(i, "itemprop")
+		heading := map[string]string{"h1": "title", "h2": "heading", "h3": "heading", "time": "date"}[doc.Name(i)]
+		name = cmp.Or(name, slug(property), classWord(doc, i), heading)
+	}
+	return cmp.Or(name, "field")
+}
+
+// labelOf returns the text that introduces element i, such as "Director:".
+func labelOf(doc *element.Doc, i int) string {
+	const reach = 8
+	inCell := false
+	for at := i - 1; at >= max(i-reach, 0); at-- {
+		if e := doc.Elements[at]; !e.IsText() || e.Hidden() {
+			name := doc.Name(at)
+			if name == "tr" || name == "li" {
+				break
+			}
+			inCell = inCell || name == "/dt" || name == "/th" || name == "/label"
+			continue
+		}
+		if text := doc.Text(at); inCell || strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") {
+			return text
+		}
+		break
+	}
+	return ""
+}
+
+// headingOf returns the heading of the table column that one of the tags is a cell of.
+func headingOf(doc *element.Doc, tags []int) string {
+	at := slices.IndexFunc(tags, func(i int) bool { return doc.Name(i) == "td" })
+	if at < 0 {
+		return ""
+	}
+	cell := tags[at]
+	table := doc.Parent(cell)
+	for table >= 0 && doc.Name(table) != "table" {
+		table = doc.Parent(table)
+	}
+	for i := table + 1; table >= 0 && i < cell; i++ {
+		if doc.Name(i) == "tr" {
+			headings, column := children(doc, i), slices.Index(children(doc, doc.Parent(cell)), cell)
+			if column >= 0 && column < len(headings) && doc.Name(headings[column]) == "th" {
+				return doc.Visible(headings[column], doc.OuterEnd(headings[column]))
+			}
+			break
+		}
+	}
+	return ""
+}
+
+// classWord returns the last word of a tag's class that could name data.
+func classWord(doc *element.Doc, i int) string {
+	const shortest = 4
+	const layout = " text inner outer wrap wrapper container content block left right center small large medium base normal bold" +
+		" link item value main body flex grid cell column size color section primary secondary "
+	for _, class := range classesOf(doc, i) {
+		if strings.ContainsFunc(class, unicode.IsDigit) {
+			continue
+		}
+		for _, word := range slices.Backward(strings.FieldsFunc(strings.ToLower(class), func(r rune) bool { return !isWordRune(r) })) {
+			if len(word) >= shortest && !strings.Contains(layout, " "+word+" ") {
+				return word
+			}
+		}
+	}
+	return ""
+}
+
+// slug spells a label as a name, or gives "" if it is too long to be one.
+func slug(label string) string {
+	const mostWords = 4
+	words := strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return !isWordRune(r) })
+	if len(words) > mostWords {
+		return ""
+	}
+	return strings.Join(words, "_")
+}
+
+// unused numbers a name if a field at prefix+name exists.
+func (o *outcome) unused(prefix, name string) string {
+	for n, candidate := 2, name; ; n++ {
+		if _, taken := o.column(prefix + candidate); !taken {
+			return candidate
+		}
+		candidate = name + "_" + strconv.Itoa(n)
+	}
+}

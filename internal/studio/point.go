@@ -1,0 +1,364 @@
+package studio
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/record"
+)
+
+// A click is a change that is about one page's values.
+type click struct {
+	*change
+	doc    *element.Doc
+	spot   learn.Spot
+	values []found
+}
+
+func (c *change) click() *click {
+	return &click{change: c, doc: c.sheets[c.Page].doc, values: c.found(c.Page)}
+}
+
+// point turns a click into an example, of whichever field it seems meant for.
+func (c *change) point() (err error) {
+	k := c.click()
+	if k.spot, err = k.locate(); err != nil {
+		return err
+	}
+	switch c.As {
+	case "value":
+		return k.correct()
+	case "item":
+		return k.addItem(c.Path)
+	case "field":
+		return k.addField()
+	}
+	for _, f := range k.values {
+		if column, _ := c.outcome.column(f.path); overlap(f.spot, k.spot) && isLeaf(column) && c.Part == "" {
+			c.reply.Field = f.path
+			return nil
+		}
+	}
+	if path := k.listFor(); path != "" {
+		err = k.addItem(path)
+	} else if list, item := k.itemAround(); item >= 0 {
+		err = k.addColumn(list, item)
+	} else {
+		return k.addField()
+	}
+	if err != nil {
+		return k.addField()
+	}
+	apart := c.action
+	apart.As, apart.Amend = "field", true
+	c.reply.Offers = append(c.reply.Offers, offer{"Make it a field of its own", apart})
+	return nil
+}
+
+func (k *click) locate() (learn.Spot, error) {
+	last := max(k.Last, k.Element)
+	if k.Element < 0 || last >= k.doc.Len() || k.doc.Elements[k.Element].IsEnd() || k.doc.Elements[last].IsEnd() {
+		return learn.Spot{}, errors.New("that place is not on the page")
+	}
+	attr := k.Attr
+	if attr == "" && k.doc.Name(k.Element) == "img" {
+		attr = imageAttr(k.doc, k.Element)
+	}
+	if attr != "" {
+		if value, _ := k.doc.Attr(k.Element, attr); strings.TrimSpace(value) == "" {
+			return learn.Spot{}, fmt.Errorf("that tag has no %s", attr)
+		}
+		return learn.Spot{From: k.Element, To: k.Element + 1, Attr: attr}, nil
+	}
+	spot := learn.Spot{From: k.Element, To: k.doc.OuterEnd(last), Text: element.Canonical(k.Part)}
+	if k.doc.Visible(spot.From, spot.To) == "" {
+		return spot, errors.New("there is no text there: click a text or a picture")
+	}
+	return spot, nil
+}
+
+// imageAttr prefers the address that a script would have moved into src.
+func imageAttr(doc *element.Doc, i int) string {
+	for _, name := range []string{"data-src", "data-lazy-src", "data-original"} {
+		if doc.HasAttr(i, name) {
+			return name
+		}
+	}
+	return "src"
+}
+
+func (k *click) spotsOf(path string) (spots []learn.Spot) {
+	for _, f := range k.values {
+		if f.path == path {
+			spots = append(spots, f.spot)
+		}
+	}
+	return spots
+}
+
+// clickedHere returns the top-level fields that were pointed at on this page.
+func (k *click) clickedHere() (names []string) {
+	for _, column := range k.outcome.shape {
+		if k.next.clicks[column.Name][k.Page] != nil {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+// listFor returns the field of which the click is one more item, or "".
+func (k *click) listFor() string {
+	for _, path := range append([]string{k.Path}, k.clickedHere()...) {
+		spots := k.spotsOf(path)
+		column, _ := k.outcome.column(path)
+		if len(spots) == 0 || strings.Contains(path, ".") || !isLeaf(column) || k.Part != "" || alike(k.doc, spots[0], k.spot) == nil {
+			continue
+		}
+		// Cells of one row, and values under two labels, only look alike.
+		ours, theirs := labelOf(k.doc, k.spot.From), labelOf(k.doc, spots[0].From)
+		if (ours == "" || ours == theirs) && !inOneRow(k.doc, k.spot.From, spots[0].From) {
+			return path
+		}
+	}
+	return ""
+}
+
+func inOneRow(doc *element.Doc, a, b int) bool {
+	for !contains(doc, a, b) {
+		a = doc.Parent(a)
+	}
+	return a >= 0 && doc.Name(a) == "tr"
+}
+
+// starts returns where each item of a top-level list has its first value.
+func (k *click) starts(list string) (starts []int) {
+	for _, f := range k.values {
+		switch {
+		case !under(f.path, []string{list}):
+		case f.item == len(starts):
+			starts = append(starts, f.spot.From)
+		case f.item < len(starts):
+			starts[f.item] = min(starts[f.item], f.spot.From)
+		}
+	}
+	return starts
+}
+
+// itemAround returns the list and the item of it that the click is in, or -1.
+func (k *click) itemAround() (list record.Column, item int) {
+	for _, list := range k.outcome.shape {
+		if list.Kind == record.List || list.Kind == record.Objects {
+			if item := itemAt(k.doc, k.starts(list.Name), k.spot.From); item >= 0 {
+				return list, item
+			}
+		}
+	}
+	return list, -1
+}
+
+func (k *click) addField() error {
+	name := k.outcome.unused("", nameFor(k.doc, k.spot))
+	k.next.label, k.reply = "add "+name, reply{Field: name, Fresh: true}
+	return k.teach(lesson{name: name, examples: map[int]any{k.Page: k.spot}, untyped: name})
+}
+
+// addItem makes a list of a field, or lengthens one.
+func (k *click) addItem(path string) error {
+	column, ok := k.outcome.column(path)
+	if !ok || strings.Contains(path, ".") || !isLeaf(column) {
+		return errors.New("select the field that this is a second item of")
+	}
+	spots := k.spotsOf(path)
+	if column.Kind == record.Scalar && len(spots) > 0 && k.Part == "" && spots[0].Text == "" {
+		if all := alike(k.doc, spots[0], k.spot); len(all) > 1 {
+			spots = all
+		}
+	}
+	spots = append(slices.DeleteFunc(spots, func(s learn.Spot) bool { return overlap(s, k.spot) }), k.spot)
+	slices.SortFunc(spots, func(a, b learn.Spot) int { return cmp.Compare(a.From, b.From) })
+	items := make([]any, len(spots))
+	for i, spot := range spots {
+		items[i] = spot
+	}
+	k.reply = reply{Field: path}
+	if column.Kind != record.Scalar {
+		k.next.label = "add an item to " + path
+		return k.teach(k.revision(path, items))
+	}
+	k.next.label = "make " + path + " a list"
+	l := lesson{name: path, examples: map[int]any{k.Page: items}}
+	k.gatherColumns(&l, spots)
+	return k.teach(l)
+}
+
+// gatherColumns turns a new list into rows if other fields were pointed at in
+// its items: a name and a price, and then a second name.
+func (k *click) gatherColumns(l *lesson, spots []learn.Spot) {
+	starts, rows := make([]int, len(spots)), make([]any, len(spots))
+	for i, spot := range spots {
+		starts[i], rows[i] = spot.From, record.Object{{Name: l.name, Value: spot}}
+	}
+	for _, name := range k.clickedHere() {
+		if spot, ok := k.next.clicks[name][k.Page].(learn.Spot); ok && name != l.name {
+			if item := itemAt(k.doc, starts, spot.From); item >= 0 {
+				rows[item] = withField(rows[item], name, spot)
+				l.absorbs = append(l.absorbs, name)
+			}
+		}
+	}
+	if l.absorbs != nil {
+		l.absorbs = append(l.absorbs, l.name)
+		l.name, l.examples[k.Page] = k.outcome.unused("", "items"), rows
+		k.reply.Field = l.name
+	}
+}
+
+func withField(row any, name string, value any) record.Object {
+	object, _ := row.(record.Object)
+	object = slices.Clone(object)
+	object.Set(name, value)
+	return object
+}
+
+// addColumn gives every item of a list one more field.
+func (k *click) addColumn(list record.Column, item int) error {
+	rows, _ := k.example(k.Page, list.Name).([]any)
+	if item >= len(rows) {
+		return errors.New("that item is not in the list")
+	}
+	name := nameFor(k.doc, k.spot)
+	var l lesson
+	if list.Kind == record.Objects {
+		name = k.outcome.unused(list.Name+".", name)
+		l = k.revision(list.Name, rows)
+	} else {
+		for i := range rows {
+			rows[i] = record.Object{{Name: list.Name, Value: rows[i]}}
+		}
+		if name == list.Name {
+			name += "_2"
+		}
+		l = lesson{name: k.outcome.unused("", "items"), examples: map[int]any{k.Page: rows}, absorbs: []string{list.Name}}
+	}
+	rows[item] = withField(rows[item], name, k.spot)
+	l.untyped = l.name + "." + name
+	k.next.label, k.reply = "add "+l.untyped, reply{Field: l.untyped, Fresh: true}
+	return k.teach(l)
+}
+
+// correct makes the click the value of the field on this page.
+func (k *click) correct() error {
+	column, err := k.field()
+	if err != nil {
+		return err
+	}
+	root, rest, nested := strings.Cut(k.Path, ".")
+	var example any = k.spot
+	switch {
+	case !isLeaf(column) || strings.Contains(rest, ".") || nested && column.Kind == record.List:
+		return fmt.Errorf("%s cannot be pointed at: change it in the Template view", k.Path)
+	case nested:
+		example = k.correctedRows(root, rest)
+	case column.Kind == record.List:
+		if slices.ContainsFunc(k.spotsOf(k.Path), func(s learn.Spot) bool { return alike(k.doc, s, k.spot) != nil }) {
+			return k.addItem(k.Path)
+		}
+		example = []any{k.spot}
+	}
+	k.next.label, k.reply = "correct "+k.Path, reply{Field: k.Path}
+	return k.teach(k.revision(root, example))
+}
+
+// correctedRows sets a cell of the row that was clicked, or adds that row.
+func (k *click) correctedRows(list, name string) []any {
+	rows, _ := k.example(k.Page, list).([]any)
+	starts := k.starts(list)
+	item := itemAt(k.doc, starts, k.spot.From)
+	if len(starts) == 1 && !slices.ContainsFunc(k.spotsOf(k.Path), func(s learn.Spot) bool { return alike(k.doc, s, k.spot) != nil }) {
+		item = 0
+	}
+	if item < 0 || item >= len(rows) {
+		item, _ = slices.BinarySearch(starts, k.spot.From)
+		item = min(item, len(rows))
+		rows = slices.Insert(rows, item, nil)
+	}
+	rows[item] = withField(rows[item], name, k.spot)
+	return rows
+}
+
+// absent says that the page lacks a field.
+func (c *change) absent() error {
+	column, err := c.field()
+	if err != nil {
+		return err
+	}
+	if strings.Contains(c.Path, ".") || column.Kind == record.Keyed {
+		return fmt.Errorf("%s cannot be marked as absent: change it in the Template view", c.Path)
+	}
+	c.next.label, c.reply.Field = "mark "+c.Path+" as absent", c.Path
+	return c.teach(c.revision(c.Path, nil))
+}
+
+// dropItem says that an item does not belong to its list.
+func (c *change) dropItem() error {
+	root, _, _ := strings.Cut(c.Path, ".")
+	items, _ := c.example(c.Page, root).([]any)
+	if c.Item < 0 || c.Item >= len(items) {
+		return fmt.Errorf("%s has no item %d on this page", root, c.Item+1)
+	}
+	c.next.label, c.reply.Field = "leave an item out of "+root, c.Path
+	if err := c.teach(c.revision(root, slices.Delete(slices.Clone(items), c.Item, c.Item+1))); err != nil {
+		return err
+	}
+	if o, err := c.run(c.next.text); err == nil {
+		if now, _ := o.value(c.Page, root).([]any); len(now) >= len(items) {
+			return errors.New("no rule was found that tells this item from the others")
+		}
+	}
+	return nil
+}
+
+// widen makes a field take the tag around its value.
+func (c *change) widen() error {
+	if _, err := c.field(); err != nil {
+		return err
+	}
+	k := c.click()
+	for i, f := range k.values {
+		if f.path == c.Path {
+			k.values[i].spot, _ = wider(k.doc, f.spot)
+		}
+	}
+	root, _, _ := strings.Cut(c.Path, ".")
+	c.next.label, c.reply.Field = "widen "+c.Path, c.Path
+	examples := map[int]any{c.Page: c.exampleFrom(k.values, c.Page, root)}
+	return c.teach(lesson{name: root, examples: examples, bare: c.Path})
+}
+
+// wider returns the nearest place around a spot that shows more text.
+func wider(doc *element.Doc, spot learn.Spot) (learn.Spot, bool) {
+	if spot.Attr != "" {
+		return spot, false
+	}
+	text := cmp.Or(spot.Text, doc.Visible(spot.From, spot.To))
+	for at := anchor(doc, spot); at >= 0; at = doc.Parent(at) {
+		if outer := whole(doc, at); len(doc.Visible(outer.From, outer.To)) > len(text) {
+			return outer, true
+		}
+	}
+	return spot, false
+}
+
+// revision returns a lesson that adds one page's example to a field's others.
+func (c *change) revision(name string, example any) lesson {
+	l := lesson{name: name, examples: map[int]any{}, revises: true}
+	maps.Copy(l.examples, c.next.clicks[name])
+	l.examples[c.Page] = example
+	return l
+}

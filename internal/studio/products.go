@@ -1,0 +1,143 @@
+package studio
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+
+	"golang.org/x/net/html"
+
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/money"
+	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
+)
+
+// A shopPage is what one page sells.
+type shopPage struct {
+	kind     product.Kind
+	products []product.Product
+	marks    []mark
+	err      error
+}
+
+// findProducts searches copies of the pages whose tags carry their numbers, so
+// that the nodes it gets back can be marked in the frame.
+func (s *Session) findProducts() []shopPage {
+	numbered := slices.Clone(s.config.Pages)
+	for i, sheet := range s.sheets {
+		numbered[i].HTML = withNumbers(sheet.doc)
+	}
+	results, errs := product.FindAll(numbered, product.Options{})
+	var pages []shopPage
+	for i, result := range results {
+		doc := s.sheets[i].doc
+		p := shopPage{kind: result.Kind, products: result.Products(), marks: []mark{}, err: errs[i]}
+		for item, it := range result.Items {
+			for i, node := range []*html.Node{it.NameNode, it.PriceNode, it.ListPriceNode} {
+				if at := numberOf(node); at >= 0 && at < doc.Len() {
+					p.marks = append(p.marks, mark{Path: productColumns[i], Item: item, From: at, To: doc.OuterEnd(at)})
+				}
+			}
+		}
+		pages = append(pages, p)
+	}
+	return pages
+}
+
+// productColumns starts with those that are marked on the page.
+var productColumns = []string{"name", "price", "list_price", "currency", "availability", "brand", "sku", "url", "confidence"}
+
+func withNumbers(doc *element.Doc) (out []byte) {
+	copied := 0
+	for i, e := range doc.Elements {
+		if isOpeningTag(e) {
+			nameEnd := int(e.Start) + len("<") + len(doc.Name(i))
+			out = append(append(out, doc.Source[copied:nameEnd]...), " "+numberAttr+`="`+strconv.Itoa(i)+`"`...)
+			copied = nameEnd
+		}
+	}
+	return append(out, doc.Source[copied:]...)
+}
+
+func numberOf(node *html.Node) int {
+	for ; node != nil; node = node.Parent {
+		if at := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == numberAttr }); at >= 0 {
+			if number, err := strconv.Atoi(node.Attr[at].Val); err == nil {
+				return number
+			}
+		}
+	}
+	return -1
+}
+
+type productsView struct {
+	Table table          `json:"table"`
+	Pages []shopPageView `json:"pages"`
+}
+
+type shopPageView struct {
+	Kind    product.Kind `json:"kind"`
+	Count   int          `json:"count"`
+	Marks   []mark       `json:"marks"`
+	Problem string       `json:"problem,omitempty"`
+}
+
+func (s *Session) productsView() productsView {
+	view := productsView{Table: table{Path: "products", Rows: []row{}}}
+	for _, name := range productColumns {
+		given := func(p product.Product) bool { return valuesAt(p.Object(), name) != nil }
+		if slices.ContainsFunc(s.shop(), func(p shopPage) bool { return slices.ContainsFunc(p.products, given) }) {
+			view.Table.Columns = append(view.Table.Columns, column{name, name})
+		}
+	}
+	if view.Table.Columns == nil {
+		view.Table.Columns = []column{}
+	}
+	for page, p := range s.shop() {
+		v := shopPageView{Kind: p.kind, Count: len(p.products), Marks: p.marks}
+		if p.err != nil {
+			v.Problem = p.err.Error()
+		}
+		objects := make([]record.Object, len(p.products))
+		for i, found := range p.products {
+			objects[i] = found.Object()
+		}
+		view.Pages = append(view.Pages, v)
+		view.Table.add(page, objects, len(s.sheets))
+	}
+	return view
+}
+
+// adoptProducts learns a list of names and prices from a page's products.
+func (c *change) adoptProducts() error {
+	found, doc := c.shop()[c.Page], c.sheets[c.Page].doc
+	if len(found.products) == 0 {
+		return errors.New("no product was found on this page")
+	}
+	rows := make([]any, len(found.products))
+	for i, p := range found.products {
+		row := record.Object{{Name: "name", Value: p.Name}}
+		if p.Price != "" {
+			row.Set("price", money.Price{Amount: p.Price, Currency: p.Currency})
+		}
+		rows[i] = row
+	}
+	for _, m := range found.marks {
+		if m.Path == "name" && doc.Visible(m.From, m.To) == found.products[m.Item].Name {
+			rows[m.Item] = withField(rows[m.Item], "name", whole(doc, m.From))
+		}
+	}
+	examples := record.Object{{Name: "products", Value: rows}}
+	if found.kind == product.ProductPage {
+		examples = rows[0].(record.Object)
+	}
+	for _, field := range examples {
+		c.reply.Field = c.outcome.unused("", field.Name)
+		if err := c.teach(lesson{name: c.reply.Field, examples: map[int]any{c.Page: field.Value}}); err != nil {
+			return err
+		}
+	}
+	c.next.label = "add the products"
+	return nil
+}

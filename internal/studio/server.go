@@ -1,0 +1,225 @@
+package studio
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"mime"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+//go:embed web
+var embedded embed.FS
+
+// mostBodyBytes bounds a request, and so a template.
+const mostBodyBytes = 16 << 20
+
+// Listen opens a loopback address. The studio has no login and writes files,
+// so it refuses any other.
+func Listen(address string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not an address such as 127.0.0.1:8080", address)
+	}
+	if host == "" || strings.EqualFold(host, "localhost") {
+		host = "127.0.0.1"
+	}
+	if !isLoopback(host) {
+		return nil, fmt.Errorf("the studio listens only on loopback, and %s is not; from another machine, use an SSH tunnel", host)
+	}
+	return net.Listen("tcp", net.JoinHostPort(host, port))
+}
+
+func isLoopback(host string) bool {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsLoopback()
+	}
+	return strings.EqualFold(host, "localhost")
+}
+
+// Handler serves the studio.
+func (s *Session) Handler() http.Handler {
+	web, _ := fs.Sub(embedded, "web") // the name is valid
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
+		// Windows lets programs register other types, which browsers then refuse.
+		if strings.HasSuffix(r.URL.Path, ".js") {
+			w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+		}
+		http.FileServerFS(web).ServeHTTP(w, r)
+	})
+	mux.HandleFunc("GET /frame/{page}", s.serveFrame)
+	mux.HandleFunc("POST /api/export", s.serveExport)
+	mux.Handle("GET /api/state", s.locked(func(*http.Request) (any, error) { return s.state(), nil }))
+	mux.Handle("GET /api/comparison", s.locked(func(*http.Request) (any, error) { return s.comparisonView(), nil }))
+	mux.Handle("GET /api/pages/{page}", s.aboutPage(func(page int) any { return s.detail(page) }))
+	mux.Handle("GET /api/pages/{page}/problems", s.aboutPage(func(page int) any { return s.problems(page) }))
+	mux.HandleFunc("GET /api/products", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.productsView(), nil) })
+	mux.Handle("POST /api/do", s.locked(s.serveAction))
+	mux.Handle("POST /api/save", s.locked(s.serveSave))
+	return guarded(mux)
+}
+
+// guarded keeps other sites out: those that point their own name at this
+// machine, and those that have the user's browser send a request.
+func guarded(next http.Handler) http.Handler {
+	protection := http.NewCrossOriginProtection()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// The standard check lets reads pass, but these are private too.
+		asWrite := *r
+		asWrite.Method = http.MethodPost
+		switch {
+		case !isLoopback((&url.URL{Host: r.Host}).Hostname()):
+			http.Error(w, "The studio answers only to localhost.", http.StatusForbidden)
+			return
+		case protection.Check(&asWrite) != nil:
+			http.Error(w, "The studio refuses requests from other sites. Paste its address into the address bar.", http.StatusForbidden)
+			return
+		}
+		for name, value := range map[string]string{
+			"Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+			"X-Content-Type-Options":  "nosniff",
+			"X-DNS-Prefetch-Control":  "off",
+			"Referrer-Policy":         "no-referrer",
+			"Cache-Control":           "no-store",
+		} {
+			w.Header().Set(name, value)
+		}
+		r.Body = http.MaxBytesReader(w, r.Body, mostBodyBytes)
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (s *Session) locked(answer func(*http.Request) (any, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		value, err := func() (any, error) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			return answer(r)
+		}()
+		respond(w, value, err)
+	})
+}
+
+func (s *Session) aboutPage(view func(page int) any) http.Handler {
+	return s.locked(func(r *http.Request) (any, error) {
+		page, err := s.pageOf(r)
+		if err != nil {
+			return nil, err
+		}
+		return view(page), nil
+	})
+}
+
+func (s *Session) pageOf(r *http.Request) (int, error) {
+	page, err := strconv.Atoi(r.PathValue("page"))
+	if err != nil || page < 0 || page >= len(s.sheets) {
+		return 0, errors.New("there is no such page")
+	}
+	return page, nil
+}
+
+func respond(w http.ResponseWriter, value any, err error) {
+	w.Header().Set("Content-Type", "application/json")
+	if err != nil {
+		status := http.StatusUnprocessableEntity
+		if _, ok := errors.AsType[conflict](err); ok {
+			status = http.StatusConflict
+		}
+		w.WriteHeader(status)
+		value = map[string]string{"error": err.Error()}
+	}
+	_ = json.NewEncoder(w).Encode(value) // the browser has gone
+}
+
+// decode insists on JSON, which no form on another site can send.
+func decode(r *http.Request, into any) error {
+	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
+		return errors.New("the request must be application/json")
+	}
+	err := json.NewDecoder(r.Body).Decode(into)
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return fmt.Errorf("the template is larger than the limit of %d MiB", mostBodyBytes>>20)
+	}
+	return err
+}
+
+type answer struct {
+	State state `json:"state"`
+	Reply reply `json:"reply"`
+}
+
+func (s *Session) serveAction(r *http.Request) (any, error) {
+	var a action
+	if err := decode(r, &a); err != nil {
+		return nil, err
+	}
+	reply, err := s.do(a)
+	if err != nil {
+		return nil, err
+	}
+	return answer{s.state(), reply}, nil
+}
+
+func (s *Session) serveSave(r *http.Request) (any, error) {
+	var request struct {
+		Name      string `json:"name"`
+		Overwrite bool   `json:"overwrite"`
+	}
+	if err := decode(r, &request); err != nil {
+		return nil, err
+	}
+	if err := s.save(request.Name, request.Overwrite); err != nil {
+		return nil, err
+	}
+	return answer{s.state(), reply{Message: "Saved " + s.file.path + "."}}, nil
+}
+
+func (s *Session) serveFrame(w http.ResponseWriter, r *http.Request) {
+	page, err := s.pageOf(r)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	style, _ := embedded.ReadFile("web/frame.css") // it is embedded
+	remote := r.URL.Query().Has("remote")
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", framePolicy(remote))
+	_, _ = io.WriteString(w, s.sheets[page].frame(string(style), remote))
+}
+
+// serveExport holds the file back until it is whole, so that a failure cannot
+// pass for a short file.
+func (s *Session) serveExport(w http.ResponseWriter, r *http.Request) {
+	var request struct {
+		Format   string `json:"format"`
+		Products bool   `json:"products"`
+	}
+	var body bytes.Buffer
+	err := decode(r, &request)
+	if err == nil && request.Products {
+		err = s.exportProducts(r.Context(), &body, request.Format)
+	} else if err == nil {
+		s.mu.Lock()
+		program, unfit := s.exportable()
+		s.mu.Unlock()
+		if err = unfit; err == nil {
+			err = s.exportRecords(r.Context(), &body, request.Format, program)
+		}
+	}
+	if err != nil {
+		respond(w, nil, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	_, _ = body.WriteTo(w)
+}

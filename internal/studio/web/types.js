@@ -1,0 +1,29 @@
+// What the server sends and takes. The Go types of the same names explain the fields.
+
+/**
+ * @typedef {{op: string, page?: number, path?: string, paths?: string[], text?: string, format?: string, amend?: boolean,
+ *   element?: number, last?: number, attr?: string, part?: string, as?: string, item?: number,
+ *   other?: number, line?: number, edge?: string, by?: number}} Action
+ * @typedef {{label: string, action: Action}} Offer
+ * @typedef {{message?: string, doubt?: boolean, field?: string, fresh?: boolean, line?: number, offers?: Offer[]}} Reply
+ *
+ * @typedef {{source: string, label: string, failed: boolean, gaps: number}} Page
+ * @typedef {{path: string, name: string, kind: "value" | "list" | "rows" | "keyed", type: string, format: string,
+ *   colour: number, found: number, line: number}} Field
+ * @typedef {{error: boolean, line: number, column: number, message: string, hint: string}} Diagnostic
+ * @typedef {{text: string, count?: number} | null} Cell
+ * @typedef {{page: number, item: number, cells: Cell[]}} Row
+ * @typedef {{path: string, columns: {name: string, path: string}[], rows: Row[], total: number}} Table
+ * @typedef {{pages: Page[], sampled: boolean, text: string, diagnostics: Diagnostic[], fields: Field[], tables: Table[],
+ *   types: string[], undo: string, redo: string, file: string, suggested: string, unsaved: boolean}} State
+ *
+ * @typedef {{path: string, item: number, from: number, to: number, attr?: boolean, part?: string}} Mark
+ * @typedef {{page: number, marks: Mark[], values: Record<string, Cell>, offers: Record<string, Offer[]>, warnings: string[]}} Detail
+ * @typedef {{fatal: boolean, fields: string[], message: string, hint: string, line: number, element: number, fixes: Offer[]}} Problem
+ *
+ * @typedef {{from: number, to: number, text: string, used: boolean, readable: boolean}} Section
+ * @typedef {{a: number, b: number, signs: string, lines: {text: string, tag?: boolean, field?: string}[], sections: Section[]}} Comparison
+ * @typedef {{table: Table, pages: {kind: string, count: number, marks: Mark[], problem?: string}[]}} Products
+ */
+
+export {};
