@@ -68,6 +68,7 @@ status is 1 if nothing was found, and 2 if no page could be fetched.`,
 	flags.IntVar(&s.Depth, "depth", 0, "go at most `N` links from a URL, and read no sitemaps")
 	flags.StringArrayVar(&s.Include, "include", nil, "follow only links that match the regular expression `RE` (repeatable)")
 	flags.StringArrayVar(&s.Exclude, "exclude", nil, "follow no link that matches the regular expression `RE` (repeatable)")
+	flags.StringArrayVar(&s.Only, "only", nil, "take data only from addresses that match `RE`, and just links from the rest (repeatable)")
 	flags.BoolVar(&s.Subdomains, "subdomains", false, "count all hosts of a URL's domain as its site")
 	flags.BoolVar(&s.NoSitemaps, "no-sitemaps", false, "find pages by links alone")
 	flags.IntVar(&s.Patience, "patience", s.Patience, "give up on a filter or calendar after `N` pages with nothing new; 0 never does")

@@ -156,10 +156,11 @@ func TestDepthCountsTheShortestWay(t *testing.T) {
 	contains(t, websift(t, 1, crawlArgs(t, db, s.URL, "--depth", "0")...), "1 page,")
 }
 
-func TestIncludeAndExclude(t *testing.T) {
+func TestIncludeExcludeAndOnly(t *testing.T) {
 	s, db := serve(t, crawltest.Shop{Products: 30}), storetest.SQLite(t)
-	websift(t, 0, crawlArgs(t, db, s.URL, "--include", "^/list/", "--include", `/product/\d$`, "--exclude", "/product/[2-8]")...)
+	websift(t, 0, crawlArgs(t, db, s.URL, "--include", "^/list/", "--include", `/product/\d$`, "--exclude", "/product/[2-8]", "--only", "9$")...)
 	equal(t, sorted(s.asked("/product")), []string{"/product/1", "/product/9"})
+	equal(t, names(t, db), []string{crawltest.Name(9)})
 }
 
 func TestFailuresAreCountedAndTriedAgain(t *testing.T) {

@@ -27,14 +27,15 @@ type site struct {
 
 // A scope tells the links that a crawl follows from the rest.
 type scope struct {
-	subdomains       bool
-	include, exclude []*regexp.Regexp
+	subdomains             bool
+	include, exclude, only []*regexp.Regexp
 }
 
 func newScope(reach Reach) (*scope, error) {
 	include, includeErr := compileAll("--include", reach.Include)
 	exclude, excludeErr := compileAll("--exclude", reach.Exclude)
-	return &scope{reach.Subdomains, include, exclude}, errors.Join(includeErr, excludeErr)
+	only, onlyErr := compileAll("--only", reach.Only)
+	return &scope{reach.Subdomains, include, exclude, only}, errors.Join(includeErr, excludeErr, onlyErr)
 }
 
 func compileAll(flag string, patterns []string) (compiled []*regexp.Regexp, err error) {
@@ -67,16 +68,15 @@ func (s *scope) onSite(at site, u *url.URL) bool {
 
 // wanted reports whether an address on the site is to be visited.
 func (s *scope) wanted(u *url.URL) bool {
-	text := u.String()
-	// Tried on the path too, so that a pattern may start with "^/".
-	matches := func(e *regexp.Regexp) bool { return e.MatchString(text) || e.MatchString(u.RequestURI()) }
-	switch {
-	case isFile(u.Path) || slices.ContainsFunc(s.exclude, matches):
-		return false
-	case len(s.include) > 0 && !slices.ContainsFunc(s.include, matches):
-		return false
-	}
-	return !isAction(u)
+	return !isFile(u.Path) && !matchesAny(s.exclude, u) && (len(s.include) == 0 || matchesAny(s.include, u)) && !isAction(u)
+}
+
+// givesData reports whether a page is read for more than its links.
+func (s *scope) givesData(u *url.URL) bool { return len(s.only) == 0 || matchesAny(s.only, u) }
+
+// matchesAny tries the path too, so that an expression may start with "^/".
+func matchesAny(expressions []*regexp.Regexp, u *url.URL) bool {
+	return slices.ContainsFunc(expressions, func(e *regexp.Regexp) bool { return e.MatchString(u.String()) || e.MatchString(u.RequestURI()) })
 }
 
 // isFile spares a request for what is plainly no page.

@@ -31,6 +31,8 @@ type Reach struct {
 	// none of Exclude. Both are regular expressions.
 	Include []string `json:"include,omitempty"`
 	Exclude []string `json:"exclude,omitempty"`
+	// Only, if not empty, matches the pages that give data. The rest give links.
+	Only []string `json:"only,omitempty"`
 	// Subdomains widens a site from a host to its registered domain.
 	Subdomains bool `json:"subdomains,omitempty"`
 	NoSitemaps bool `json:"no_sitemaps,omitempty"`

@@ -100,7 +100,9 @@ func (r *run) readPage(ctx context.Context, v *visit, response *fetch.Response, 
 	if v.Kind == kindSeed {
 		v.links = append(v.links, r.sitemapsOf(ctx, response.Link(reader.from.String()))...)
 	}
-	v.data, v.verdict, err = r.extractor.extract(ctx, fetched{reader.site, p, doc, response})
+	if r.scope.givesData(reader.from) {
+		v.data, v.verdict, err = r.extractor.extract(ctx, fetched{reader.site, p, doc, response})
+	}
 	return err
 }
 
