@@ -1,0 +1,313 @@
+package drift
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/record"
+)
+
+// A Page is a scanned page with its name and, if known, its address.
+type Page struct {
+	Source, URL string
+	Doc         *element.Doc
+}
+
+// A place is a part of a page that could be a value.
+type place struct {
+	// from and to are elements. With attr, from is the tag that has it.
+	from, to int
+	attr     string
+	// holder is the tag whose content, or part of whose content, it is; or -1.
+	holder int
+	isPart bool
+	key    string
+}
+
+func (p place) overlaps(o place) bool { return p.from < o.to && o.from < p.to && p.attr == o.attr }
+
+// A view is a page laid out for finding values in it.
+type view struct {
+	Page
+	// text is the key of all visible text, and before how much of it precedes each element.
+	text   string
+	before []int
+	places []place // in page order, outer before inner
+
+	byKey    func() map[string][]place
+	trigrams func() []uint16
+	outlines func() []outline
+	typed    sync.Map // record.Type → map[string][]place
+}
+
+const (
+	longestValue = 4000
+	longestLabel = 40
+)
+
+func newView(p Page) *view {
+	v := &view{Page: p, before: make([]int, p.Doc.Len()+1)}
+	var text []byte
+	for i, e := range p.Doc.Elements {
+		if e.IsText() && !e.Hidden() {
+			text = appendKey(text, p.Doc.Text(i))
+		} else if e.IsText() && i > 0 && v.is(i-1, "title") {
+			text = appendKey(text, p.Doc.Text(i))
+		}
+		v.before[i+1] = len(text)
+	}
+	v.text = string(text)
+	for i := range p.Doc.Elements {
+		v.addPlaces(i)
+	}
+	v.trigrams = sync.OnceValue(func() []uint16 { return trigrams(v.text) })
+	v.outlines = sync.OnceValue(v.readOutlines)
+	v.byKey = sync.OnceValue(func() map[string][]place {
+		byKey := make(map[string][]place, len(v.places))
+		for _, at := range v.places {
+			byKey[at.key] = append(byKey[at.key], at)
+		}
+		return byKey
+	})
+	return v
+}
+
+func (v *view) is(i int, names ...string) bool {
+	return i >= 0 && slices.Contains(names, v.Doc.Elements[i].Name())
+}
+
+func (v *view) isTag(i int) bool {
+	code := v.Doc.Elements[i].Code
+	return code.IsStart() && code != element.Comment && code != element.Doctype
+}
+
+func (v *view) key(from, to int) string { return v.text[v.before[from]:v.before[to]] }
+
+// addPlaces adds those that start at element i: a tag's content and attribute,
+// a line, or a text beside other texts.
+func (v *view) addPlaces(i int) {
+	add := func(from, to, holder int, isPart bool) {
+		key := v.key(from, to)
+		if isPart && holder >= 0 && len(key) == len(v.key(holder, v.Doc.InnerEnd(holder))) {
+			return
+		}
+		if key != "" && len(key) <= longestValue {
+			v.places = append(v.places, place{from: from, to: to, holder: holder, isPart: isPart, key: key})
+		}
+	}
+	if v.Doc.Elements[i].IsText() {
+		add(i, i+1, v.Doc.Parent(i), true)
+	}
+	if !v.isTag(i) {
+		return
+	}
+	if attr := valueAttr(v.Doc.Elements[i].Name()); attr != "" {
+		text, _ := v.Doc.Attr(i, attr)
+		key := keyOf(text)
+		if isAddress(attr) {
+			key = addressKey(text)
+		}
+		if key != "" {
+			v.places = append(v.places, place{from: i, to: i + 1, attr: attr, holder: i, key: key})
+		}
+	}
+	holder := v.Doc.Parent(i)
+	if !v.is(i, "br") {
+		holder = i
+		add(i+1, v.Doc.InnerEnd(i), i, false)
+	}
+	if end := v.lineEnd(i+1, holder); end > i+2 { // a single text is a place already
+		add(i+1, end, holder, true)
+	}
+}
+
+// lineEnd returns where a line of inline content ends, or 0 if it is too long for one.
+func (v *view) lineEnd(from, holder int) int {
+	const mostElements = 40
+	if holder < 0 {
+		return 0
+	}
+	for i := from; i < from+mostElements; i++ {
+		if i >= v.Doc.InnerEnd(holder) || v.is(i, "br") {
+			return i
+		}
+		if v.Doc.Elements[i].BreaksWords() {
+			break
+		}
+	}
+	return 0
+}
+
+func valueAttr(tag string) string {
+	switch tag {
+	case "meta":
+		return "content"
+	case "a":
+		return "href"
+	case "img":
+		return "src"
+	case "time":
+		return "datetime"
+	}
+	return ""
+}
+
+func isAddress(attr string) bool { return attr == "href" || attr == "src" }
+
+// read returns a place's text.
+func (v *view) read(at place) string {
+	if at.attr == "" {
+		return v.Doc.Visible(at.from, at.to)
+	}
+	text, _ := v.Doc.Attr(at.from, at.attr)
+	return element.Canonical(text)
+}
+
+// holding returns the places that hold a value and nothing else.
+func (v *view) holding(l leaf, of record.Type) []place {
+	if !isConverted(of) {
+		return v.byKey()[l.key]
+	}
+	index, ok := v.typed.Load(of)
+	if !ok {
+		byKey, context := map[string][]place{}, record.Context{Language: v.Doc.Language()}
+		for _, at := range v.places {
+			if len(at.key) > longestLabel || isAddress(at.attr) || !hasDigit(at.key) {
+				continue
+			}
+			if value, err := record.Convert(v.read(at), of, context); err == nil {
+				key := newLeaf(value, of).key
+				byKey[key] = append(byKey[key], at)
+			}
+		}
+		index, _ = v.typed.LoadOrStore(of, byKey)
+	}
+	return index.(map[string][]place)[l.key]
+}
+
+func isConverted(t record.Type) bool { return t != record.Text && t != record.HTML && t != record.URL }
+
+// A likeness is a place and how near its text is to a value.
+type likeness struct {
+	place
+	score float64
+}
+
+// resembling returns the places whose text is at least so similar to a key, in page order.
+func (v *view) resembling(key string, least float64) (found []likeness) {
+	var wanted [1 << 16]bool
+	for _, gram := range trigrams(key) {
+		wanted[gram] = true
+	}
+	// A running count of the key's trigrams bounds each place's score in one step.
+	hits := make([]int32, len(v.text)+1)
+	for i, gram := range v.trigrams() {
+		if hits[i+1] = hits[i]; wanted[gram] {
+			hits[i+1]++
+		}
+	}
+	for _, at := range v.places {
+		if at.attr != "" {
+			continue
+		}
+		if start, end := v.before[at.from], v.before[at.to]-2; at.key != key {
+			if end <= start || 2*float64(min(int(hits[end]-hits[start]), len(key))) < least*float64(len(key)+len(at.key)-4) {
+				continue
+			}
+		}
+		if score := similarity(key, at.key); score >= least {
+			found = append(found, likeness{at, score})
+		}
+	}
+	return found
+}
+
+// presence says how surely a value is on the page, from 0 to 1.
+func (v *view) presence(l leaf, of record.Type) (best float64) {
+	const amidText, alike = 0.8, 0.6
+	switch {
+	case len(v.holding(l, of)) > 0:
+		return 1
+	case !l.isTelling() || of == record.URL:
+		return 0
+	case strings.Contains(v.text, l.key):
+		return amidText
+	}
+	for _, found := range v.resembling(l.key, alike) {
+		best = max(best, amidText*found.score)
+	}
+	return best
+}
+
+// headlines reports whether a text is what the page is about: its heading, or
+// a good part of its title.
+func (v *view) headlines(key string) bool {
+	const shortest, alike, ofTitle = 3, 0.75, 0.35
+	return len(key) >= shortest && slices.ContainsFunc(v.places, func(at place) bool {
+		if v.is(at.holder, "h1") {
+			return similarity(key, at.key) >= alike
+		}
+		return v.is(at.holder, "title") && strings.Contains(at.key, key) && share(len(key), len(at.key)) >= ofTitle
+	})
+}
+
+// isStruck reports whether element i is shown as no longer valid.
+func (v *view) isStruck(i int) bool {
+	for range 3 {
+		if i < 0 || i >= v.Doc.Len() {
+			break
+		}
+		if v.is(i, "del", "s", "strike") {
+			return true
+		}
+		i = v.Doc.Parent(i)
+	}
+	return false
+}
+
+// An outline is a hash of the way down to a tag: the names of the tags, and
+// with them the first class of each. The items of a list share theirs.
+type outline struct{ tags, classes uint64 }
+
+var outlineSeed = maphash.MakeSeed()
+
+func (v *view) readOutlines() []outline {
+	outlines := make([]outline, v.Doc.Len())
+	for i := range outlines {
+		if !v.isTag(i) {
+			continue
+		}
+		var above outline
+		if parent := v.Doc.Parent(i); parent >= 0 {
+			above = outlines[parent]
+		}
+		class, _ := v.Doc.Attr(i, "class")
+		if class, _, _ = strings.Cut(strings.TrimSpace(class), " "); v.is(i, "html", "body", "tr") {
+			class = "" // these name the page, or stripe a table
+		}
+		name := maphash.String(outlineSeed, v.Doc.Name(i))
+		const prime = 1099511628211
+		outlines[i] = outline{(above.tags + name) * prime, (above.classes + name + maphash.String(outlineSeed, strings.TrimRight(class, "0123456789"))) * prime}
+	}
+	return outlines
+}
+
+// A position is what the places of one field have in common.
+type position struct {
+	outline uint64
+	attr    string
+	isPart  bool
+}
+
+func (v *view) position(at place, byClass bool) position {
+	p := position{attr: at.attr, isPart: at.isPart}
+	if at.holder >= 0 {
+		if p.outline = v.outlines()[at.holder].tags; byClass {
+			p.outline = v.outlines()[at.holder].classes
+		}
+	}
+	return p
+}
