@@ -96,14 +96,14 @@ func (o Options) normalise() (Options, error) {
 	return o, nil
 }
 
-// hostOf accepts a pasted address for a shop's name.
+// hostOf accepts a pasted address for a shop's name. Pages with no address
+// are stored under their folder, so other slashes stay.
 func hostOf(shop string) string {
 	shop = strings.ToLower(strings.TrimSpace(shop))
 	if _, rest, ok := strings.Cut(shop, "://"); ok {
-		shop = rest
+		shop, _, _ = strings.Cut(rest, "/")
 	}
-	shop, _, _ = strings.Cut(shop, "/")
-	return strings.TrimPrefix(shop, "www.")
+	return strings.TrimPrefix(cmp.Or(strings.TrimRight(shop, `/\`), shop), "www.")
 }
 
 func isDecimal(text string) bool {

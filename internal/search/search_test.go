@@ -41,12 +41,12 @@ func names(result Result) []string {
 func TestEverySpellingFindsItsProduct(t *testing.T) {
 	spellings := map[string][]string{
 		"Orlo WH-1000XM5 Headphones":       {"wh1000xm5", "WH 1000 XM5", "wh-1000-xm-5", "ＷＨ－１０００ＸＭ５", "orlo xm5", "WH1000XM5B"},
-		"Orlo WH-1000XM4 Headphones":       {"wh1000xm4", "orlo 1000xm4 headphone"},
+		"Orlo WH-1000XM4 Headphones":       {"wh1000xm4", "hedphone xm4", "orlo 1000xm4 headphone"},
 		"Tavi KX TG9343T Phone":            {"kxtg9343t", "KX-TG-9343-T"},
 		"Tavi KXTG6702B Phone":             {"kx-tg6702b", "kx tg 6702"},
 		"Suction Mount 010 10815 00":       {"0101081500", "010-10815-00"},
 		"Wall Mount 0102077711":            {"010-20777-11", "010 20777 11"},
-		"Rechargeable Batteries":           {"battery", "batteris", "recharging", "rechargable battreies", "rechergeabel"},
+		"Rechargeable Batteries":           {"battery", "batteris", "recharging", "rechargeble battreies", "rechergeabel"},
 		"Crème Brûlée Torch":               {"creme brulee", "CRÈME", "cre\u0300me"},
 		"Großer Løffel":                    {"grosser loffel"},
 		"Tech Craft Stand":                 {"techcraft"},
@@ -54,7 +54,7 @@ func TestEverySpellingFindsItsProduct(t *testing.T) {
 		"Men's T-Shirt":                    {"mens tshirt", "t shirt", "men’s t-shirts"},
 		"Nova S24":                         {"nova s24"},
 		"Nova S24+":                        {"nova s24 plus", "s24+"},
-		"Kettle 1.5 l":                     {"kettle 1,5l"},
+		"Kettle 1.5 l":                     {"kettle 1,5l", "ketles 1.5"},
 		"Kettle 15 l":                      {"kettle 15l"},
 		"Zest™ Juicer":                     {"zest"},
 		"无线蓝牙耳机":                           {"耳机", "蓝牙", "无线耳机", "耳"},
@@ -89,6 +89,8 @@ func TestWhatCountsAsAMatch(t *testing.T) {
 	}{
 		{"red shoes", []string{"Red Shoes"}, false},
 		{"the shoes in red", []string{"Red Shoes"}, false},
+		{"bootz", []string{"Size 9 Boots"}, false},
+		{"holdrs", []string{"The Rod Holder"}, false},
 		{"ps5", []string{"PS5 Pad"}, false},
 		{"fellwick", []string{"Trail Runner"}, false},
 		{"fw7731", []string{"Trail Runner"}, false},
@@ -112,6 +114,14 @@ func TestAFilterDoesNotLoosenTheQuery(t *testing.T) {
 	index := catalogue("Red Socks")
 	index.add("shop.example", product.Product{Name: "Red Shoes", Price: "80", Currency: "EUR"})
 	if got := names(mustSearch(t, index, "red shoes", Options{MaxPrice: "20"})); got != nil {
+		t.Errorf("found %q", got)
+	}
+}
+
+func TestAFolderIsAShop(t *testing.T) {
+	index := catalogue("Iron Kettle")
+	index.add("/saved/Kitchen", product.Product{Name: "Glass Kettle"})
+	if got := names(mustSearch(t, index, "kettle", Options{Shops: []string{"/saved/Kitchen/"}})); !cmp.Equal(got, []string{"Glass Kettle"}) {
 		t.Errorf("found %q", got)
 	}
 }

@@ -46,7 +46,20 @@ func lookups(word string) (exact, prefixes []string) {
 			exact = append(exact, head+string(r)+tail, head+string(r)+tail[size:])
 		}
 	}
+	// The catalogue may have the word only in its other number.
+	for _, near := range exact {
+		if len(near) > minTypoLength {
+			exact = append(exact, otherNumber(near))
+		}
+	}
 	return exact, prefixes
+}
+
+func otherNumber(word string) string {
+	if singular, ok := strings.CutSuffix(word, "s"); ok {
+		return singular
+	}
+	return word + "s"
 }
 
 func alphabetOf(word []rune) string {
@@ -78,7 +91,7 @@ func respell(word string, vocabulary []string) []respelling {
 			found = append(found, respelling{[]string{other}, 0.8})
 		case strings.HasPrefix(other, word):
 			found = append(found, respelling{[]string{other}, 0.5 + 0.25*float64(len(word))/float64(len(other))})
-		case edits == 2 && len(runes) >= twoTypoLength:
+		case edits == 2 && (len(runes) >= twoTypoLength || len(runes) > minTypoLength && distance(runes, []rune(otherNumber(other))) == 1):
 			found = append(found, respelling{[]string{other}, 0.6})
 		}
 	}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -28,13 +29,15 @@ func refuse(status int, format string, args ...any) error {
 }
 
 func writeJSON(w http.ResponseWriter, status int, value any) {
-	body, err := json.Marshal(value)
-	if err != nil {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false) // templates stay readable, and nosniff keeps this from being a page
+	if err := encoder.Encode(value); err != nil {
 		panic(err) // every answer is made of plain values
 	}
 	w.Header().Set("Content-Type", jsonType)
 	w.WriteHeader(status)
-	_, _ = w.Write(append(body, '\n')) // a caller who left needs no answer
+	_, _ = body.WriteTo(w) // a caller who left needs no answer
 }
 
 func writeError(w http.ResponseWriter, status int, message string) {
