@@ -1,23 +1,34 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/product/lesson"
 	"github.com/websift/websift/internal/store"
+	"github.com/websift/websift/internal/syntax"
 	"github.com/websift/websift/internal/userfile"
 )
 
 type productsFlags struct {
-	in      inputFlags
-	out     outputFlags
-	db      keeper
-	corpus  string
-	options product.Options
+	in       inputFlags
+	out      outputFlags
+	db       keeper
+	corpus   string
+	template string
+	options  product.Options
+
+	lesson lesson.Lesson
+	found  bool
 }
 
 func productsCommand(a *app) *cobra.Command {
@@ -32,7 +43,8 @@ Give several pages of a shop together: they teach each other.
 The exit status is 1 if no page had a product.`,
 		Example: `  websift products shop.html
   websift products pages/ --base-url https://shop.example/ -o products.csv
-  websift products shop.html --explain`,
+  websift products shop.html --explain
+  websift products pages/ --save-template shop.sift`,
 		RunE: func(_ *cobra.Command, args []string) error { return f.run(a, args) },
 	}
 	f.in.add(cmd)
@@ -42,10 +54,14 @@ The exit status is 1 if no page had a product.`,
 	flags.StringVar(&f.corpus, "corpus", "", "use the product names in `FILE` (a list, CSV or JSONL) as evidence")
 	flags.BoolVar(&f.options.Related, "related", false, "add the products of carousels and sidebars")
 	flags.BoolVar(&f.options.Explain, "explain", false, "show the ranked groups, their XPaths and each price's fate on standard error")
+	flags.StringVar(&f.template, "save-template", "", "also write a template for the shop's listings, or else its product pages, to `FILE`")
 	return cmd
 }
 
 func (f *productsFlags) run(a *app, args []string) error {
+	if refuseOverwrite(f.template, append(slices.Clone(args), f.corpus)) != nil || f.template != "" && f.template == f.out.path {
+		return fmt.Errorf("--save-template %s would replace an input or the output; give it a name of its own, such as shop.sift", f.template)
+	}
 	inputs, err := f.in.open(a, args)
 	if err != nil {
 		return err
@@ -64,37 +80,81 @@ func (f *productsFlags) run(a *app, args []string) error {
 	if err := f.db.open(a); err != nil {
 		return err
 	}
-	found := false
-	var visits []store.Visit // of the pages whose results are still to come
+	if err := f.find(a, inputs, sink); err != nil {
+		return sink.close(f.db.close(err))
+	}
+	if err := sink.close(f.db.close(nil)); err != nil || f.template == "" || !f.found {
+		return err
+	}
+	return f.saveTemplate(a)
+}
+
+func (f *productsFlags) find(a *app, inputs *page.Inputs, sink *sink) error {
+	type waiting struct {
+		page  page.Page
+		visit store.Visit
+	}
+	var queue []waiting // the pages whose results are still to come
 	write := func(results []product.Result) error {
 		for _, result := range results {
-			if err := f.db.products(visits[0], result.Products()); err != nil {
+			next := queue[0]
+			queue[0], queue = waiting{}, queue[1:]
+			if err := f.write(a, sink, next.page, next.visit, result); err != nil {
 				return err
-			}
-			visits = visits[1:]
-			if result.Explanation != nil {
-				a.notef("%s", strings.TrimSuffix(result.Explanation.String(), "\n"))
-			}
-			for _, it := range result.Items {
-				found = true
-				if err := sink.object(it.Object()); err != nil {
-					return err
-				}
 			}
 		}
 		return nil
 	}
 	batch := product.Batch{Options: f.options}
-	err = eachPage(a, inputs, batch.Read, func(p page.Page, r *product.Reading) error {
-		visits = append(visits, f.db.visit(p))
+	err := eachPage(a, inputs, batch.Read, func(p page.Page, r *product.Reading) error {
+		queue = append(queue, waiting{p, f.db.visit(p)})
 		return write(batch.Add(r))
 	})
 	if err == nil {
 		err = write(batch.Flush())
 	}
-	if err == nil && !found && a.status() != statusError {
+	if err == nil && !f.found && a.status() != statusError {
 		a.warnf("no products found; --explain shows why, and a shop that is drawn by scripts needs --render")
 		a.noMatch()
 	}
-	return sink.close(f.db.close(err))
+	return err
+}
+
+func (f *productsFlags) write(a *app, sink *sink, p page.Page, visit store.Visit, result product.Result) error {
+	if result.Explanation != nil {
+		a.notef("%s", strings.TrimSuffix(result.Explanation.String(), "\n"))
+	}
+	if f.template != "" {
+		f.lesson.Add(p, result)
+	}
+	for _, it := range result.Items {
+		f.found = true
+		if err := sink.object(it.Object()); err != nil {
+			return err
+		}
+	}
+	return f.db.products(visit, result.Products())
+}
+
+func (f *productsFlags) saveTemplate(a *app) error {
+	template, report, err := f.lesson.Template()
+	if errors.Is(err, lesson.ErrNothing) {
+		a.warnf("%s is not written: %v", f.template, err)
+		a.noMatch()
+		return nil
+	}
+	if err = cmp.Or(err, a.ctx.Err()); err != nil {
+		return err
+	}
+	if err := output.WriteFile(f.template, []byte(syntax.Print(template))); err != nil {
+		return err
+	}
+	a.notef("%s gives %d of the %d products on %s", f.template, report.Given, report.Products, english.Plural(report.Pages, string(report.Kind), ""))
+	if report.Extra > 0 {
+		a.warnf("warning: it also gives %s that were not found; correct it by hand or in the studio", english.Plural(report.Extra, "row", ""))
+	}
+	if report.OtherSites {
+		a.warnf("warning: it is for %s only; give one shop's pages at a time", report.Site)
+	}
+	return nil
 }

@@ -59,7 +59,9 @@ type Item struct {
 // A Result is what one page sells.
 type Result struct {
 	Source string
-	Kind   Kind
+	// URL is the address that the page was given or states, and Site its SiteKey.
+	URL, Site string
+	Kind      Kind
 	// Items has the main list or the one product first, then related ones.
 	Items []Item
 	// Taught is what this page adds to the knowledge of its site.
@@ -170,7 +172,7 @@ type finder struct {
 // Find returns the document's products. The site may be nil.
 func (d *Document) Find(site *Site, options Options) Result {
 	f := d.newFinder(site, options)
-	result := Result{Source: d.source, Kind: Nothing, Explanation: f.explanation}
+	result := Result{Source: d.source, URL: d.address, Site: d.SiteKey(), Kind: Nothing, Explanation: f.explanation}
 	lists := f.findLists()
 	main, listed := f.mainList(lists)
 	dt := f.findDetail(lists)

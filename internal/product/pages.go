@@ -58,7 +58,7 @@ func (b *Batch) Flush() []Result {
 	}
 	sites := make([]*Site, len(b.window))
 	for i, r := range b.window {
-		key := r.document.SiteKey()
+		key := r.result.Site
 		if b.sites[key] == nil {
 			b.sites[key] = &Site{}
 		}
