@@ -30,7 +30,6 @@ func commands(a *app) []*cobra.Command {
 		learnCommand,
 		matchCommand,
 		productsCommand,
-		learnCommand,
 		repairCommand,
 		searchCommand,
 		serveCommand,
