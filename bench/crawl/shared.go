@@ -17,8 +17,8 @@ import (
 // The slow shop: enough hosts that neither their number nor their delay is
 // what limits four workers.
 const (
-	hosts        = 48
-	pagesPerHost = 32
+	hosts        = 32
+	pagesPerHost = 80
 	latency      = 200 * time.Millisecond
 	delay        = "100ms"
 )

@@ -144,6 +144,16 @@ func TestMaxPagesIsForAllSites(t *testing.T) {
 	})
 }
 
+func TestMoreSitesThanAreBegunAtOnce(t *testing.T) {
+	var seeds []string
+	for n := range 90 {
+		seeds = append(seeds, serve(t, pages{"/": item(fmt.Sprint("Shop ", n))}).URL)
+	}
+	storetest.EachAddress(t, func(t *testing.T, db string) {
+		contains(t, websift(t, 0, append(crawlArgs(t, db, "--concurrency", "2", "--no-sitemaps"), seeds...)...), "90 pages, 90 records (")
+	})
+}
+
 func TestDepthCountsTheShortestWay(t *testing.T) {
 	// Pagination, which goes first, reaches /c in three links; the other way takes two.
 	s := serve(t, pages{
@@ -182,6 +192,28 @@ func TestFailuresAreCountedAndTriedAgain(t *testing.T) {
 		contains(t, websift(t, 0, args...), "3 pages, 2 records, 2 failed")
 		equal(t, len(s.asked("/gone")), 1)
 	})
+}
+
+func TestStalledAndSwollenPagesStopNoOther(t *testing.T) {
+	t.Parallel()
+	s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/stalled":
+			fmt.Fprint(w, "<html>"+item("Half"))
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+		case "/bomb":
+			w.Header().Set("Content-Type", "text/html")
+			w.Header().Set("Content-Encoding", "gzip")
+			zip := gzip.NewWriter(w)
+			fmt.Fprint(zip, item("Bomb"), strings.Repeat(" ", 1<<20))
+			zip.Close()
+		default:
+			pages{"/": links("/stalled", "/bomb", "/deep", "/good"), "/deep": strings.Repeat("<div>", 600), "/good": item("Good Copper Kettle") + "<button>Add to cart</button>"}.ServeHTTP(w, r)
+		}
+	}))
+	output := websift(t, 0, "crawl", s.URL, "--db", storetest.SQLite(t), "--delay", "0", "--retries", "0", "--timeout", "5s", "--max-page-size", "100KB")
+	contains(t, output, "2 pages, 1 product, 3 failed", "1 failed timeout", "1 failed too large", "1 failed unreadable page")
 }
 
 func TestLongRetryAfterPutsTheJobOff(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 )
 
 // mostSitesKnown bounds the knowledge that is held in memory.
-const mostSitesKnown = 512
+const mostSitesKnown = 1024
 
 // A productFinder is the extractor of a crawl without a template. What each
 // page teaches about its site goes, through the database, to the site's later

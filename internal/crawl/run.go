@@ -23,6 +23,11 @@ const (
 	farewell = 10 * time.Second
 	// wakeBatch bounds the sites that get their first jobs in one transaction.
 	wakeBatch = 200
+	// Sites are begun only while fewer jobs wait than backlogPerJob for each
+	// that runs, and minBacklog. Going round thousands of sites at once would
+	// outrun the workers' memory of their connections and robots.txt.
+	backlogPerJob = 8
+	minBacklog    = 64
 )
 
 // errResettled ends a run whose crawl was resumed with other settings.
@@ -203,8 +208,13 @@ func (r *run) advance(ctx context.Context, tx *store.Tx, limited bool) (again bo
 	if err != nil || ended > 0 || limited {
 		return ended > 0, err
 	}
+	room, err := store.One(ctx, tx, store.Column[int], `SELECT sum(CASE WHEN state = 'running' THEN $2 WHEN attempted_at IS NULL THEN -1 ELSE 0 END)
+		FROM river_job WHERE state IN ('available', 'running') AND queue = $1`, queueName(r.id), backlogPerJob)
+	if room += minBacklog; err != nil || room <= 0 {
+		return false, err
+	}
 	sites, err := store.Collect(store.Each(ctx, tx, store.Column[int64],
-		"SELECT id FROM crawl_sites WHERE crawl_id = $1 AND jobs = 0 AND waiting > 0 ORDER BY id LIMIT $2", r.id, wakeBatch))
+		"SELECT id FROM crawl_sites WHERE crawl_id = $1 AND jobs = 0 AND waiting > 0 ORDER BY id LIMIT $2", r.id, min(room, wakeBatch)))
 	if err != nil {
 		return false, err
 	}
@@ -217,5 +227,5 @@ func (r *run) advance(ctx context.Context, tx *store.Tx, limited bool) (again bo
 			return false, err
 		}
 	}
-	return len(sites) == wakeBatch, nil
+	return len(sites) > 0, nil
 }

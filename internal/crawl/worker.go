@@ -11,7 +11,7 @@ import (
 
 const (
 	// lookInterval is how often a worker looks for new crawls.
-	lookInterval = 500 * time.Millisecond
+	lookInterval = 250 * time.Millisecond
 	// rejoinAfter is how long a worker stays out of a crawl that it could not work on.
 	rejoinAfter = time.Minute
 )
