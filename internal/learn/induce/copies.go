@@ -99,7 +99,7 @@ func (c cell) isCutFrom(text, original string) bool {
 }
 
 func (f *field) inherit(lost *field) {
-	if lost.named > f.named && lost.name != "page_title" && !f.headline {
+	if lost.named > f.named && lost.attr() == "" && lost.name != "page_title" && !f.headline || lost.headline && !f.isList() {
 		f.name, f.named = lost.name, lost.named
 	}
 	if lost.headline && !f.headline && !f.isList() {

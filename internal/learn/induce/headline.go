@@ -74,7 +74,7 @@ func (s *sheet) titleHas(text string) bool {
 }
 
 // headingRank says how prominent the heading around text i is, or is 0.
-func (s *sheet) headingRank(i int) float64 {
+func (s *sheet) headingRank(i int) (named float64) {
 	for range maxHolders {
 		i = s.at(i).parent
 		switch s.tag(i) {
@@ -85,12 +85,25 @@ func (s *sheet) headingRank(i int) float64 {
 		case "h3":
 			return 0.15
 		}
+		for _, sel := range s.at(i).selectors {
+			if slices.ContainsFunc(sel.words, func(word string) bool { return word == "name" || word == "title" || word == "headline" }) {
+				named = 0.1
+			}
+		}
 	}
-	return 0
+	return named
 }
 
 // sharedWords is the F1 of two sets of words.
 func sharedWords(a, b []string) float64 {
 	shared := countIf(a, func(word string) bool { return slices.Contains(b, word) })
 	return ratio(2*min(shared, len(b)), len(a)+len(b))
+}
+
+// inMiddleOfTitle reports whether a text is a whole part of a <title> such as
+// "Subject - Section - Site", other than the first and the last.
+func (s *sheet) inMiddleOfTitle(text string) bool {
+	return s.titleHas(text) && slices.ContainsFunc([]string{" - ", " | ", " – ", " · "}, func(dash string) bool {
+		return strings.Contains(s.title, dash+strings.ToLower(text)+dash)
+	})
 }

@@ -56,7 +56,7 @@ func (s *scope) markLabels() {
 }
 
 func (s *scope) roleOf(u *unit, i int, afterColon bool) role {
-	if !u.mayLabel(i) || i == u.headline {
+	if !u.mayLabel(i) || i == u.headline || u.inMiddleOfTitle(u.nodes[i].text) {
 		return valueRole
 	}
 	m, text, box := u.mark(i), u.nodes[i].text, u.box(i)

@@ -171,11 +171,11 @@ func (s *scope) listScore(p *proposal, groups map[*spot]*group) float64 {
 	_, same := commonest(p.spots, func(at *spot) int { return len(groups[at].leaders) })
 	steady := same == 1 && len(p.spots) == len(s.units) && len(s.units) > 2
 	leader := g.parts[0]
-	marked := leader.tag == "li" || leader.tag == "a" || leader.tag == "article" || leader.trust >= weights.meaningfulName
+	marked := leader.tag == "li" || leader.tag == "a" || leader.tag == "article" || len(leader.words) > 0
 	switch {
 	case ratio(own, all) < 0.25: // a menu
 	case most < 3 && (!marked || steady || s.alone()):
-	case s.depth > 0 && !g.isPlain() && likeness < 0.75: // the boxes of an item
+	case s.depth > 0 && (!g.isPlain() && likeness < 0.75 || !marked && g.size == 1 && (leader.tag == "span" || leader.tag == "div")): // the boxes of an item
 	case steady && g.isPlain() && most <= 6 && all < 30*items: // each place has a meaning of its own
 	case steady && most < 4 && !marked:
 	default:

@@ -58,10 +58,13 @@ func (s *scope) nameField(f *field) {
 	if f.label == "" && f.form == nil {
 		if label := vote((*spot).labelText); label != "" {
 			at := f.spots[slices.IndexFunc(f.spots, func(p *spot) bool { return p.labelText() == label })]
-			f.label, f.role = label, at.unit.mark(at.label).role
+			// A label that the page uses for several things is only a hint.
+			if f.label, f.role = label, at.unit.mark(at.label).role; at.unit.mark(at.label).ambiguous {
+				f.role = headingRole
+			}
 		}
 	}
-	if f.role == labelRole {
+	if f.role == labelRole && (!f.headline || f.spots[0].label < 0 || f.spots[0].unit.headingRank(f.spots[0].label) == 0) {
 		suggest(f.labelName(), fromLabel)
 	}
 	// A column whose header changes holds several things.
@@ -77,7 +80,9 @@ func (s *scope) nameField(f *field) {
 	} else {
 		suggest(name, fromMarkup)
 	}
-	if f.headline {
+	if name := vote(func(p *spot) string { return p.unit.markupName(parent(p), 1) }); f.headline && (name == "name" || strings.HasSuffix(name, "_name")) {
+		suggest("name", fromHeadline)
+	} else if f.headline {
 		suggest("title", fromHeadline)
 	}
 	if f.form != nil {
@@ -99,6 +104,8 @@ func (s *scope) nameField(f *field) {
 	}
 	if values := f.values(); countIf(values, isYear) == len(values) {
 		suggest("year", fromForm)
+	} else if ratio(countIf(values, isPrice), len(values)) >= 0.7 {
+		suggest("price", fromForm)
 	}
 	if name := vote(func(p *spot) string { return p.unit.markupName(parent(p), len(p.holders)+2) }); slices.ContainsFunc(strings.Split(name, "_"), isContentWord) {
 		suggest(name, fromOddMarkup)

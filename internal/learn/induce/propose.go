@@ -51,7 +51,7 @@ func (u *unit) byLabel(label, section int, t target, add offer) {
 	}
 	if m.rank > 0 && m.copies <= 3 {
 		for _, outer := range u.outers(label) {
-			if !u.hasAnchor(outer.tag, label) {
+			if len(outer.words) > 0 && u.count(outer.selector, u.lo, u.hi) == 1 && !u.hasAnchor(outer.tag, label) {
 				starts = append(starts, locator{outer: outer.selector, label: u.anchorAt(label)})
 			}
 		}

@@ -44,6 +44,9 @@ func (s *scope) describe(f *field) {
 	if form, share := commonest(values, formOf); form != nil && share >= 0.7 {
 		f.score += weights.form
 	}
+	if 2*countIf(values, isPrice) > len(values) {
+		f.score += weights.price
+	}
 	if f.attr() == "href" && s.depth > 0 {
 		f.score += weights.heading * f.shareOf(func(p *spot) bool { return p.unit.charsIn(p.at) > 15 })
 	}
@@ -153,22 +156,42 @@ func isToken(text string) bool {
 
 // choose drops the fields that nobody would want and puts the best first.
 func (s *scope) choose(fields []*field) []*field {
+	least := weights.leastScore
+	if s.depth == 0 {
+		least = weights.leastPageScore
+	}
+	labelStyles := map[uint64]bool{}
+	for _, f := range fields {
+		if f.role == labelRole && f.varies() {
+			labelStyles[f.labelStyle()] = true
+		}
+	}
 	fields = slices.DeleteFunc(fields, func(f *field) bool {
-		labelledFact := f.role == labelRole && !f.isList() && s.depth == 0 && f.score >= weights.constantScore
-		constant := !s.alone() && (!f.varies() && (f.filled() > 1 || f.named < fromMarkup) || f.isList() && f.sameness() > 0.75)
-		return f.score < weights.leastScore && s.depth > 0 || f.score < weights.leastPageScore && s.depth == 0 || constant && !labelledFact
+		// A fact among other facts may well differ on a page outside the sample.
+		fact := s.depth == 0 && !f.isList() && f.score >= weights.constantScore &&
+			(f.role == labelRole && labelStyles[f.labelStyle()] || f.spots[0].isDeclared())
+		return f.score < least || !s.alone() && f.isConstant() && !fact
 	})
 	slices.SortStableFunc(fields, func(a, b *field) int { return compareDesc(a.score, b.score) })
-	seen := map[string]bool{}
-	fields = slices.DeleteFunc(fields, func(f *field) bool {
-		again := f.attr() != "" && seen[f.name]
-		seen[f.name] = seen[f.name] || f.attr() != ""
-		return again
-	})
-	if s.depth > 0 && !slices.ContainsFunc(fields, func(f *field) bool { return f.headline || f.name == "title" }) {
+	if slices.ContainsFunc(fields, func(f *field) bool { return f.headline || f.name == "title" }) {
+		return fields
+	}
+	if s.depth > 0 {
 		s.crownLink(fields)
+	} else if at := slices.IndexFunc(fields, func(f *field) bool { return f.name == "page_title" }); at >= 0 {
+		fields[at].name, fields[at].headline = "title", true
 	}
 	return fields
+}
+
+func (f *field) labelStyle() uint64 { return f.spots[0].unit.at(f.spots[0].label).style }
+
+// isConstant reports whether a field is the same in all units or, like a menu, nearly so.
+func (f *field) isConstant() bool {
+	if f.filled() == 1 {
+		return f.named < fromMarkup
+	}
+	return !f.varies() || f.isList() && len(f.values()) >= 2*f.filled() && f.sameness() > 0.75
 }
 
 // crownLink takes the longest link text that nearly every item has as its title.
@@ -187,7 +210,7 @@ func (s *scope) crownLink(fields []*field) {
 		return
 	}
 	best.headline, best.score = true, best.score+weights.headline
-	if best.named < fromMarkup {
+	if !strings.HasSuffix(best.name, "name") && !strings.HasSuffix(best.name, "title") {
 		best.name, best.named = "title", fromHeadline
 	}
 }
@@ -224,7 +247,7 @@ func (l *list) trim(most int, main bool) {
 		}
 		// One link and one picture say where an item is and what it looks like.
 		again := slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name }) || l.link != nil && f.name == "url"
-		wanted := f.attr() == "" || f.headline || (main || texts == 0) && !again
+		wanted := f.attr() == "" || f.headline || (main || texts == 0 || f.name != "url" && f.name != "image") && !again
 		if wanted && (f.columns() <= most || kept == nil || l.table != nil) {
 			kept, most = append(kept, f), most-f.columns()
 		}
@@ -247,7 +270,11 @@ func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 	for _, f := range fields {
 		switch {
 		case f == main:
-			f.list.trim(min(room, maxItemFields), true)
+			most := maxItemFields
+			if !listing {
+				most /= 2
+			}
+			f.list.trim(min(room, most), true)
 			kept, room = append(kept, f), room-f.columns()
 		case f.list != nil:
 			f.list.trim(maxSideFields, false)
@@ -296,14 +323,14 @@ func (s *scope) mainList(fields []*field) (main *field, listing bool) {
 		return nil, false
 	}
 	facts := countIf(fields, func(f *field) bool {
-		return f.role == labelRole && !f.isList() && (s.alone() || f.sameness() < 0.5) && f.score >= weights.mainScore
+		return f.role == labelRole && !f.isList() && (s.alone() || f.sameness() < 0.5 && f.isUsual()) && f.score >= weights.mainScore
 	})
 	items, share := ratio(main.leaves(), main.filled()), main.list.share
 	switch {
 	case s.alone() && (share >= 0.5 && facts < 3 || items >= 2*float64(facts) && items >= 6 && main.columns() > 1):
 		return main, true
 	case share >= 0.45 && items >= 5 && main.columns() > 1:
-		return main, facts < 2 && share >= 0.6 && items >= 8
+		return main, share >= 0.6 && items >= 8*float64(max(facts, 1))
 	}
 	return nil, false
 }
@@ -332,7 +359,7 @@ func arrange(fields []*field) []*field {
 		switch {
 		case f.headline:
 			return 0
-		case f.attr() != "":
+		case f.attr() != "" || f.name == "page_title":
 			return 3
 		case f.score >= weights.mainScore || f.named == fromLabel && f.score >= weights.label:
 			return 1

@@ -2,6 +2,7 @@ package induce
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/websift/websift/internal/syntax"
 )
@@ -79,7 +80,9 @@ func (p *spot) siblingsAfter(sel *selector, r *repeat) (n int) {
 			last, n = next, n+1
 			continue
 		}
-		if u.charsIn(next) > maxSeparator || u.shows(next) && u.doc.Elements[next].BreaksWords() {
+		// Links may each have a remark after them: "A (story), B".
+		remark := sel.tag == "a" && u.isText(next) && u.charsIn(next) < 40 && strings.HasPrefix(u.nodes[next].text, "(")
+		if u.charsIn(next) > maxSeparator && !remark || u.shows(next) && u.doc.Elements[next].BreaksWords() {
 			break
 		}
 		text = text || u.shows(next)

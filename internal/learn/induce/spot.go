@@ -3,7 +3,6 @@ package induce
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A spot is a place in a unit where a value may stand: a text, a passage with
@@ -176,9 +175,7 @@ func (u *unit) isSplitPrice(i int) bool {
 	if n := u.textsIn(i); n < 2 || n > 4 || u.charsIn(i) > 16 || u.nodes[i].end > i+maxGap {
 		return false
 	}
-	text := u.inner(i)
-	signs := countIf([]rune(text), func(r rune) bool { return unicode.Is(unicode.Sc, r) })
-	return signs == 1 && isNumber(strings.ReplaceAll(text, " ", ""))
+	return isPrice(u.inner(i)) && u.labelsIn(i, u.nodes[i].end) == 0
 }
 
 func mayBePassage(u *unit, i int) bool {
@@ -204,7 +201,7 @@ func (f *spotter) isPassage(u *unit, i int) bool {
 	if !mayBePassage(u, i) || len(outlines) < 2 || u.holds(i, u.headline) || u.likeItems(i) {
 		return false
 	}
-	longest, fixed := 0, 0
+	longest, fixed, listed := 0, 0, 0
 	for at := i + 1; at < u.nodes[i].end; at++ {
 		if n := &u.nodes[at]; u.isText(at) {
 			m := u.mark(at)
@@ -214,12 +211,14 @@ func (f *spotter) isPassage(u *unit, i int) bool {
 			if longest = max(longest, len(n.text)); f.fixed(m) {
 				fixed += len(n.text)
 			}
+		} else if u.tag(at) == "li" {
+			listed += u.charsIn(at)
 		} else if u.hasClass(at) && u.shows(at) && f.emphasis[n.kind] == 0 && 2*f.kinds[n.kind].units > len(f.units) {
 			return false
 		}
 	}
 	_, alike := commonest(outlines[:min(len(outlines), maxItems)], itself)
-	return longest >= 80 && 5*fixed < u.charsIn(i) && alike <= 0.8
+	return longest >= 80 && 5*fixed < u.charsIn(i) && ratio(listed, u.charsIn(i)) < 0.85 && alike <= 0.8
 }
 
 // likeItems reports whether an element is mostly the items of a list.

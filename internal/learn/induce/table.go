@@ -13,8 +13,8 @@ type table struct {
 	// cellTags holds the tag of each cell, and closed whether cells have end tags.
 	cellTags []string
 	closed   bool
-	// skipsHeader says that the header is a row like the others, so the template must pass it.
-	skipsHeader bool
+	// headerRows is how many rows to pass, where the header is a row like the others.
+	headerRows int
 	// columns holds the field of each cell, or nil for an empty column.
 	columns []*field
 }
@@ -96,7 +96,7 @@ func (s *scope) tableOf(spots []*spot, groups map[*spot]*group) *table {
 	var patterns []string
 	for _, at := range spots {
 		for _, row := range groups[at].leaders {
-			if len(patterns) < maxChildren && !at.unit.isHeaderRow(row) && len(at.unit.cells(row)) > 1 {
+			if len(patterns) < maxChildren && s.holdsData(at.unit, row) {
 				patterns = append(patterns, at.unit.rowPattern(row))
 			}
 		}
@@ -112,7 +112,10 @@ func (s *scope) tableOf(spots []*spot, groups map[*spot]*group) *table {
 	if header < 0 {
 		return nil
 	}
-	t := &table{closed: strings.Contains(pattern, "/"), skipsHeader: header == g.leaders[row]}
+	t := &table{closed: strings.Contains(pattern, "/")}
+	if header == g.leaders[row] {
+		t.headerRows = u.count(u.nodes[header].selectors[0], max(g.parent, 0), header+1)
+	}
 	for _, cell := range u.cells(g.leaders[row]) {
 		t.cellTags = append(t.cellTags, u.tag(cell))
 	}
@@ -123,6 +126,14 @@ func (s *scope) tableOf(spots []*spot, groups map[*spot]*group) *table {
 		return nil
 	}
 	return t
+}
+
+// holdsData reports whether a row is more than a header, a title or a rule.
+func (s *scope) holdsData(u *unit, row int) bool {
+	cells := u.cells(row)
+	spans := slices.ContainsFunc(cells, func(cell int) bool { return u.doc.HasAttr(cell, "colspan") })
+	title := spans && (u.cellCount(row) <= 1 || u.nodes[row].texts == u.at(u.closest(row, "table")).texts)
+	return len(cells) > 1 && !title && !u.isHeaderRow(row)
 }
 
 // rowPattern spells the tags of a row without what its cells hold.
@@ -177,12 +188,17 @@ func (t *table) records(name string, row *selector, kept []*field) []*syntax.Nod
 			body = append(body, syntax.Tag("/"+tag))
 		}
 	}
-	if !t.skipsHeader {
+	if t.headerRows == 0 {
 		return []*syntax.Node{syntax.Each(name, body...)}
 	}
-	header := syntax.Inner("")
-	header.Note = "the header"
-	return []*syntax.Node{row.node(), header, syntax.Each(name, body...)}
+	return append(t.passHeader(), syntax.Each(name, body...))
+}
+
+// passHeader returns the pattern up to the end of a header that is a plain row.
+func (t *table) passHeader() []*syntax.Node {
+	rows := syntax.Each("", syntax.Tag("tr"), syntax.Inner(""))
+	rows.Min, rows.Max, rows.Note = t.headerRows, t.headerRows, "the header"
+	return []*syntax.Node{rows}
 }
 
 // columnHeader returns the header above the cell that a spot stands in, or "".

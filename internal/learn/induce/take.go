@@ -95,7 +95,7 @@ func (s *scope) takeUnlabelled() {
 	var all proposals
 	s.eachSpot(func(p *spot) {
 		m, add := p.mark(), all.offerFor(p)
-		everywhere := p.attr == "" && !s.alone() && m.units == len(s.units)
+		everywhere := p.attr == "" && !s.alone() && m.units == len(s.units) && !p.isDeclared()
 		if everywhere || s.alone() && !p.speaksForItself() {
 			return
 		}
@@ -165,6 +165,17 @@ func (p *spot) speaksForItself() bool {
 	})
 }
 
+// isDeclared reports whether the page itself says that a spot is about its
+// subject. That makes it a field even if the sample happens to agree on it, as
+// pages about one team's players do on the team.
+func (p *spot) isDeclared() bool {
+	u := p.unit
+	if u.root >= 0 || p.attr != "" || u.nodes[p.at].zone != mainZone {
+		return false
+	}
+	return u.inMiddleOfTitle(p.text) && u.headingRank(p.at) > 0 || len(p.holders) > 0 && u.doc.HasAttr(p.holders[0], "itemprop")
+}
+
 // hostFor returns the field whose gaps a proposal fills: the same kind of
 // value, in the same style, and never a different one in the same unit.
 func (s *scope) hostFor(p *proposal, fresh []*spot) *field {
@@ -190,7 +201,7 @@ func (s *scope) reportsAttr(p *spot) bool {
 func (s *scope) leastUnlabelled(p *proposal) int {
 	n := len(s.units)
 	if p.sole() && p.target != nil && !p.target.bare() {
-		return (n + 6) / 7
+		return max((n+6)/7, min(2, n-1))
 	}
 	return min(n, max(2, (n+2)/3))
 }
@@ -208,7 +219,7 @@ func (s *scope) unlabelledScore(p *proposal) float64 {
 
 // varied reports whether the spots differ, or could in a sample this small.
 func (s *scope) varied(spots []*spot) bool {
-	return len(spots) == 1 || slices.ContainsFunc(spots, func(p *spot) bool { return p.text != spots[0].text })
+	return len(spots) == 1 || spots[0].isDeclared() || slices.ContainsFunc(spots, func(p *spot) bool { return p.text != spots[0].text })
 }
 
 // purity says how far the spots look like one field. Counting tags mixes
