@@ -63,8 +63,7 @@ func (f *field) comparable() []string {
 // isCopyOf reports whether nearly every value of f is the other's, perhaps cut
 // short or set in fixed words: "Reviews of X".
 func (f *field) isCopyOf(other *field, texts map[*field][]string) bool {
-	// Two labels are two facts, even where the sample has them agree.
-	if f.named == fromLabel && other.named == fromLabel && f.name != other.name && (f.sameness() > 0.05 || f.filled() < 8) || f.isList() && f.columns() > other.columns() {
+	if f.isList() && f.columns() > other.columns() {
 		return false
 	}
 	allowed := f.filled() / 10
@@ -86,12 +85,16 @@ func (f *field) isCopyOf(other *field, texts map[*field][]string) bool {
 			}
 		}
 	}
+	// Two labels are two facts, even where a few common values have them agree.
+	if f.named == fromLabel && other.named == fromLabel && f.name != other.name && (f.filled() < 8 || f.sameness() > 0.05) {
+		return false
+	}
 	frame, share := commonest(frames, itself)
 	if frame == "\x00" {
 		return share >= 0.9 && (f.varies() || !other.varies())
 	}
 	// The window's title strings together what the page shows apart.
-	return f.name == "page_title" && other.headline || share >= 0.9 && len(frames) > 2 && f.varies() && !hasDigit(frame) && f.named != fromLabel
+	return f.name == "page_title" && other.headline || share >= 0.9 && len(frames) > 2 && f.varies() && !hasDigit(frame) && f.named != fromLabel && f.attr() == ""
 }
 
 func (c cell) isCutFrom(text, original string) bool {

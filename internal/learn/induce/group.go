@@ -60,11 +60,13 @@ func (u *unit) groupIn(parent int) *group {
 			break
 		}
 		for _, sel := range n.selectors {
-			if counts[sel]++; counts[sel] == 2 && mayBeItem(sel.tag) && len(candidates) < 12 {
+			if counts[sel]++; counts[sel] == 2 && mayBeItem(sel.tag) {
 				candidates = append(candidates, sel)
 			}
 		}
 	}
+	slices.SortStableFunc(candidates, func(a, b *selector) int { return counts[b] - counts[a] })
+	candidates = candidates[:min(len(candidates), maxReadings)]
 	var best *group
 	consider := func(g *group) {
 		if g.likeness >= leastLikeness(g.parts[0].tag) && (best == nil || g.worth() > best.worth()) {

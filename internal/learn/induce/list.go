@@ -45,8 +45,12 @@ func (s *scope) takeLists() {
 	for _, l := range layouts {
 		all.list = append(all.list, byLayout[l].list...)
 	}
+	tries := map[*spot]int{}
 	for _, p := range all.ranked(func(p *proposal) float64 { return s.listScore(p, groups) }) {
 		if 2*len(freeSpots(p.spots, shared)) <= len(p.spots) || countIf(s.fields, (*field).isList) >= maxLists {
+			continue
+		}
+		if tries[p.spots[0]]++; tries[p.spots[0]] > maxRetries {
 			continue
 		}
 		if f := s.learnList(p, groups); f != nil {

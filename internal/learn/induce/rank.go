@@ -170,7 +170,8 @@ func (s *scope) choose(fields []*field) []*field {
 		// A fact among other facts may well differ on a page outside the sample.
 		fact := s.depth == 0 && !f.isList() && f.score >= weights.constantScore &&
 			(f.role == labelRole && labelStyles[f.labelStyle()] || f.spots[0].isDeclared())
-		return f.score < least || !s.alone() && f.isConstant() && !fact
+		// On a single page, even a list in a doubtful place may be the main one.
+		return f.score < least && (f.list == nil || !s.alone()) || !s.alone() && f.isConstant() && !fact
 	})
 	slices.SortStableFunc(fields, func(a, b *field) int { return compareDesc(a.score, b.score) })
 	if slices.ContainsFunc(fields, func(f *field) bool { return f.headline || f.name == "title" }) {
@@ -240,15 +241,17 @@ func (l *list) trim(most int, main bool) {
 		l.link = nil
 	}
 	var kept []*field
+	core := l.core()
 	for _, f := range all {
-		if f.list != nil {
-			// A list of nothing but lists is the rows of a grid.
-			f.list.trim(max(most/2, most*(2-texts)), main && (texts == 1 || f.list.share > 0.6))
+		if f == core {
+			f.list.trim(most, main)
+		} else if f.list != nil {
+			f.list.trim(min(most/2, maxSideFields), false)
 		}
 		// One link and one picture say where an item is and what it looks like.
 		again := slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name }) || l.link != nil && f.name == "url"
 		wanted := f.attr() == "" || f.headline || (main || texts == 0 || f.name != "url" && f.name != "image") && !again
-		if wanted && (f.columns() <= most || kept == nil || l.table != nil) {
+		if wanted && (f.columns() <= most || kept == nil || l.table != nil || f == core) {
 			kept, most = append(kept, f), most-f.columns()
 		}
 	}
@@ -282,7 +285,7 @@ func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 	}
 	for _, f := range fields {
 		// Tables give a row an item only to a record with a single list.
-		if f == main || listing && (f.isList() || s.alone() || f.score < weights.mainScore) {
+		if f == main || f.score < weights.leastPageScore || listing && (f.isList() || s.alone() || f.score < weights.mainScore) {
 			continue
 		}
 		promised := limit == 0 && f.named == fromLabel && !f.isSideLabel(s) && len(kept) < maxLabelled
@@ -335,12 +338,22 @@ func (s *scope) mainList(fields []*field) (main *field, listing bool) {
 	return nil, false
 }
 
-// leaves counts a list's records, through the rows of a grid.
+// leaves counts a list's records, through the rows of a grid or the sections of a catalogue.
 func (f *field) leaves() int {
-	if inner := f.list.allFields(); len(inner) == 1 && inner[0].list != nil {
-		return inner[0].leaves()
+	if inner := f.list.core(); inner != nil {
+		return inner.leaves()
 	}
 	return f.list.items
+}
+
+// core returns the list of records that a list's items mainly consist of, or nil.
+func (l *list) core() *field {
+	for _, f := range l.allFields() {
+		if f.list != nil && (len(l.allFields()) == 1 || f.list.share > 0.6 && f.columns() > 2) {
+			return f
+		}
+	}
+	return nil
 }
 
 // listWorth prefers many rich records to a long menu or a few large boxes.
@@ -348,6 +361,9 @@ func (f *field) listWorth(s *scope) float64 {
 	richness := math.Sqrt(float64(min(f.columns(), 6)))
 	if f.columns() <= 2 {
 		richness /= 2
+	}
+	if slices.ContainsFunc(f.list.allFields(), func(f *field) bool { return f.name == "image" || strings.HasSuffix(f.name, "price") }) || f.list.core() != nil {
+		richness *= 2
 	}
 	return math.Sqrt(f.list.share) * richness * math.Log(1+ratio(f.leaves(), len(s.units))) * (1 - 0.8*f.shareOf(s.inSideZone))
 }

@@ -37,7 +37,10 @@ type selectors map[[3]string]*selector
 func (all selectors) get(tag, attr, value string) *selector {
 	key := [3]string{tag, attr, value}
 	if all[key] == nil {
-		all[key] = &selector{tag, attr, value, trust(attr, value), zoneOfName(value), meaningfulWords(value)}
+		all[key] = &selector{tag: tag, attr: attr, value: value, trust: trust(attr, value), zone: zoneOfName(value)}
+		if attr != "role" {
+			all[key].words = meaningfulWords(value)
+		}
 	}
 	return all[key]
 }
@@ -62,13 +65,17 @@ func (all selectors) of(doc *element.Doc, i int) []*selector {
 		case "class":
 			classes := slices.DeleteFunc(element.Classes(value), isStateClass)
 			if len(classes) > maxClasses {
-				slices.SortStableFunc(classes, func(a, b string) int { return compareDesc(trust(attr, a), trust(attr, b)) })
+				slices.SortStableFunc(classes, func(a, b string) int { return compareDesc(all.get(tag, attr, a).trust, all.get(tag, attr, b).trust) })
 			}
 			for _, class := range classes[:min(len(classes), maxClasses)] {
 				add(attr, class)
 			}
 		case "id", "itemprop", "property", "data-testid", "data-test", "data-field":
 			add(attr, value)
+		case "role":
+			if value == "listitem" || value == "article" || value == "row" {
+				add(attr, value)
+			}
 		case "rel":
 			if value == "canonical" || value == "author" || value == "tag" {
 				add(attr, value)
@@ -84,6 +91,8 @@ func trust(attr, value string) float64 {
 		return weights.bareTag
 	case looksGenerated(value):
 		return weights.generatedName
+	case attr == "role":
+		return weights.layoutName
 	case attr == "itemprop" || attr == "property":
 		return 1
 	case len(meaningfulWords(value)) == 0:

@@ -95,7 +95,7 @@ func (s *scope) takeUnlabelled() {
 	var all proposals
 	s.eachSpot(func(p *spot) {
 		m, add := p.mark(), all.offerFor(p)
-		everywhere := p.attr == "" && !s.alone() && m.units == len(s.units) && !p.isDeclared()
+		everywhere := p.attr == "" && p.text == p.unit.nodes[p.at].text && !s.alone() && m.units == len(s.units) && !p.isDeclared()
 		if everywhere || s.alone() && !p.speaksForItself() {
 			return
 		}

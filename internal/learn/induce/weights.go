@@ -18,6 +18,8 @@ const (
 	maxLists          = 24          // in one scope
 	maxItems          = 150         // of a list, learned from
 	maxChildren       = 2000        // of an element, read as records
+	maxReadings       = 12          // of those children as a list
+	maxRetries        = 6           // ways tried to one list
 	maxCells          = 200         // in a row
 	maxPassage        = 1500        // elements in a block of free writing
 	maxAffix          = 120         // bytes in a fixed prefix or suffix

@@ -20,7 +20,7 @@ func (s *sheet) markZones() {
 		}
 		own := s.ownZone(i)
 		// A wrapper named after its sidebar, or a form left open, is no sidebar.
-		wrapsSubject := s.holds(i, s.headline) || 2*s.charsIn(i) > total && (own == sideZone || s.headline < 0)
+		wrapsSubject := s.holds(i, s.headline) || 3*s.charsIn(i) > total && own == sideZone || 2*s.charsIn(i) > total && s.headline < 0
 		if !wrapsSubject || s.tag(i) == "select" {
 			n.zone = max(n.zone, own)
 		}
@@ -64,13 +64,12 @@ func zoneOfName(name string) zone {
 		switch word {
 		case "has", "with", "no":
 			return found
-		case "advert", "adverts", "advertisement", "advertising", "adsense", "ads", "cookie", "consent", "newsletter",
-			"pagination", "pager", "navbar":
+		case "advert", "adverts", "advertisement", "advertising", "adsense", "ads", "cookie", "consent", "newsletter", "navbar":
 			return noiseZone
 		case "ad", "sponsor", "sponsored", "promo", "banner", "nav", "navigation", "subnav", "menu", "footer", "sidebar",
 			"breadcrumb", "breadcrumbs", "crumbs", "related", "similar", "recommended", "recommendations", "carousel",
 			"share", "social", "popup", "popover", "modal", "tooltip", "login", "cart", "comments", "filter", "filters",
-			"facet", "facets", "dropdown":
+			"facet", "facets", "dropdown", "pagination", "pager":
 			found = sideZone
 		}
 	}
