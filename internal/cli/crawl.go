@@ -24,6 +24,7 @@ type crawlFlags struct {
 	detach       bool
 	maxSize      byteSize
 	fetch        fetchFlags
+	drift        driftFlags
 }
 
 func crawlCommand(a *app) *cobra.Command {
@@ -75,6 +76,7 @@ status is 1 if nothing was found, and 2 if no page could be fetched.`,
 	flags.BoolVar(&s.Refresh, "refresh", false, "visit the pages of an earlier crawl again")
 	flags.BoolVar(&f.detach, "detach", false, "only enter the crawl in the database, for workers to do")
 	flags.Var(&f.maxSize, "max-page-size", "refuse a page larger than this after decompression")
+	f.drift.add(cmd)
 	f.fetch.register(cmd)
 	return cmd
 }
@@ -88,9 +90,10 @@ func (f *crawlFlags) plan(a *app, cmd *cobra.Command, seeds []string) (plan *cra
 	if !cmd.Flags().Changed("depth") {
 		s.Depth = crawl.AnyDepth
 	}
-	if f.templatePath == "" && f.template.All {
-		return nil, errors.New("--all needs --template")
+	if f.templatePath == "" && (f.template.All || f.drift != driftFlags{}) {
+		return nil, errors.New("--all, --auto-repair and --no-drift-check need --template")
 	}
+	f.template.AutoRepair, f.template.Unwatched = f.drift.autoRepair, f.drift.unwatched
 	if cmd.Flags().Changed("template") {
 		templates, err := follow.Load(f.templatePath, match.Limits{})
 		if err != nil {

@@ -120,6 +120,9 @@ func summarize(a *app, db *store.DB, id int64, took time.Duration) error {
 		}
 	}
 	a.notef("%s", text.String())
+	if err := noteDrift(ctx, a, db, c, causes); err != nil {
+		return err
+	}
 	if c.Done == 0 && c.State != store.CrawlRunning {
 		a.errorf("no page could be fetched")
 	} else if c.Items == 0 {

@@ -26,6 +26,7 @@ type getFlags struct {
 	keysFile, keyRange     string
 	fetch                  fetchFlags
 	out                    outputFlags
+	drift                  driftFlags
 }
 
 func getCommand(a *app) *cobra.Command {
@@ -75,6 +76,7 @@ arguments it lists the sources. The exit status is 1 if there is no value.`,
 	flags.StringVar(&f.keyRange, "range", "", "get every number in `RANGE`, such as 1..250")
 	cmd.MarkFlagsMutuallyExclusive("all", "keys", "range")
 	completeWith(cmd, "mode", string(source.Live), string(source.Cached), string(source.Offline))
+	f.drift.add(cmd)
 	f.out.add(cmd)
 	f.fetch.register(cmd)
 	return cmd
@@ -111,10 +113,13 @@ func (f *getFlags) run(a *app, cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer db.Close()
-	catalog := source.NewCatalog(config, db, source.Options{Hooks: fetchHooks(a), Settings: func(s fetch.Settings) (fetch.Settings, error) {
-		s.MaxSize = int64(f.maxSize)
-		return f.fetch.over(s)
-	}})
+	catalog := source.NewCatalog(config, db, source.Options{
+		Hooks: fetchHooks(a), AutoRepair: f.drift.autoRepair, Unwatched: f.drift.unwatched,
+		Settings: func(s fetch.Settings) (fetch.Settings, error) {
+			s.MaxSize = int64(f.maxSize)
+			return f.fetch.over(s)
+		},
+	})
 	defer catalog.Close()
 	s, err := catalog.Source(name)
 	if err != nil {

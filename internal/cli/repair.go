@@ -18,9 +18,9 @@ import (
 
 func repairCommand(a *app) *cobra.Command {
 	var (
-		in      inputFlags
-		earlier baselineFlags
-		path    string
+		in             inputFlags
+		earlier        baselineFlags
+		path, database string
 	)
 	cmd := &cobra.Command{
 		Use:   "repair TEMPLATE [INPUT...] --records FILE",
@@ -33,11 +33,15 @@ labels and shapes.
 The old template is replaced only if -o names it. The exit status is 1 if a
 field could not be found, in which case the others are still written.`,
 		Example: `  websift repair film.sift films/ --records last-week.jsonl -o new.sift
-  websift repair film.sift films/ --records last-week.jsonl -o film.sift`,
+  websift repair film.sift films/ --records last-week.jsonl -o film.sift
+  websift repair film.sift --db films.db -o film.sift`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := refuseOverwrite(path, append(slices.Clone(args[1:]), earlier.records)); err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("db") {
+				return storedRepair(a, database, args, path)
 			}
 			baseline, err := earlier.load(a, cmd, args[0])
 			if err != nil {
@@ -59,7 +63,9 @@ field could not be found, in which case the others are still written.`,
 		},
 	}
 	earlier.add(cmd, "the records in `FILE` are from before the change")
-	_ = cmd.MarkFlagRequired("records") // it has just been defined
+	cmd.Flags().StringVar(&database, "db", "", "instead, give the repair that crawl or get has left in `DB`")
+	cmd.MarkFlagsOneRequired("records", "db")
+	cmd.MarkFlagsMutuallyExclusive("records", "db")
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write the template to `FILE`, which may be the old one")
 	in.add(cmd)
 	return cmd
@@ -99,7 +105,7 @@ func writeRepair(a *app, repair drift.Repair, path string) error {
 		a.noMatch()
 		return nil
 	}
-	if err := putTemplate(a, repair.Template, path); err != nil {
+	if err := putTemplate(a, syntax.Print(repair.Template), path); err != nil {
 		return err
 	}
 	a.notef("%s", repair)
@@ -113,8 +119,7 @@ func writeRepair(a *app, repair drift.Repair, path string) error {
 }
 
 // putTemplate replaces a file atomically, or writes to standard output.
-func putTemplate(a *app, template *syntax.Template, path string) error {
-	text := syntax.Print(template)
+func putTemplate(a *app, text, path string) error {
 	switch {
 	case a.ctx.Err() != nil:
 		return a.ctx.Err()

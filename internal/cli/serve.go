@@ -80,7 +80,7 @@ func (f *serveFlags) serve(a *app) (err error) {
 	}
 	defer config.DB.Close()
 	if config.Sources != nil {
-		config.Catalog = source.NewCatalog(config.Sources, config.DB, source.Options{})
+		config.Catalog = source.NewCatalog(config.Sources, config.DB, source.Options{Hooks: fetchHooks(a)})
 		defer config.Catalog.Close()
 		a.notef("Sources from %s: %s", config.Sources.Path, strings.Join(config.Sources.Names(), ", "))
 	}

@@ -89,7 +89,7 @@ func (r *run) store(ctx context.Context, f *frontier, v *visit) error {
 		return err
 	}
 	// A site that is down says nothing about its patterns.
-	if !v.transient {
+	if !v.transient || v.cause == CauseHeld {
 		if err := f.yields.note(ctx, v.Pattern, saved.New > 0 || saved.OwnPage, patterns); err != nil {
 			return err
 		}

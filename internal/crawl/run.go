@@ -143,7 +143,7 @@ func (r *run) work(parent context.Context) error {
 		err = r.db.retry(ctx, func() error { return r.queue.Start(ctx) })
 	}
 	if err == nil {
-		err = r.watch(ctx)
+		err = r.watchWithReviews(ctx)
 		stop(err)
 		<-r.queue.Stopped()
 	}

@@ -40,6 +40,7 @@ const (
 	KindConstant  = "constant"
 	KindNeighbour = "neighbour"
 	KindShortened = "shortened"
+	KindMoved     = "moved"
 )
 
 // A FieldReport says how often a field has a value: in Filled Of the records,

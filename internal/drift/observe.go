@@ -22,17 +22,17 @@ type Observation struct {
 	changes map[string]change
 }
 
-// A fate is what became of a field's value on one page.
+// A fate is what became of a field's value on one page. The later, the worse.
 type fate uint8
 
 const (
 	unchanged fate = iota
 	changed
+	displaced // the old one is still on the page, but the new one could be the site's doing
 	emptied   // there is none, and the old one has left the page
-	missed    // the old one is on the page, but the template does not give it
-	displaced // so too, but the new one could be the site's doing
 	misshapen
 	borrowed // it is what another field had
+	missed   // the old one is on the page, but the template does not give it
 	fates
 )
 
@@ -58,14 +58,30 @@ func (b *Baseline) Observe(p Page) (Observation, error) {
 		b.compare(&o, page, own.records, true)
 		return o, nil
 	}
-	for _, candidate := range b.bonds(page()) {
-		sure := candidate.isSure() || candidate.share >= sureShare && b.agrees(candidate.records, o.Records)
-		if sure || candidate.sameSource {
-			b.compare(&o, page, candidate.records, sure)
-			break
-		}
+	if found, sure := b.recognise(page(), o.Records); found != nil {
+		b.compare(&o, page, found.records, sure)
 	}
 	return o, nil
+}
+
+// recognise returns the entry that a page is surely about, or else the one of its name.
+func (b *Baseline) recognise(v *view, now []record.Object) (found *entry, sure bool) {
+	for _, candidate := range b.bonds(v) {
+		sure := candidate.isSure() || candidate.share >= sureShare && b.agrees(candidate.records, now)
+		if sure || candidate.sameSource {
+			return candidate.entry, sure
+		}
+	}
+	return nil, false
+}
+
+// Recognise returns the earlier records that a page is surely about, whatever
+// its name was then, or nil.
+func (b *Baseline) Recognise(p Page, now []record.Object) []record.Object {
+	if found, sure := b.recognise(newView(p), now); sure {
+		return found.records
+	}
+	return nil
 }
 
 // Compare is Observe for a caller that has matched the page, and knows its

@@ -32,7 +32,7 @@ func (c *Checker) unmatched() (Finding, bool) {
 }
 
 // hasCollapsed reports whether most fields that should be there are gone at
-// once, which even one page can show.
+// once. Unless nearly all of many are, that takes a few records to show.
 func (c *Checker) hasCollapsed() bool {
 	expected, gone := 0, 0
 	for _, f := range c.baseline.fields {
@@ -42,7 +42,9 @@ func (c *Checker) hasCollapsed() bool {
 			}
 		}
 	}
-	return c.matched > 0 && gone > 1 && 2*gone > expected
+	const few = 4
+	isBacked := c.paired > 0 || c.matched+len(c.baseline.entries) >= few || gone >= few && 4*gone >= 3*expected
+	return c.matched > 0 && gone > 1 && 2*gone > expected && isBacked
 }
 
 // A subject is one field, then and now.

@@ -66,8 +66,10 @@ func (r run) example(f field) any {
 // A slot is the same place in every region that has it.
 type slot struct {
 	byRegion []run
-	score    float64
-	outcome  Outcome
+	// others counts the further values that stand in the same way, as in teasers for other pages.
+	others  int
+	score   float64
+	outcome Outcome
 }
 
 // What counts for a slot. It must lead any other by leadNeeded.
@@ -179,6 +181,8 @@ func (j *job) slots(f field, regions []region, q query) (slots []*slot) {
 			}
 			if s.byRegion[i] == nil {
 				s.byRegion[i] = found
+			} else if s.byRegion[i][0].leaf.key != first.leaf.key {
+				s.others++
 			}
 		}
 	}
@@ -306,7 +310,8 @@ func (j *job) weigh(s *slot, f field, regions []region, q query) {
 		}
 	}
 	isConstant := cue.n >= fewPairs && len(values) == 1 && len(was.byKey) > 1 && near.value() < veryNear
-	if isConstant || lent.value() > 0.5 && near.value() < 1 || q.scattered && sized.sum == 0 {
+	isTeaser := s.others >= 2*cue.n && !q.repeats && near.value() < veryNear
+	if isConstant || isTeaser || lent.value() > 0.5 && near.value() < 1 || q.scattered && sized.sum == 0 {
 		return
 	}
 	isForeign := labelled.value() > 0.5 // under a label that is not the field's

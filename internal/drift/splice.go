@@ -52,8 +52,8 @@ func (w *workshop) splice(jobs []*job) (_ *syntax.Template, changed bool) {
 	for _, segment := range syntax.Clone(w.segments) {
 		had := boundNames(segment.Body)
 		fails := segment.Required && w.failsOften(segment)
-		if len(had) > 0 {
-			required[had[0]] = required[had[0]] || segment.Required
+		for _, name := range had {
+			required[name] = required[name] || segment.Required
 		}
 		unbind(segment.Body, "", retired)
 		has := boundNames(segment.Body)
@@ -62,7 +62,6 @@ func (w *workshop) splice(jobs []*job) (_ *syntax.Template, changed bool) {
 		}
 		if segment.Required = segment.Required && !fails; len(has) > 0 {
 			rank = max(rank, slices.Index(order, has[0]))
-			required[had[0]] = required[had[0]] && !segment.Required
 		}
 		pieces = append(pieces, piece{segment, rank})
 	}
@@ -83,7 +82,7 @@ func (w *workshop) splice(jobs []*job) (_ *syntax.Template, changed bool) {
 			pieces = append(pieces, piece{segment, rank})
 		}
 		// What told this kind of page from others must go on doing so.
-		if main := j.best.segments[0]; required[j.Name] && !j.best.afterOld && !w.failsOften(main) {
+		if main := j.best.segments[0]; required[j.Name] && len(j.best.segments) == 1 && !j.best.afterOld && !w.failsOften(main) {
 			main.Required = true
 		}
 	}

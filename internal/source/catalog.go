@@ -20,6 +20,8 @@ type Options struct {
 	// Settings may change how a source fetches, as command-line flags do.
 	Settings func(fetch.Settings) (fetch.Settings, error)
 	Hooks    fetch.Hooks
+	// AutoRepair and Unwatched set, for every source, what is done about drift.
+	AutoRepair, Unwatched bool
 }
 
 // A Catalog opens the sources of a Config as they are asked for. It and they

@@ -47,6 +47,7 @@ type Definition struct {
 
 	MaxAge      *duration `toml:"max_age"`
 	FollowDepth *int      `toml:"follow_depth"`
+	AutoRepair  bool      `toml:"auto_repair"`
 
 	KeyCase  string         `toml:"key_case"`
 	KeySpace string         `toml:"key_space"`

@@ -110,17 +110,21 @@ func (s *Source) Get(ctx context.Context, key string, policy Policy) (Answer, er
 		return stored, nil
 	}
 
-	fresh, err := s.extract(ctx, address)
-	fresh.Source, fresh.Key, fresh.VersionID = s.Name, key, version.id
+	fresh, err := s.ask(ctx, version.Watch, address, object)
+	fresh.Source, fresh.Key = s.Name, key
+	drifted, isDrift := errors.AsType[*driftError](err)
 	_, isIncomplete := errors.AsType[*incompleteError](err)
 	switch {
 	case ctx.Err() != nil:
 		return Answer{}, ctx.Err()
 	case err == nil:
 		return fresh, s.db.Write(ctx, func(tx *store.Tx) error { return tx.SaveObject(ctx, fresh.Object) })
-	case mayUseStored && isSiteFailure(err):
+	case mayUseStored && (isDrift || isSiteFailure(err)):
 		stored.Stale = err
 		return stored, nil
+	case isDrift:
+		fresh.Warnings = append(fresh.Warnings, drifted.Error()+"; that is left out, and the record was not stored")
+		return fresh, nil
 	case isIncomplete:
 		fresh.Warnings = append(fresh.Warnings, "the record is incomplete and was not stored")
 		return fresh, nil

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/websift/websift/internal/crawl"
+	"github.com/websift/websift/internal/store"
+	"github.com/websift/websift/internal/userfile"
+	"github.com/websift/websift/internal/watch"
+)
+
+// driftFlags belong to the commands that keep stored records up to date.
+type driftFlags struct{ autoRepair, unwatched bool }
+
+func (f *driftFlags) add(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.autoRepair, "auto-repair", false, "if the site has changed, repair the template in the database and go on")
+	cmd.Flags().BoolVar(&f.unwatched, "no-drift-check", false, "store whatever the template's file finds, even over good values")
+	cmd.MarkFlagsMutuallyExclusive("auto-repair", "no-drift-check")
+}
+
+// noteDrift ends a crawl's summary, whichever of its processes saw the drift.
+func noteDrift(ctx context.Context, a *app, db *store.DB, c store.Crawl, causes []store.Cause) error {
+	if c.Template == "" || c.State == store.CrawlRunning {
+		return nil
+	}
+	status, err := db.Drift(ctx, c.Template)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	isHeld := slices.ContainsFunc(causes, func(cause store.Cause) bool { return cause.Cause == crawl.CauseHeld })
+	switch {
+	case status.CheckedAt.Before(c.StartedAt) && !isHeld:
+	case status.Status == store.DriftDrifting:
+		a.notef("The template has drifted. Run the same command with --auto-repair or a mended template, or with --no-drift-check to store what it finds.")
+		a.noMatch()
+	case isHeld:
+		a.notef("Pages that are held back keep their stored records. The same command visits them again, and with --no-drift-check stores what it finds.")
+	case status.Status == store.DriftRepaired:
+		a.notef("A repair of the template is in force; websift repair TEMPLATE --db DB prints it.")
+	}
+	return nil
+}
+
+// storedRepair writes the repair that a database has for a template.
+func storedRepair(a *app, database string, args []string, path string) error {
+	if len(args) > 1 {
+		return errors.New("with --db the repair is made already, so it takes no pages")
+	}
+	text, err := userfile.Text(args[0])
+	if err != nil {
+		return err
+	}
+	db, err := store.OpenExisting(a.ctx, database)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	repaired, report, err := watch.Suggestion(a.ctx, db, text)
+	if err != nil {
+		return err
+	}
+	if repaired == "" {
+		a.warnf("%s has no repair of %s as it is now written", db, args[0])
+		a.noMatch()
+		return nil
+	}
+	if err := putTemplate(a, repaired, path); err != nil {
+		return err
+	}
+	a.notef("%s", report)
+	return nil
+}

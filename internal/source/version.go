@@ -1,0 +1,151 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/fetch"
+	"github.com/websift/websift/internal/page"
+	"github.com/websift/websift/internal/record"
+	"github.com/websift/websift/internal/store"
+	"github.com/websift/websift/internal/watch"
+)
+
+// A version is the source's templates as the database knows them.
+type version struct {
+	*watch.Watch
+	// since is when the last of the followed templates was first seen.
+	since time.Time
+}
+
+// made reports whether these templates made the object, rather than ones that
+// have been edited since.
+func (v *version) made(object store.Object) bool {
+	return v.Edition().Made(object.VersionID) && !object.FetchedAt.Before(v.since)
+}
+
+// currentVersion stores the root template under the source's name, and the
+// others under names that begin with it.
+func (s *Source) currentVersion(ctx context.Context) (*version, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.version != nil {
+		return s.version, nil
+	}
+	var current version
+	var root store.Template
+	bundle := s.templates.Bundle()
+	err := s.db.Write(ctx, func(tx *store.Tx) (err error) {
+		root, err = tx.SaveTemplate(ctx, store.Template{Name: s.Name, Text: bundle.Text(), Shape: s.Shape()})
+		for file, text := range bundle.Files {
+			if err != nil || file == bundle.Root {
+				continue
+			}
+			var followed store.Template
+			followed, err = tx.SaveTemplate(ctx, store.Template{Name: s.Name + "/" + path.Base(file), Text: text})
+			if followed.CreatedAt.After(current.since) {
+				current.since = followed.CreatedAt
+			}
+		}
+		return err
+	})
+	if err == nil {
+		current.Watch, err = watch.Open(ctx, s.db, root, bundle, watch.Options{
+			Off: s.options.Unwatched, AutoRepair: s.options.AutoRepair || s.AutoRepair, Recall: s.recall, Warn: s.options.Hooks.Warn,
+		})
+	}
+	if err == nil {
+		s.version = &current
+	}
+	return s.version, err
+}
+
+// recalled is fewer than a crawl's, as one answer must not wait for them.
+const recalled = 200
+
+func (s *Source) recall(ctx context.Context, versionID int64) (records []record.Record, err error) {
+	objects, err := store.Collect(s.db.Objects(ctx, s.Name, recalled))
+	for _, object := range objects {
+		if object.VersionID == versionID {
+			records = append(records, record.Record{Source: object.URL, Fields: object.Fields})
+		}
+	}
+	return records, err
+}
+
+// A driftError comes with an answer from which doubtful fields have been taken.
+type driftError struct{ fields []string }
+
+func (e *driftError) Error() string {
+	return "the template no longer finds " + strings.Join(e.fields, ", ")
+}
+
+// ask gets a fresh answer, and checks it against the stored one, if any.
+func (s *Source) ask(ctx context.Context, w *watch.Watch, address string, stored store.Object) (Answer, error) {
+	response, err := s.download(ctx, address)
+	if err != nil {
+		return Answer{}, err
+	}
+	p, err := response.Page()
+	if err != nil {
+		return Answer{}, err
+	}
+	if err := w.Recall(ctx); err != nil {
+		return Answer{}, err
+	}
+	p.Source = fetch.Redact(address)
+	doc := element.Scan(p.HTML)
+	defer doc.Release()
+	for { // again after a repair, of which there are few
+		edition := w.Edition()
+		answer, err := s.extract(ctx, edition, response, p, doc)
+		if err != nil && !errors.Is(err, ErrNoMatch) {
+			return answer, err
+		}
+		again, drift := review(ctx, w, edition, p, doc, stored, &answer)
+		if !again {
+			return answer, errors.Join(err, drift)
+		}
+	}
+}
+
+// review reports whether the template has been repaired. If not, it takes from
+// the answer what has drifted.
+func review(ctx context.Context, w *watch.Watch, edition *watch.Edition, p page.Page, doc *element.Doc, stored store.Object, answer *Answer) (again bool, err error) {
+	var was, now []record.Object
+	if stored.URL == p.Source && edition.Made(stored.VersionID) {
+		was = []record.Object{stored.Fields}
+	}
+	if answer.Fields != nil {
+		now = []record.Object{answer.Fields}
+	}
+	if !edition.IsWatched() {
+		if now == nil {
+			return false, nil
+		}
+		return false, w.AllClear(ctx, true)
+	}
+	sighting, batch := edition.Inspect(p, doc, was, now), edition.NewBatch()
+	batch.Add(sighting, p)
+	verdict, err := w.Review(ctx, batch, false)
+	if err != nil || verdict.Superseded || now == nil {
+		return err == nil && verdict.Superseded, err
+	}
+	spoilt := verdict.Spoilt(sighting)
+	if spoilt == nil {
+		return false, w.AllClear(ctx, sighting.Known)
+	}
+	for i, field := range answer.Fields {
+		if _, isList := field.Value.([]any); slices.Contains(spoilt, field.Name) {
+			if answer.Fields[i].Value = nil; isList {
+				answer.Fields[i].Value = []any{}
+			}
+		}
+	}
+	return false, &driftError{spoilt}
+}
