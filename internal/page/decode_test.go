@@ -19,6 +19,12 @@ func TestDecode(t *testing.T) {
 		{"UTF-16 by label", "\x00<\x00p\x00>\x00\xe9", "utf-16be", "<p>é"},
 		{"declared", "<html><meta charset=koi8-r>\xc4\xc1", "", "<html><meta charset=koi8-r>да"},
 		{"declared in a fragment", "<meta charset=koi8-r>\xc4\xc1", "", "<meta charset=koi8-r>да"},
+		{"declared late", long + "<meta charset=shift_jis>\x93\xfa", "", long + "<meta charset=shift_jis>日"},
+		{"declared in a comment", "<!-- <meta charset=koi8-r> -->\xe9", "", "<!-- <meta charset=koi8-r> -->é"},
+		{"declared as XML", `<?xml version="1.0" encoding="koi8-r"?><p>` + "\xc4\xc1", "", `<?xml version="1.0" encoding="koi8-r"?><p>да`},
+		{"UTF-16 that is none", "<html><meta charset=utf-16>é\xe9", "", "<html><meta charset=utf-16>é\ufffd"},
+		{"undeclared after a long ASCII start", long + "caf\xe9", "", long + "café"},
+		{"UTF-8 with a stray byte", long + "é \xa9", "", long + "é \ufffd"},
 		{"stale declaration", "<html><meta charset=latin1>é", "", "<html><meta charset=latin1>é"},
 		{"seven-bit encoding", "<html><meta charset=iso-2022-jp>\x1b$BF|\x1b(B", "", "<html><meta charset=iso-2022-jp>日"},
 		{"undeclared", "<p>caf\xe9 \x80 5", "", "<p>café € 5"},
@@ -52,11 +58,20 @@ func TestNewRefusesAndDoubts(t *testing.T) {
 	}
 	for body, want := range map[string]string{
 		"<p>1 < 2": "", "<p>open": "", `<p><a href="x`: "truncated", "<p>a</": "truncated",
-		"<html><meta charset=utf-8>caf\xe9.": "--encoding",
+		"<html><meta charset=utf-8>caf\xe9.": "--encoding", "<meta charset=latin1>caf\xe9": "",
+		"<p>\x93\xfa\x96\x7b": "declares no encoding", "<meta charset=euc-jp>\x93\xfa\x96\x7b": "not EUC-JP",
 	} {
 		p, err := New("p", "", []byte(body), "")
 		if err != nil || !strings.Contains(p.Doubt, want) || want == "" && p.Doubt != "" {
 			t.Errorf("%q: doubt %q, %v; want %q", body, p.Doubt, err, want)
+		}
+	}
+}
+
+func TestNewDoubtsAServersDefaultCharset(t *testing.T) {
+	for body, want := range map[string]bool{"<p>café": true, "<p>cafe": false, "<p>caf\xe9": false} {
+		if p, err := New("p", "", []byte(body), "text/html; charset=ISO-8859-1"); err != nil || (p.Doubt != "") != want {
+			t.Errorf("%q: doubt %q, %v", body, p.Doubt, err)
 		}
 	}
 }

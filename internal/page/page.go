@@ -5,7 +5,6 @@ package page
 import (
 	"bytes"
 	"errors"
-	"fmt"
 )
 
 // ErrEmpty marks an input with nothing but white space in it.
@@ -26,18 +25,16 @@ type Page struct {
 // New makes a page of the bytes of a file or response, which it may keep.
 // The label is as for Decode.
 func New(source, url string, body []byte, label string) (Page, error) {
-	html, damaged, err := decode(body, label)
+	html, doubt, err := decode(body, label)
 	if err != nil {
 		return Page{Source: source}, err
 	}
-	p := Page{Source: source, URL: url, HTML: html}
+	p := Page{Source: source, URL: url, HTML: html, Doubt: doubt}
 	switch {
 	case len(bytes.TrimSpace(html)) == 0:
 		return Page{Source: source}, ErrEmpty
 	case endsInsideTag(html):
 		p.Doubt = "the page seems truncated: it ends inside a tag"
-	case damaged:
-		p.Doubt = fmt.Sprintf("bytes that are not UTF-8 were read as %c; if the page has another encoding, name it with --encoding", '\ufffd')
 	}
 	return p, nil
 }

@@ -123,7 +123,7 @@ func TestErrorsNameFileAndLine(t *testing.T) {
 		{names, "n.csv", "id,name\n1,\"Mug\n2,Plate\n", "n.csv:2: a quoted cell is not closed"},
 		{names, "n.csv", "id;label\n1;Mug", "n.csv:1: no column is headed name"},
 		{names, "n.jsonl", `{"label":"Mug"}`, "no object has a value under the key name"},
-		{names, "n.txt", strings.Repeat("a\n", 600) + "caf\xe9\n", "n.txt:601: this line is not in the encoding"},
+		{names, "n.txt", "é\n" + strings.Repeat("a\n", 599) + "caf\xe9\n", "n.txt:601: this line is not in the encoding"},
 		{names, "n.txt", "\x89PNG\r\n\x1a\n\x00", "n.txt: binary data"},
 		{names, "n.xlsx", "PK\x03\x04", "not a readable xlsx workbook"},
 	} {
