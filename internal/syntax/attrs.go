@@ -191,5 +191,21 @@ func (p *parser) tagAttrs(tok token, n *Node) error {
 			return err
 		}
 	}
+	if len(n.Binds) > 0 {
+		p.warnOfBareOptions(tok, n.Binds[0].Attr)
+	}
 	return nil
+}
+
+// warnOfBareOptions finds a variable's options on a tag that binds an
+// attribute, where they would be ignored like any other attribute.
+func (p *parser) warnOfBareOptions(tok token, bound string) {
+	for _, attr := range tok.attrs() {
+		// An <input> has a type of its own.
+		if attr.Name == "type" && slices.Contains([]string{"int", "price"}, attr.Value) ||
+			attr.Name == "type" && bound != "value" && slices.Contains([]string{"number", "date", "url"}, attr.Value) ||
+			slices.Contains([]string{"regex", "sub", "format", "follow"}, attr.Name) {
+			p.warn(attr.pos, "did you mean "+attr.Name+":"+bound+"?", "%s has no effect", attr.Name)
+		}
+	}
 }

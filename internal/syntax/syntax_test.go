@@ -69,6 +69,16 @@ func TestErrors(t *testing.T) {
 	}
 }
 
+func TestWarnsOfAnOptionThatNamesNoAttribute(t *testing.T) {
+	for source, want := range map[string]int{
+		"<a bind:href=l regex=x>": 1, "<time type=date bind:datetime=d>": 1, "<input type=date bind:value=d>": 0, "<a format=x>": 0,
+	} {
+		if got := parse(t, source).Warnings; len(got) != want {
+			t.Errorf("%s: got %v, want %d warnings", source, got, want)
+		}
+	}
+}
+
 func TestWarnings(t *testing.T) {
 	for source, want := range map[string]string{
 		"<varaible name=v>":                       "did you mean <variable>?",
