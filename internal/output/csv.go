@@ -58,7 +58,7 @@ func (*csvFile) end() error { return nil }
 // that already has the protecting apostrophe counts too, so that Unprotect
 // can tell the two apart.
 func looksLikeFormula(text string) bool {
-	if isDecimal(text) {
+	if text == "-" || isDecimal(text) {
 		return false
 	}
 	text = strings.TrimLeftFunc(text, func(r rune) bool { return r == '\'' || unicode.IsSpace(r) })

@@ -31,6 +31,12 @@ func write(t *testing.T, format string, shape record.Shape, options Options, fie
 	return out.String(), err
 }
 
+func TestALoneDashIsNoFormula(t *testing.T) {
+	if looksLikeFormula("-") || !looksLikeFormula("-A1") {
+		t.Error("only a dash with something after it is computed")
+	}
+}
+
 func TestTextFormats(t *testing.T) {
 	title := record.Column{Name: "title"}
 	tags := record.Column{Name: "tags", Kind: record.List}
