@@ -24,8 +24,9 @@ import (
 //
 // Lists go into slices, and objects into structs or maps. Text is converted to
 // a number, a [Price] or a [time.Time] as by type= in a template, and passed to
-// an [encoding.TextUnmarshaler]. An absent value gives the zero value, so use a
-// pointer to tell the two apart.
+// an [encoding.TextUnmarshaler]. A time of day is kept only from text in the
+// form of ISO 8601 or [time.RFC1123Z]. An absent value gives the zero value, so
+// use a pointer to tell the two apart.
 func (r Record) Unmarshal(v any) error {
 	target := reflect.ValueOf(v)
 	if target.Kind() != reflect.Pointer || target.IsNil() {
@@ -139,6 +140,9 @@ func assignConverted(to reflect.Value, text string) error {
 	case to.Type() == reflect.TypeFor[Price]():
 		as = record.Price
 	case to.Type() == reflect.TypeFor[time.Time]():
+		if assignDate(to, text) == nil { // type=date would drop the time of day
+			return nil
+		}
 		as = record.Date
 	case !readsItself && (to.CanInt() || to.CanUint()):
 		as = record.Int
@@ -159,7 +163,7 @@ func assignConverted(to reflect.Value, text string) error {
 
 // assignDate takes a date with no zone to be in UTC.
 func assignDate(to reflect.Value, date string) error {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly, "2006-01", "2006"} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.RFC1123Z, time.DateOnly, "2006-01", "2006"} {
 		if t, err := time.Parse(layout, date); err == nil {
 			to.Set(reflect.ValueOf(t))
 			return nil

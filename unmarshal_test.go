@@ -86,3 +86,11 @@ func TestUnmarshalRefusesWhatWouldBeWrong(t *testing.T) {
 		}
 	}
 }
+
+func TestUnmarshalKeepsTheTimeOfDay(t *testing.T) {
+	var got struct{ At time.Time }
+	err := websift.Record{Fields: map[string]any{"at": "2024-01-31T23:30:00-05:00"}}.Unmarshal(&got)
+	if want := time.Date(2024, 2, 1, 4, 30, 0, 0, time.UTC); err != nil || !got.At.Equal(want) {
+		t.Errorf("got %v, %v; want %v", got.At, err, want)
+	}
+}
