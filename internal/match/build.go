@@ -152,10 +152,8 @@ func (b *builder) bind(n *syntax.Node, v *value, from, to int) {
 	for _, out := range v.outputs {
 		value, err := b.reader.convert(v, out, text, found)
 		accepted := b.accepts(out.target)
-		if err != nil {
-			if value = nil; accepted {
-				b.warn(out.path + ": " + err.Error())
-			}
+		if err != nil && accepted {
+			b.warn(out.path + ": " + err.Error())
 		}
 		binding := Binding{out.name, out.path, b.item, n, v.Attr, from, to, value, v.Converts()}
 		if b.onBinding != nil {

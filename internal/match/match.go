@@ -37,7 +37,7 @@ type Result struct {
 	Doc *element.Doc
 	// Matches is empty if the page did not match.
 	Matches []Match
-	// Warnings names values that were lost, and why.
+	// Warnings names values that were lost or are doubtful, and why.
 	Warnings []string
 }
 

@@ -2,11 +2,13 @@ package match
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
@@ -118,11 +120,28 @@ func (r *reader) text(v *value, from, to int) string {
 		return element.Canonical(text)
 	case v.typ == record.HTML:
 		return r.doc.HTML(from, to)
+	case v.regex != nil || v.sub != nil: // expressions are written for the plain text
+	case v.typ == record.Price:
+		all, standing := r.doc.Figures(from, to, true, false), r.doc.Figures(from, to, true, true)
+		if standing != all && record.StatesPrice(standing, r.context(v)) {
+			return standing
+		}
+		return all
+	case v.typ == record.Int || v.typ == record.Number:
+		return r.doc.Figures(from, to, false, false)
 	}
 	return r.doc.Visible(from, to)
 }
 
+func (r *reader) context(v *value) record.Context {
+	if r.language == nil {
+		r.language = new(r.doc.Language())
+	}
+	return record.Context{Format: v.Format, Language: *r.language, URL: r.baseURL()}
+}
+
 // convert returns the value of one output; found is where the expression matched.
+// A doubtful value comes together with an error.
 func (r *reader) convert(v *value, out output, text string, found []int) (any, error) {
 	if v.regex != nil {
 		whole := text
@@ -145,10 +164,12 @@ func (r *reader) convert(v *value, out output, text string, found []int) (any, e
 	case v.typ == record.Text || v.typ == record.HTML:
 		return text, nil
 	}
-	if r.language == nil {
-		r.language = new(r.doc.Language())
+	converted, err := record.Convert(text, v.typ, r.context(v))
+	if price, ok := converted.(money.Price); ok {
+		if why := record.PriceDoubt(text, price, r.context(v)); why != "" {
+			return price, errors.New(why)
+		}
 	}
-	converted, err := record.Convert(text, v.typ, record.Context{Format: v.Format, Language: *r.language, URL: r.baseURL()})
 	if url, ok := converted.(string); ok && v.Follow != "" {
 		return Link{url, v.Follow}, err
 	}

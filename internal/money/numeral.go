@@ -145,10 +145,33 @@ func ungroup(text string) (string, bool) {
 // scaleAt reads a word such as "million" at text[i], after optional space, and
 // returns its power of ten. A single letter counts in "5 M€", and if letters
 // is set, where it touches the number or is a capital that ends the text.
+// A larger word multiplies it, as in "hundred thousand" and "千万".
 func scaleAt(text string, i int, letters bool) (power, end int) {
+	power, end = scaleWordAt(text, i, letters)
+	if power == 0 {
+		return 0, i
+	}
+	if next, nextEnd := scaleWordAt(text, end, false); next > power {
+		return power + next, nextEnd
+	}
+	return power, end
+}
+
+func scaleWordAt(text string, i int, letters bool) (power, end int) {
 	start := skipSpace(text, i)
 	r, size := utf8.DecodeRuneInString(text[start:])
 	switch r {
+	case '十', '百', '십', '백':
+		if next, end := scaleWordAt(text[:min(start+2*size, len(text))], start+size, false); next >= 4 {
+			if r == '百' || r == '백' {
+				next++
+			}
+			return next + 1, end
+		}
+	case '兆': // alone it can also mean "mega"
+		if next := runeAt(text, start+size); next == '円' || locale.Digit(next) != 0 {
+			return 12, start + size
+		}
 	case '千', '천':
 		return 3, start + size
 	case '万', '萬', '만':
@@ -172,14 +195,14 @@ func scaleAt(text string, i int, letters bool) (power, end int) {
 	case "lakh", "lakhs", "lac", "lacs":
 		power = 5
 	case "m", "mn", "mln", "mio", "million", "millions", "millionen", "millones", "millón", "milioni",
-		"milione", "milhões", "milhão", "miljoen", "milyon", "млн", "миллион", "миллиона", "миллионов", "juta", "jt", "triệu":
+		"milione", "milhões", "milhão", "miljoen", "miljoner", "millioner", "milionów", "milyon", "млн", "миллион", "миллиона", "миллионов", "juta", "jt", "triệu":
 		power = 6
 	case "crore", "crores", "cr":
 		power = 7
 	case "b", "bn", "billion", "mrd", "mld", "milliard", "milliards", "milliarde", "milliarden",
-		"miliardi", "miljard", "bilhões", "млрд", "миллиард", "миллиарда", "миллиардов", "miliar", "tỷ":
+		"miliardi", "miliardo", "miljarder", "bilhão", "miljard", "bilhões", "млрд", "миллиард", "миллиарда", "миллиардов", "miliar", "tỷ":
 		power = 9
-	case "trillion", "tn", "трлн":
+	case "trillion", "billionen", "billones", "billón", "biljoen", "tn", "трлн":
 		power = 12
 	default:
 		return 0, i

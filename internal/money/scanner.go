@@ -406,7 +406,7 @@ func (s *scanner) decimalMark(c *candidate, code string) byte {
 			return usual
 		}
 	}
-	if c.power != 0 && c.power != 4 && c.power != 8 { // "$1.234 billion"
+	if c.power != 0 && runeAt(s.text, skipSpace(s.text, c.end)) < '\u3000' { // "$1.234 billion"
 		if usual == 0 {
 			return '.'
 		}

@@ -62,25 +62,6 @@ func abbreviate(text string) string {
 	return fmt.Sprintf("%.*s…", most, text)
 }
 
-func readPrice(text string, context Context) (money.Price, error) {
-	hints := money.Hints{Language: context.Language, URL: context.URL}
-	if context.Format != "" {
-		format := locale.Parse(context.Format)
-		hints.Decimal = format.DecimalMark()
-		if format.Region != "" { // format=en-CA says whose dollars these are
-			hints.URL = ""
-		}
-		if format.Region != "" || format.Language != locale.Parse(context.Language).Language {
-			hints.Language = context.Format
-		}
-	}
-	price, ok := money.Parse(text, hints)
-	if !ok {
-		return price, errors.New("holds no price")
-	}
-	return price, nil
-}
-
 // readURL keeps a relative address as written where the page's own is unknown.
 func readURL(text, base string) (string, error) {
 	resolved, ok := page.Resolve(base, text)

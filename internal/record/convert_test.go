@@ -44,6 +44,23 @@ func TestConvertNumbers(t *testing.T) {
 	checkConvert(t, Int, Context{Language: "en"}, map[string]string{"1.234": "!not a whole number"})
 }
 
+func TestConvertScalesAndSigns(t *testing.T) {
+	checkConvert(t, Number, Context{}, map[string]string{
+		"5 hundred thousand": "500000", "5百万": "5000000", "2千万": "20000000", "3十万": "300000", "1.5万亿": "1500000000000",
+		"5 mil millones": "5000000000", "2 Billionen": "2000000000000", "5兆円": "5000000000000", "5兆": "!multiplied", "5 billions": "!multiplied",
+		"‑5": "-5", "($1,234.50)": "!negative", "-$1,234.50)": "-1234.50", "1,234.50-": "!negative",
+	})
+	checkConvert(t, Number, Context{Language: "de"}, map[string]string{"1 Billion": "!multiplied"})
+}
+
+func TestConvertTakesThePriceThatIsAsked(t *testing.T) {
+	const want = `{"amount":"19","currency":"USD"}`
+	checkConvert(t, Price, Context{}, map[string]string{
+		"Was $24 now $19": want, "Save $5 $19": want, "List price: $24, $19": want, "$5 off $19": want, "$19, was $24": want, "Was $19": want,
+		"1億2千万円": `{"amount":"120000000","currency":"JPY"}`, "99c": "!cents", "50 cents": "!cents",
+	})
+}
+
 func TestConvertDates(t *testing.T) {
 	const day = "1927-01-10"
 	checkConvert(t, Date, Context{}, map[string]string{
@@ -58,6 +75,7 @@ func TestConvertDates(t *testing.T) {
 		"01/02/2024": "!format=dmy", "31/01/24": "!two-digit", "30 February 2024": "!no day 30", "2024-13-01": "!month 13",
 		"10–12 May 2020": "!more than one", "May 10-12, 2020": "!more than one", "3 to 5 May 2020": "!more than one",
 		"1 May 2020 - 3 June 2021": "!more than one", "May 2020 - June 2020": "!more than one", "3 listopada 2020": "!format=pl",
+		"5 or 6 May 2020": "!more than one", "3 May 1200 BC": "!before the year 1",
 		"10 January": "!no date", "yesterday": "!no date", "Pro 2020": "!no date", "1990-95": "!no date",
 	})
 	checkConvert(t, Date, Context{Language: "en"}, map[string]string{"01/02/2024": "!ambiguous"})

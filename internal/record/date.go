@@ -178,6 +178,9 @@ func (r dateReader) read(tokens []dateToken) (string, error) {
 			return "", errManyDates
 		}
 		found, i = date, i+length
+		if i < len(tokens) && (tokens[i].word == "bc" || tokens[i].word == "bce") {
+			return "", errors.New("is before the year 1: use type=text")
+		}
 	}
 	if found == "" {
 		return "", errNoDate
@@ -191,7 +194,7 @@ func continuesRange(tokens []dateToken, i int) bool {
 	if i > 0 && strings.ContainsAny(tokens[i].gap, "-–—/&") && (tokens[i-1].isShort() || tokens[i-1].sure) {
 		return true
 	}
-	links := []string{"to", "and", "until", "bis", "und", "au", "et", "al", "a", "y", "tot"}
+	links := []string{"to", "and", "or", "until", "bis", "und", "au", "et", "al", "a", "y", "tot"}
 	return i > 1 && slices.Contains(links, tokens[i-1].word) && (tokens[i-2].isShort() || tokens[i-2].sure)
 }
 

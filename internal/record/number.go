@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,6 +17,9 @@ import (
 // readNumber reads the one number of a text such as "3,427 km (2011 est.)" and
 // returns it in JSON's spelling.
 func readNumber(text string, whole bool, context Context) (string, error) {
+	if strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") && strings.ContainsFunc(text, isCurrencySymbol) && !strings.ContainsFunc(text, unicode.IsLetter) {
+		return "", errors.New("may be negative: if brackets mean a loss, add " + bracketsToMinus + ", or else pick the number with regex=")
+	}
 	if outside := withoutRemarks(text); firstDigit(outside, 0) >= 0 {
 		text = outside
 	}
@@ -40,8 +44,11 @@ func readNumber(text string, whole bool, context Context) (string, error) {
 	if power == 0 {
 		power = scale(before, amount, after)
 	}
-	if word, _, _ := strings.Cut(strings.TrimSpace(after), " "); power == 0 && slices.Contains([]string{"k", "mil", "dozen"}, word) {
+	if word, _, _ := strings.Cut(strings.TrimSpace(after), " "); isUnclearScale(word, power, context) {
 		return "", fmt.Errorf("may be multiplied by %q: take the digits alone with regex=, or spell it out with sub=", word)
+	}
+	if after == "-" || after == "−" {
+		return "", errors.New("may be negative: move the sign to the front with sub=, or pick the number with regex=")
 	}
 	if number.Ambiguous != 0 {
 		switch mark := decimalMark(context); {
@@ -70,6 +77,15 @@ func readNumber(text string, whole bool, context Context) (string, error) {
 		amount = "-" + amount
 	}
 	return amount, nil
+}
+
+// isUnclearScale reports a word after a number that could multiply it by
+// another power of ten than the one read.
+func isUnclearScale(word string, power int, context Context) bool {
+	if strings.EqualFold(word, "billion") { // 10¹² in these languages
+		return slices.Contains([]string{"de", "fr", "da", "nb", "no"}, locale.Parse(cmp.Or(context.Format, context.Language)).Language)
+	}
+	return power == 0 && slices.Contains([]string{"k", "mil", "dozen", "billions", "trillions", "Bio.", "兆"}, word)
 }
 
 func decimalMark(context Context) byte {
@@ -178,5 +194,5 @@ func isNegative(before string) bool {
 	}
 	sign, size := utf8.DecodeLastRuneInString(before)
 	r, _ := utf8.DecodeLastRuneInString(before[:len(before)-size])
-	return (sign == '-' || sign == '–' || sign == '－') && !unicode.IsLetter(r)
+	return strings.ContainsRune("-‐‑‒–﹣－", sign) && !unicode.IsLetter(r)
 }

@@ -1,0 +1,66 @@
+package element
+
+import "strings"
+
+const digits = "0123456789"
+
+// Figures is Visible for reading a number. Digits that only markup parts do not
+// run together, as a page sets them apart by style: 10<sup>6</sup> is "10⁶".
+// In a price, two such digits are the cents, and are raised too. With
+// skipStruck, text that is struck through is left out.
+func (d *Doc) Figures(from, to int, price, skipStruck bool) string {
+	if to == from+1 && d.Elements[from].IsText() {
+		return d.readerText(from)
+	}
+	var b strings.Builder
+	next, struck, raised, parted := from, 0, false, false
+	d.eachVisible(from, to, func(i int, space bool) {
+		for ; next < i; next++ {
+			if e := d.Elements[next]; !e.IsText() && e.Code != Comment {
+				parted = true
+				switch d.Name(next) {
+				case "del", "s", "strike":
+					struck++
+				case "/del", "/s", "/strike":
+					struck = max(struck-1, 0)
+				case "sup":
+					raised = true
+				case "/sup":
+					raised = false
+				}
+			}
+		}
+		if skipStruck && struck > 0 {
+			b.WriteByte(' ')
+			return
+		}
+		text, before := d.readerText(i), b.String()
+		if space {
+			b.WriteByte(' ')
+		} else if parted && before != "" && before[len(before)-1]-'0' < 10 {
+			text = setApart(before, text, price, raised)
+		}
+		b.WriteString(text)
+		parted = false
+	})
+	return strings.TrimSpace(b.String())
+}
+
+// setApart keeps the digits that start text from extending the number before it.
+func setApart(before, text string, price, raised bool) string {
+	rest := strings.TrimLeft(text, digits)
+	lead := text[:len(text)-len(rest)]
+	goesOn := len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') && rest[1]-'0' < 10
+	end := len(before)
+	hasCents := end > 2 && (before[end-3] == '.' || before[end-3] == ',')
+	switch {
+	case lead == "":
+		return text
+	case raised && !goesOn, price && len(lead) == 2 && !goesOn && !hasCents:
+		superscripts := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
+		return strings.Map(func(r rune) rune { return superscripts[r-'0'] }, lead) + rest
+	case price && !hasCents && len(lead) == 1:
+		return text // some shops give each digit a tag
+	}
+	return " " + text
+}
