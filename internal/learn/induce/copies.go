@@ -63,7 +63,8 @@ func (f *field) comparable() []string {
 // isCopyOf reports whether nearly every value of f is the other's, perhaps cut
 // short or set in fixed words: "Reviews of X".
 func (f *field) isCopyOf(other *field, texts map[*field][]string) bool {
-	if f.isList() && f.columns() > other.columns() {
+	// An address is no copy of the title that it was made from.
+	if f.isAddress() != other.isAddress() || f.isList() && f.columns() > other.columns() {
 		return false
 	}
 	allowed := f.filled() / 10
@@ -94,7 +95,7 @@ func (f *field) isCopyOf(other *field, texts map[*field][]string) bool {
 		return share >= 0.9 && (f.varies() || !other.varies())
 	}
 	// The window's title strings together what the page shows apart.
-	return f.name == "page_title" && other.headline || share >= 0.9 && len(frames) > 2 && f.varies() && !hasDigit(frame) && f.named != fromLabel && f.attr() == ""
+	return f.name == "page_title" && other.headline || share >= 0.9 && len(frames) > 2 && f.varies() && !hasDigit(frame) && f.named != fromLabel && !f.isAddress()
 }
 
 func (c cell) isCutFrom(text, original string) bool {

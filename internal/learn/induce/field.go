@@ -2,7 +2,9 @@ package induce
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -62,6 +64,10 @@ func (f *field) attr() string {
 	return f.ways[0].arg
 }
 
+func (f *field) isAddress() bool {
+	return f.attr() == "href" || strings.HasSuffix(f.attr(), "src") || f.attr() != "" && f.name == "image"
+}
+
 // varies reports whether two units differ in the field.
 func (f *field) varies() bool {
 	first := f.cells[max(slices.IndexFunc(f.cells, cell.filled), 0)]
@@ -103,8 +109,8 @@ func (s *scope) try(pattern []*syntax.Node) []cell {
 		return nil
 	}
 	program, err := match.Compile(&syntax.Template{Nodes: pattern}, match.Limits{})
-	if err != nil {
-		return nil // the page has a tag or a text that a template cannot spell
+	if err != nil || !canSpell(pattern) {
+		return nil
 	}
 	cells := make([]cell, len(s.units))
 	for i, u := range s.units {
@@ -121,4 +127,18 @@ func (s *scope) try(pattern []*syntax.Node) []cell {
 		}
 	}
 	return cells
+}
+
+// canSpell reports whether a pattern's tags would be read back as tags. A page
+// is free to have one called <optional>.
+func canSpell(pattern []*syntax.Node) bool {
+	ok := true
+	syntax.Walk(pattern, func(n *syntax.Node) bool {
+		if n.Op == syntax.OpTag && element.CodeOf(n.Tag).StartTag() == element.Other {
+			t, err := syntax.Parse("", "<"+n.Tag+">")
+			ok = ok && err == nil && len(t.Warnings) == 0 && len(t.Nodes) == 1 && t.Nodes[0].Tag == n.Tag
+		}
+		return ok
+	})
+	return ok
 }

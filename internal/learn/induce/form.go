@@ -47,21 +47,40 @@ func formByPattern(pattern string) *form {
 // byForm offers the first text of the spot's form in each element around it,
 // which holds where the number of lines before it varies.
 func (p *spot) byForm(add offer) {
-	u, f := p.unit, formOf(p.text)
-	if f == nil || p.attr != "" || p.to != p.from+1 {
+	if p.attr != "" || p.to != p.from+1 {
 		return
 	}
+	u, pattern := p.unit, patternOf(p.text)
+	if pattern == "" {
+		return
+	}
+	if u.root >= 0 && !u.hasPattern(u.lo, p.at, pattern) {
+		add(locator{take: takeWhen, arg: pattern}, weights.byForm*weights.layoutName, false)
+	}
 	for _, o := range u.outers(p.at) {
-		if p.at-o.tag > maxSection {
+		if u.hasPattern(o.tag, p.at, pattern) {
 			return
 		}
-		for i := o.tag; i < p.at; i++ {
-			if u.isText(i) && formOf(u.nodes[i].text) == f {
-				return
-			}
-		}
-		add(locator{outer: o.selector, take: takeWhen, arg: f.pattern.String()}, weights.byForm*o.trust, false)
+		add(locator{outer: o.selector, take: takeWhen, arg: pattern}, weights.byForm*o.trust, false)
 	}
+}
+
+// hasPattern reports whether a text from up to to has the pattern, or may have, as the way is too long.
+func (u *unit) hasPattern(from, to int, pattern string) bool {
+	return to-from > maxSection || slices.ContainsFunc(u.nodes[from:to], func(n node) bool { return patternOf(n.text) == pattern })
+}
+
+// patternOf returns the expression of a text's form, or for "12 reviews" one
+// for any number of them, or "".
+func patternOf(text string) string {
+	if f := formOf(text); f != nil {
+		return f.pattern.String()
+	}
+	number, word, _ := strings.Cut(text, " ")
+	if number == "" || strings.Trim(number, "0123456789.,") != "" || word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		return ""
+	}
+	return `^[\d.,]+ ` + strings.TrimSuffix(word, "s") + "s?$"
 }
 
 // pairSeparators part the pairs of a text such as "Height: 2 m | Weight: 90 kg".
@@ -124,9 +143,9 @@ func (s *scope) takeInlineLabelled() {
 		if host != nil && (!host.lacks(p.spots) || len(host.ways) >= maxWays) || host == nil && !s.labelsInline(p, label) {
 			continue
 		}
-		w := &way{locator: p.locator, regex: regexp.QuoteMeta(label) + "(.*)"}
+		w := &way{locator: p.locator, regex: regexp.QuoteMeta(label) + " ?(.*)"}
 		if crowded[p.arg] {
-			w.regex = regexp.QuoteMeta(label) + "(.*?)(?:[" + pairSeparators + "][^" + pairSeparators + "]+[:：]|$)"
+			w.regex = regexp.QuoteMeta(label) + " ?(.*?) ?(?:[" + pairSeparators + "][^" + pairSeparators + "]+[:：]|$)"
 		}
 		f := s.trial(w, p.spots)
 		if f == nil {

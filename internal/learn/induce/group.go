@@ -20,6 +20,9 @@ type part struct {
 	*selector
 	// many says that it may come several times, as <dd> does after <dt>.
 	many bool
+	// core is a tag inside it that tells it from the start of the next record,
+	// where the two siblings look alike.
+	core *selector
 }
 
 // A group is the children of one element that look like the records of a list.
@@ -53,7 +56,7 @@ func (u *unit) groupIn(parent int) *group {
 	}
 	for child := range u.outermost(from, to) {
 		n := &u.nodes[child]
-		if !u.shows(child) || n.zone == noiseZone || u.isText(child) && isPunctuation(n.text) {
+		if !u.shows(child) || n.zone == noiseZone || u.isHeaderRow(child) || u.isText(child) && isPunctuation(n.text) {
 			continue
 		}
 		if children = append(children, child); len(children) > maxChildren {
@@ -135,6 +138,9 @@ func (u *unit) readGroup(parent int, sel *selector, children, leaders []int) *gr
 		if members == nil || u.alikeAcross(g.leaders[0], members[0]) {
 			break
 		}
+		if u.passes(g.leaders[0], next.selector) && !u.passes(members[0], sel) {
+			next.core = u.coreOf(members, g.leaders[0])
+		}
 		for i, tail := range tails {
 			n := 0
 			for n < len(tail) && u.fits(tail[n], next) && (n == 0 || next.many) {
@@ -200,4 +206,36 @@ func (u *unit) alikeAcross(a, b int) bool {
 		return false
 	}
 	return u.textsIn(a) > 1 || u.nodes[a].kind == u.nodes[b].kind || strings.HasPrefix(u.tag(a), "l")
+}
+
+// wrapped returns the tags inside an element that hold all of its text.
+func (u *unit) wrapped(i int) (tags []int) {
+	for at := u.nodes[u.textFrom(i, u.nodes[i].end)].parent; at > i && len(tags) < maxClimb; at = u.nodes[at].parent {
+		if u.textsIn(at) == u.textsIn(i) {
+			tags = append(tags, at)
+		}
+	}
+	return tags
+}
+
+// coreOf returns a selector that finds the text of each member, and nothing in a leader.
+func (u *unit) coreOf(members []int, leader int) *selector {
+	for _, tag := range slices.Backward(u.wrapped(members[0])) {
+		for _, sel := range u.nodes[tag].selectors {
+			inAll := !slices.ContainsFunc(members, func(member int) bool { return u.coreIn(member, sel) < 0 })
+			if inAll && u.count(sel, leader, u.textFrom(leader, u.nodes[leader].end)) == 0 {
+				return sel
+			}
+		}
+	}
+	return nil
+}
+
+func (u *unit) coreIn(member int, core *selector) int {
+	for _, tag := range slices.Backward(u.wrapped(member)) {
+		if u.passes(tag, core) {
+			return tag
+		}
+	}
+	return -1
 }

@@ -76,7 +76,7 @@ func (s *scope) roleOf(u *unit, i int, afterColon bool) role {
 			return headingRole
 		}
 	case afterColon || wordCount(text) > 5 || u.closest(i, "a") >= 0:
-	case s.common(m, 0.8) && u.leads(i):
+	case u.leads(i) && (s.common(m, 0.8) || s.common(m, 0.5) && u.tag(box) == "td" && u.inPair(box)):
 		if next := u.nextWords(i); next >= 0 && u.mark(next).units < m.units {
 			return u.leadingRole(i)
 		}

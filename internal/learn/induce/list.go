@@ -1,6 +1,7 @@
 package induce
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/websift/websift/internal/syntax"
@@ -117,9 +118,6 @@ func (s *scope) mayBeList(g *group) bool {
 	if tag := g.parts[0].tag; g.parts[0].bare() && tag != "li" && tag != "tr" && 2*otherKinds >= len(g.leaders) {
 		return false
 	}
-	if u.isHeaderRow(g.leaders[0]) {
-		labelled--
-	}
 	return ratio(labelled, len(g.leaders)) < 0.34
 }
 
@@ -176,12 +174,15 @@ func (s *scope) listScore(p *proposal, groups map[*spot]*group) float64 {
 	steady := same == 1 && len(p.spots) == len(s.units) && len(s.units) > 2
 	leader := g.parts[0]
 	marked := leader.tag == "li" || leader.tag == "a" || leader.tag == "article" || len(leader.words) > 0
+	// Two are a list where a header says so, or as the tiles in each row of a grid.
+	pair := leader.tag == "tr" && g.unit.markedHeader(g.unit.closest(g.leaders[0], "table"), g.leaders[0]) >= 0 ||
+		s.depth > 0 && marked && likeness > 0.95 && !g.isPlain()
 	switch {
 	case ratio(own, all) < 0.25: // a menu
-	case most < 3 && (!marked || steady || s.alone()):
+	case most < 3 && !pair && (!marked || steady || s.alone()):
 	case s.depth > 0 && (!g.isPlain() && likeness < 0.75 || !marked && g.size == 1 && (leader.tag == "span" || leader.tag == "div")): // the boxes of an item
 	case steady && g.isPlain() && most <= 6 && all < 30*items: // each place has a meaning of its own
-	case steady && most < 4 && !marked:
+	case steady && most < 4 && !marked && !pair:
 	default:
 		_, style := commonest(p.spots, func(at *spot) uint64 { return at.unit.nodes[at.from].style })
 		return float64(own) * p.trust / float64(len(p.spots)) * style * style
@@ -258,7 +259,7 @@ func (s *scope) findsItems(f *field, groups map[*spot]*group) bool {
 		ranges := f.cells[at.unit.index].ranges
 		for _, leader := range groups[at].leaders {
 			styles[at.unit.nodes[leader].style] = true
-			if f.list.table != nil && at.unit.isHeaderRow(leader) {
+			if f.list.table != nil && !s.holdsData(at.unit, leader) {
 				continue
 			}
 			wanted++
@@ -272,7 +273,12 @@ func (s *scope) findsItems(f *field, groups map[*spot]*group) bool {
 		u := s.units[i]
 		foreign += countIf(c.ranges, func(r [2]int) bool { return u.shows(r[0]-1) && !styles[u.nodes[r[0]-1].style] })
 	}
-	return ratio(found, wanted) >= 0.75 && 4*foreign <= found
+	// A part that swallows the start of the next record would lose it in silence.
+	least := 0.75
+	if f.list.size > 1 {
+		least = 0.95
+	}
+	return ratio(found, wanted) >= least && 4*foreign <= found
 }
 
 // noteGaps records the tags between the parts of a group's records.
@@ -288,6 +294,9 @@ func (l *list) noteGaps(g *group) {
 				if part++; part == l.size || !u.fits(next, l.parts[part]) {
 					break
 				}
+			}
+			if core := l.parts[part].core; core != nil {
+				next = max(next, u.coreIn(next, core))
 			}
 			l.gaps[part].addFrom(u, u.nodes[previous].end, next, true)
 			previous = next
@@ -363,7 +372,7 @@ func (l *list) record(read func(part int, tag *syntax.Node) []*syntax.Node) (nod
 	for i, p := range l.parts[:l.size] {
 		var tag *syntax.Node
 		if p.selector != nil {
-			tag = p.node()
+			tag = cmp.Or(p.core, p.selector).node()
 		}
 		body := read(i, tag)
 		if len(l.gaps[i]) > 0 {

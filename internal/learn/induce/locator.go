@@ -111,7 +111,9 @@ func (w *way) approach() []*syntax.Node {
 			nodes = append(nodes, syntax.Tag(step))
 		}
 	}
-	if w.skip > 0 {
+	if w.skip == 1 && !w.far {
+		nodes = append(nodes, w.target.node())
+	} else if w.skip > 0 {
 		others := syntax.Each("", w.target.node())
 		others.Min, others.Max = w.skip, w.skip
 		nodes = append(nodes, others)

@@ -256,7 +256,7 @@ func (l *list) trim(most int, main bool) {
 		}
 	}
 	for i := range l.size {
-		l.fields[i] = arrange(slices.DeleteFunc(l.fields[i], func(f *field) bool { return !slices.Contains(kept, f) }))
+		l.fields[i] = arrange(slices.DeleteFunc(l.fields[i], func(f *field) bool { return !slices.Contains(kept, f) }), math.Inf(-1))
 	}
 	named := l.allFields()
 	if l.link != nil {
@@ -298,9 +298,9 @@ func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 	if listing {
 		// The records come first, so that a narrow table shows them.
 		main.name = "items"
-		kept = append(kept[:1], arrange(kept[1:])...)
+		kept = append(kept[:1], arrange(kept[1:], weights.mainScore)...)
 	} else {
-		kept = arrange(kept)
+		kept = arrange(kept, weights.mainScore)
 	}
 	makeDistinct(kept)
 	return kept, omitted
@@ -370,14 +370,14 @@ func (f *field) listWorth(s *scope) float64 {
 
 // arrange puts the headline first, then the main fields and then the rest,
 // each in the order of the page.
-func arrange(fields []*field) []*field {
+func arrange(fields []*field, mainScore float64) []*field {
 	tier := func(f *field) int {
 		switch {
 		case f.headline:
 			return 0
 		case f.attr() != "" || f.name == "page_title":
 			return 3
-		case f.score >= weights.mainScore || f.named == fromLabel && f.score >= weights.label:
+		case f.score >= mainScore || f.named == fromLabel && f.score >= weights.label:
 			return 1
 		}
 		return 2

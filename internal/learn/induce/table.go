@@ -119,13 +119,37 @@ func (s *scope) tableOf(spots []*spot, groups map[*spot]*group) *table {
 	for _, cell := range u.cells(g.leaders[row]) {
 		t.cellTags = append(t.cellTags, u.tag(cell))
 	}
-	for _, cell := range u.cells(header) {
-		t.headers = append(t.headers, u.inner(cell))
-	}
+	t.headers = u.headerTexts(header)
 	if regular := t.pattern(); regular != pattern {
 		return nil
 	}
 	return t
+}
+
+// headerTexts returns the name of each column, behind those of the header rows above.
+func (s *sheet) headerTexts(header int) []string {
+	names := make([][]string, len(s.cells(header)))
+	for row := max(s.closest(header, "table"), header-maxSection, 0); row <= header; row++ {
+		if row != header && !s.isHeaderRow(row) {
+			continue
+		}
+		cells := s.cells(row)
+		texts := make([]string, len(cells))
+		for i, cell := range cells {
+			texts[i] = s.inner(cell)
+		}
+		// A title over all columns tells none from another.
+		if _, same := commonest(texts, itself); len(cells) == len(names) && (same < 1 || row == header) {
+			for i, text := range texts {
+				names[i] = slices.Compact(append(names[i], text))
+			}
+		}
+	}
+	joined := make([]string, len(names))
+	for i, parts := range names {
+		joined[i] = strings.TrimSpace(strings.Join(parts, " "))
+	}
+	return joined
 }
 
 // holdsData reports whether a row is more than a header, a title or a rule.
@@ -225,7 +249,7 @@ func (s *scope) columnHeader(p *spot) string {
 
 // markedHeader returns a table's first header row that is as wide as a given row, or -1.
 func (s *sheet) markedHeader(start, row int) int {
-	for i := start; i < min(row, start+maxSection); i++ {
+	for i := max(start, 0); i < min(row, start+maxSection); i++ {
 		if s.isHeaderRow(i) && len(s.cells(i)) == len(s.cells(row)) {
 			return i
 		}
@@ -234,11 +258,12 @@ func (s *sheet) markedHeader(start, row int) int {
 }
 
 // hasSpannedData reports whether a table with a header has cells that span
-// rows, which shift the cells below them out of their columns.
+// rows, or headers that span columns: both shift cells from under their headers.
 func (s *sheet) hasSpannedData() bool {
 	checked := map[int]bool{}
 	for i := range s.doc.Len() {
-		if s.tag(i) != "td" && s.tag(i) != "th" || !s.doc.HasAttr(i, "rowspan") || s.doc.HasAttrValue(i, "rowspan", "1") {
+		spans := func(attr string) bool { return s.doc.HasAttr(i, attr) && !s.doc.HasAttrValue(i, attr, "1") }
+		if tag := s.tag(i); (tag != "td" && tag != "th" || !spans("rowspan")) && (tag != "th" || !spans("colspan") || !s.isHeaderRow(s.nodes[i].parent)) {
 			continue
 		}
 		start := s.closest(i, "table")

@@ -112,7 +112,7 @@ func (s *scope) takeUnlabelled() {
 	})
 	for _, p := range all.ranked(s.unlabelledScore) {
 		limit := shared
-		if p.take == takeWhen {
+		if p.take == takeWhen && formByPattern(p.arg) != nil {
 			limit = taken
 		}
 		fresh := freeSpots(p.spots, limit)
