@@ -27,7 +27,9 @@ type field struct {
 	sub, prefix, suffix string
 	form                *form
 
-	name     string
+	name string
+	// longName has the heading before it, for when another field has the name.
+	longName string
 	named    nameSource
 	headline bool
 	score    float64

@@ -34,6 +34,7 @@ const (
 	takeInner take = iota // all inside the target
 	takeText              // the text that follows the target
 	takeWhen              // the first text that fits an expression
+	takeRest              // all that follows the target in the outer element
 	takeAttr              // an attribute of the target
 )
 
@@ -148,6 +149,8 @@ func (w *way) pattern(bind syntax.Binding, note string) []*syntax.Node {
 		value.Inner, value.Negate = w.target != nil, w.target == nil
 	case takeText:
 		value.Tags = w.markup
+	case takeRest:
+		value.Negate = true
 	case takeWhen:
 		if value.When = w.arg; w.target == nil {
 			body = body[1:]

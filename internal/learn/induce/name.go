@@ -43,7 +43,9 @@ func (s *scope) nameField(f *field) {
 	}
 	parent := func(p *spot) int { return p.unit.nodes[p.from].parent }
 	if f.list != nil {
-		suggest(slug(f.label), fromLabel)
+		if wordCount(f.label) <= 6 && !strings.HasSuffix(f.label, ".") {
+			suggest(slug(f.label), fromLabel)
+		}
 		markup(parent, func(*spot) int { return 2 }, fromMarkup)
 		markup(func(p *spot) int { return p.from }, func(*spot) int { return 1 }, fromMarkup)
 		suggest(slug(vote(func(p *spot) string { return p.unit.headingBefore(p.from) })), fromHeading)
@@ -122,9 +124,14 @@ func (f *field) labelName() string {
 		return name
 	}
 	section := p.unit.nodes[p.section].text
-	subordinate := p.unit.mark(p.section).role == labelRole && !unicode.IsUpper(firstRune(f.label)) && unicode.IsUpper(firstRune(section))
-	if f.ways[0].section.text != "" || subordinate {
-		return slug(section) + "_" + name
+	heads := p.unit.mark(p.section).role == labelRole
+	subordinate := heads && !unicode.IsUpper(firstRune(f.label)) && unicode.IsUpper(firstRune(section))
+	if wordCount(section) > 6 {
+		return name
+	}
+	f.longName = slug(section) + "_" + name
+	if f.ways[0].section.text != "" && heads || subordinate {
+		return f.longName
 	}
 	return name
 }
@@ -190,7 +197,7 @@ func (p *spot) tagName() string {
 // headingBefore returns the text of a heading shortly before element i, or "".
 func (u *unit) headingBefore(i int) string {
 	for at := i - 1; at >= max(u.lo, i-maxGap); at-- {
-		if u.isText(at) && u.mark(at).role == headingRole {
+		if u.isText(at) && u.mark(at).role == headingRole && wordCount(u.nodes[at].text) <= 4 {
 			return u.nodes[at].text
 		}
 	}
@@ -255,6 +262,9 @@ func makeDistinct(fields []*field) {
 	}
 	for _, f := range later {
 		base := f.name
+		if f.longName != "" && !used[f.longName] {
+			f.name = f.longName
+		}
 		for n := 2; used[f.name]; n++ {
 			f.name = base + "_" + strconv.Itoa(n)
 		}

@@ -1,6 +1,9 @@
 package induce
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // Each case learns from its pages and states the whole record of the last, or of an unseen one.
 func TestFieldsOfSimilarPages(t *testing.T) {
@@ -71,6 +74,13 @@ func TestFieldsOfSimilarPages(t *testing.T) {
 			"Whisk¦A cook beats <i>eggs</i> and <a>cream</a> with it until they stand up."),
 		want: `{"title":"Whisk","summary":"A cook beats eggs and cream with it until they stand up."}`,
 	}, {
+		name: "free writing is one value, whatever its markup",
+		pages: fill(`<h1>{1}</h1><div class=about><h2>About</h2>{2}</div>`,
+			"Mill¦<p>"+long("wheel")+"</p><p>Note:</p><p>"+long("race")+"</p>", "Barn¦"+long("hay")+"<br><br>"+long("owl")+"<ul><li>dry</ul>",
+			"Loft¦<p>"+long("beam")+"</p><p>"+long("dust")+"</p>"),
+		unseen: `<h1>Shed</h1><div class=about><h2>About</h2>Small.<p>Has <b>tools</b>.</div><p>Elsewhere</p>`,
+		want:   `{"title":"Shed","about":"Small. Has tools."}`,
+	}, {
 		name: "a phone number after any number of lines",
 		pages: fill(`<h1>{1}</h1><div id=contact>{2}<br>{3}</div>`,
 			"Mill¦1 Race Lane<br>Leeds¦(555) 010-2001", "Barn¦Hull¦(555) 010-2002", "Loft¦Top floor<br>3 Dock Road<br>York¦(555) 010-2003"),
@@ -107,3 +117,5 @@ func TestFieldsOfSimilarPages(t *testing.T) {
 func courses(rows ...string) string {
 	return each(`<section class=course><h3>{1}</h3><ul class=dishes>{2}</ul></section>`, rows...)
 }
+
+func long(word string) string { return strings.Repeat(word+" and ", 15) + word }

@@ -16,6 +16,9 @@ func (p *spot) targets() []target {
 	if p.attr != "" {
 		return []target{{p.at, takeAttr}}
 	}
+	if p.rest {
+		return []target{{p.from - 1, takeRest}}
+	}
 	var found []target
 	for _, holder := range p.holders {
 		found = append(found, target{holder, takeInner})
@@ -38,7 +41,7 @@ type offer func(l locator, trust float64, sole bool)
 
 // byLabel offers the ways from a label to a target.
 func (u *unit) byLabel(label, section int, t target, add offer) {
-	if t.tag <= label {
+	if t.tag <= label || t.take == takeRest {
 		return
 	}
 	m := u.mark(label)
@@ -146,6 +149,10 @@ func (s *scope) byPosition(u *unit, t target, attr string, add offer) {
 	for _, sel := range u.nodes[t.tag].selectors {
 		within := func(l locator, from, to int, trust float64) {
 			l.target, l.take, l.arg, l.skip = sel, t.take, attr, u.count(sel, from, t.tag)
+			// The rest ends with the element that is searched, which must be its parent.
+			if t.take == takeRest && (l.outer == nil || from-1 != u.nodes[t.tag].parent) {
+				return
+			}
 			if l.skip > maxSkip && (sel.tag != "td" || l.skip > 4*maxSkip) {
 				return
 			}

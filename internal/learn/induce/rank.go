@@ -162,7 +162,7 @@ func (s *scope) choose(fields []*field) []*field {
 	}
 	labelStyles := map[uint64]bool{}
 	for _, f := range fields {
-		if f.role == labelRole && f.varies() {
+		if f.role == labelRole && f.varies() && 2*f.filled() >= len(s.units) {
 			labelStyles[f.labelStyle()] = true
 		}
 	}
@@ -170,6 +170,10 @@ func (s *scope) choose(fields []*field) []*field {
 		// A fact among other facts may well differ on a page outside the sample.
 		fact := s.depth == 0 && !f.isList() && f.score >= weights.constantScore &&
 			(f.role == labelRole && labelStyles[f.labelStyle()] || f.spots[0].isDeclared())
+		// A rare label in a style of its own is a writer's, not the site's.
+		if f.label != "" && 5*f.filled() <= len(s.units) && !labelStyles[f.labelStyle()] && !f.isNamedByMarkup() {
+			return true
+		}
 		// On a single page, even a list in a doubtful place may be the main one.
 		return f.score < least && (f.list == nil || !s.alone()) || !s.alone() && f.isConstant() && !fact
 	})
@@ -183,6 +187,11 @@ func (s *scope) choose(fields []*field) []*field {
 		fields[at].name, fields[at].headline = "title", true
 	}
 	return fields
+}
+
+func (f *field) isNamedByMarkup() bool {
+	p := f.spots[0]
+	return len(p.holders) > 0 && p.unit.markupName(p.holders[0], len(p.holders)) != ""
 }
 
 func (f *field) labelStyle() uint64 { return f.spots[0].unit.at(f.spots[0].label).style }
@@ -286,6 +295,9 @@ func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 	for _, f := range fields {
 		// Tables give a row an item only to a record with a single list.
 		if f == main || f.score < weights.leastPageScore || listing && (f.isList() || s.alone() || f.score < weights.mainScore) {
+			continue
+		}
+		if f.isAddress() && slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name }) {
 			continue
 		}
 		promised := limit == 0 && f.named == fromLabel && !f.isSideLabel(s) && len(kept) < maxLabelled

@@ -50,7 +50,7 @@ func repeatOf(p *proposal) *repeat {
 // linesAfter counts the values that follow a spot with only <br> between them.
 func (p *spot) linesAfter() (n int) {
 	u := p.unit
-	for at := p.to; at+1 < u.hi && u.tag(at) == "br" && n < maxItems; n++ {
+	for at := p.to; at+1 < u.hi && u.tag(at) == "br" && n < maxSection/2; n++ {
 		next := u.mark(at + 1).spot
 		if next == nil || next.from != at+1 || len(inlineLabels(next.text)) > 0 {
 			break
@@ -71,7 +71,7 @@ func (p *spot) siblingsAfter(sel *selector, r *repeat) (n int) {
 	last := p.holders[at]
 	text := false
 	for next := range u.outermost(u.nodes[last].end, min(u.hi, u.nodes[last].end+maxSection)) {
-		if u.nodes[next].parent != u.nodes[last].parent || u.labelsIn(next, u.nodes[next].end) > 0 {
+		if n == maxSkip || u.nodes[next].parent != u.nodes[last].parent || u.labelsIn(next, u.nodes[next].end) > 0 {
 			break
 		}
 		if u.passes(next, sel) && u.nodes[next].kind == u.nodes[last].kind && u.shows(next) {

@@ -18,6 +18,8 @@ type spot struct {
 	holders []int
 	// label and section are the texts that name it, or -1.
 	label, section int
+	// rest says that it is all of its parent's content from here on.
+	rest bool
 }
 
 func (p *spot) mark() *mark { return p.unit.mark(p.at) }
@@ -128,7 +130,13 @@ func (f *spotter) cutElement(u *unit, i, depth int) {
 	case f.isPassage(u, i) || u.isSplitPrice(i):
 		u.addSpot(i+1, n.end)
 	default:
-		f.cut(u, i+1, n.end, depth+1)
+		start := f.passageAtEnd(u, i)
+		if start < 0 {
+			f.cut(u, i+1, n.end, depth+1)
+			return
+		}
+		f.cut(u, i+1, start, depth+1)
+		u.addSpot(start, n.end).rest = true
 	}
 }
 
@@ -178,66 +186,9 @@ func (u *unit) isSplitPrice(i int) bool {
 	return isPrice(u.inner(i)) && u.labelsIn(i, u.nodes[i].end) == 0
 }
 
-func mayBePassage(u *unit, i int) bool {
-	switch u.tag(i) {
-	case "div", "td", "section", "article", "blockquote", "p", "span", "font", "dd":
-		return u.charsIn(i) >= 150 && u.textsIn(i) > 1 && u.nodes[i].end < i+maxPassage
-	}
-	return false
-}
-
-// outline hashes the first tags in an element.
-func (s *sheet) outline(i int) (h uint64) {
-	for _, e := range s.doc.Elements[i:min(s.nodes[i].end, i+maxGap)] {
-		h = mix(h, uint64(e.Code)+1)
-	}
-	return h
-}
-
-// isPassage reports whether an element is a block of free writing, such as a
-// description: its markup is the writer's, so it changes from unit to unit.
-func (f *spotter) isPassage(u *unit, i int) bool {
-	outlines := f.outlines[u.nodes[i].style]
-	if !mayBePassage(u, i) || len(outlines) < 2 || u.holds(i, u.headline) || u.likeItems(i) {
-		return false
-	}
-	longest, fixed, listed := 0, 0, 0
-	for at := i + 1; at < u.nodes[i].end; at++ {
-		if n := &u.nodes[at]; u.isText(at) {
-			m := u.mark(at)
-			if m.role != valueRole && f.common(m, 0.5) {
-				return false
-			}
-			if longest = max(longest, len(n.text)); f.fixed(m) {
-				fixed += len(n.text)
-			}
-		} else if u.tag(at) == "li" {
-			listed += u.charsIn(at)
-		} else if u.hasClass(at) && u.shows(at) && f.emphasis[n.kind] == 0 && 2*f.kinds[n.kind].units > len(f.units) {
-			return false
-		}
-	}
-	_, alike := commonest(outlines[:min(len(outlines), maxItems)], itself)
-	return longest >= 80 && 5*fixed < u.charsIn(i) && ratio(listed, u.charsIn(i)) < 0.85 && alike <= 0.8
-}
-
-// likeItems reports whether an element is mostly the items of a list.
-func (u *unit) likeItems(i int) bool {
-	var parts []int
-	for child := range u.children(i) {
-		if u.shows(child) {
-			parts = append(parts, child)
-		}
-	}
-	if len(parts) == 1 && u.isStart(parts[0]) {
-		return u.likeItems(parts[0])
-	}
-	composite := countIf(parts, func(part int) bool { return u.tag(part) == "li" || u.tag(part) != "p" && u.nodes[part].blocks })
-	return len(parts) >= 3 && composite >= len(parts)-1 && u.likeness(parts) >= 0.6
-}
-
+// labelsIn counts labels, of a long stretch only the first.
 func (u *unit) labelsIn(from, to int) (n int) {
-	u.eachText(from, to, func(_ int, m *mark) {
+	u.eachText(from, min(to, from+maxSection), func(_ int, m *mark) {
 		if m.role != valueRole {
 			n++
 		}
@@ -245,7 +196,7 @@ func (u *unit) labelsIn(from, to int) (n int) {
 	return n
 }
 
-func (u *unit) addSpot(from, to int) {
+func (u *unit) addSpot(from, to int) *spot {
 	p := &spot{unit: u, from: from, to: to, at: u.textFrom(from, to), text: u.doc.Visible(from, to), section: -1}
 	p.label = u.labelOf(from)
 	texts := u.nodes[to].texts - u.nodes[from].texts
@@ -256,6 +207,7 @@ func (u *unit) addSpot(from, to int) {
 	u.eachText(from, to, func(_ int, m *mark) { m.role = valueRole })
 	p.mark().spot = p
 	u.spots = append(u.spots, p)
+	return p
 }
 
 // attributes adds the spots that a reader does not see as text.

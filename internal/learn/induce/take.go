@@ -298,7 +298,7 @@ func (s *scope) strays(u *unit, w *way, c cell, expected *spot) bool {
 		return true
 	}
 	first, last := c.ranges[0], c.ranges[len(c.ranges)-1]
-	if w.take == takeAttr {
+	if w.take == takeAttr || w.take == takeRest {
 		return false
 	}
 	if expected != nil {
