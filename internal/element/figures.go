@@ -4,16 +4,23 @@ import "strings"
 
 const digits = "0123456789"
 
-// Figures is Visible for reading a number. Digits that only markup parts do not
+// Figures is Visible for reading a number or a date. Digits that only markup parts do not
 // run together, as a page sets them apart by style: 10<sup>6</sup> is "10⁶".
 // In a price, two such digits are the cents, and are raised too. With
 // skipStruck, text that is struck through is left out.
 func (d *Doc) Figures(from, to int, price, skipStruck bool) string {
+	textOf := func(i int) string {
+		if e := d.Elements[i]; e.flags&joined != 0 { // the ignored tags still part its digits
+			from, to := d.parts(e)
+			return d.origin.Figures(from, to, price, skipStruck)
+		}
+		return d.readerText(i)
+	}
 	if to == from+1 && d.Elements[from].IsText() {
-		return d.readerText(from)
+		return textOf(from)
 	}
 	var b strings.Builder
-	next, struck, raised, parted := from, 0, false, false
+	next, struck, raised, parted, previous := from, 0, false, false, ""
 	d.eachVisible(from, to, func(i int, space bool) {
 		for ; next < i; next++ {
 			if e := d.Elements[next]; !e.IsText() && e.Code != Comment {
@@ -34,10 +41,12 @@ func (d *Doc) Figures(from, to int, price, skipStruck bool) string {
 			b.WriteByte(' ')
 			return
 		}
-		text, before := d.readerText(i), b.String()
+		text, before := textOf(i), b.String()
+		digitByDigit := len(previous) == 1 && len(text) == 1 && !raised // as a counter shows them
+		previous = text
 		if space {
 			b.WriteByte(' ')
-		} else if parted && before != "" && before[len(before)-1]-'0' < 10 {
+		} else if parted && !digitByDigit && before != "" && before[len(before)-1]-'0' < 10 {
 			text = setApart(before, text, price, raised)
 		}
 		b.WriteString(text)
@@ -54,13 +63,13 @@ func setApart(before, text string, price, raised bool) string {
 	end := len(before)
 	hasCents := end > 2 && (before[end-3] == '.' || before[end-3] == ',')
 	switch {
-	case lead == "":
+	case lead == "", !raised && end > 1 && (before[end-2] == '.' || before[end-2] == ',') && price:
 		return text
 	case raised && !goesOn, price && len(lead) == 2 && !goesOn && !hasCents:
 		superscripts := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
 		return strings.Map(func(r rune) rune { return superscripts[r-'0'] }, lead) + rest
 	case price && !hasCents && len(lead) == 1:
-		return text // some shops give each digit a tag
+		return text
 	}
 	return " " + text
 }

@@ -23,12 +23,18 @@ func TestMarkupPartsDigits(t *testing.T) {
 		{"price", "($5.00)", `"5.00"`, "positive"},
 		{"number", "10<sup>6</sup>", "null", "more than one"},
 		{"number", "<b>4.5</b><i>120 reviews</i>", "null", "more than one"},
+		{"price", "$1,<b>2</b><b>9</b><b>9</b>", `"1299"`, ""},
+		{"price", "$1,<b>2</b><b>99</b>", `"1299"`, ""},
+		{"int", "<b>4</b><b>0</b><b>7</b>", "407", ""},
+		{"date", "3 May 2020<sup>1</sup>", `"2020-05-03"`, ""},
 		{"int", "50 m<sup>2</sup>", "50", ""},
 		{"int", "<b>1</b>234", "1234", ""},
 	} {
-		got, warnings := records(t, compile(t, "<p><variable name=v inner type="+c.typ+">"), "<p>"+c.content)
-		if !strings.Contains(got, ":"+c.want) || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
-			t.Errorf("%s %s = %s with warnings %q; want %s and %q", c.typ, c.content, got, warnings, c.want, c.warning)
+		for _, directive := range []string{"", "<ignore tags=sup,span>"} {
+			got, warnings := records(t, compile(t, directive+"<p><variable name=v inner type="+c.typ+">"), "<p>"+c.content)
+			if !strings.Contains(got, ":"+c.want) || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
+				t.Errorf("%s%s %s = %s with warnings %q; want %s and %q", directive, c.typ, c.content, got, warnings, c.want, c.warning)
+			}
 		}
 	}
 }

@@ -127,7 +127,7 @@ func (r *reader) text(v *value, from, to int) string {
 			return standing
 		}
 		return all
-	case v.typ == record.Int || v.typ == record.Number:
+	case v.typ == record.Int || v.typ == record.Number || v.typ == record.Date:
 		return r.doc.Figures(from, to, false, false)
 	}
 	return r.doc.Visible(from, to)

@@ -195,7 +195,7 @@ func scaleWordAt(text string, i int, letters bool) (power, end int) {
 	case "lakh", "lakhs", "lac", "lacs":
 		power = 5
 	case "m", "mn", "mln", "mio", "million", "millions", "millionen", "millones", "millón", "milioni",
-		"milione", "milhões", "milhão", "miljoen", "miljoner", "millioner", "milionów", "milyon", "млн", "миллион", "миллиона", "миллионов", "juta", "jt", "triệu":
+		"milione", "milhões", "milhão", "miljoen", "miljoner", "millioner", "milyon", "млн", "миллион", "миллиона", "миллионов", "juta", "jt", "triệu":
 		power = 6
 	case "crore", "crores", "cr":
 		power = 7
