@@ -70,7 +70,7 @@ func (d *Doc) findEnds() {
 		case e.IsText():
 			n.ends[i] = i + 1
 		case e.IsEnd():
-			n.ends[i] = n.opener(e.Code.StartTag(), i)
+			n.ends[i] = n.opener(e.StartTag(), i)
 			n.closeThrough(n.ends[i], i)
 		default:
 			n.closeImplied(e.Code, i)
@@ -91,7 +91,7 @@ func (d *Doc) findEnds() {
 }
 
 func (n *nesting) innermostLike(i int32) *int32 {
-	if code := n.doc.Elements[i].Code.StartTag(); code != Other {
+	if code := n.doc.Elements[i].StartTag(); code != Other {
 		return &n.innermost[code]
 	}
 	name := n.doc.Name(int(i))
