@@ -43,13 +43,16 @@ func (f *finder) proposeGroups() []*group {
 	groups := append(f.nameGroups(), f.blockGroups()...)
 	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(b.ranking, a.ranking) })
 	// A long list has many columns of text, which must not crowd out other lists.
-	const mostPerPlace = 8
+	const mostPerPlace, hopeless = 8, 0.15
 	var kept []*group
 	for _, g := range groups {
 		rivals := 0
 		for _, other := range kept {
-			if g.overlaps(other) {
-				rivals++
+			if !g.overlaps(other) {
+				continue
+			}
+			if rivals++; g.ranking < hopeless*other.ranking && g.zone == other.zone && len(other.items) < 3*len(g.items) {
+				rivals = mostPerPlace
 			}
 		}
 		if rivals < mostPerPlace && len(kept) < mostGroups {
@@ -280,8 +283,11 @@ func (f *finder) weigh(g *group) {
 		g.quality += f.tileQuality(it) / float64(len(sample))
 	}
 	g.quality *= min(1, tileUnlike+tileAlike*f.uniformity(sample))
-	f.mergeVariants(g)
 	repeats := g.repeats()
+	if g.namePoints+nameRepeated*repeats*repeats > leastToMerge {
+		f.mergeVariants(g)
+		repeats = g.repeats()
+	}
 	g.namePoints += nameRepeated * repeats * repeats
 	g.pricePaths, g.weighed = f.pricePaths(g), true
 }

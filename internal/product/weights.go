@@ -56,6 +56,7 @@ const (
 	nameDeclared   = 1.5
 	nameCorpus     = 1.5  // times its tf-idf score
 	nameRepeated   = -5.0 // times the share of repeats in its group
+	leastToMerge   = -1.5 // a group with fewer points is not worth completing
 	nameSteepness  = 0.6  // from points to probability
 )
 
