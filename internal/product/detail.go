@@ -50,7 +50,7 @@ func (f *finder) findDetail(lists []choice) detail {
 		when(f.title != nil && f.title.hints&saysProduct != 0, pageTitleClass) +
 		when(f.titleIsPictured(lists), pagePictured) + when(f.meta.isEditorial, pageEditorial) + when(f.meta.isCollection, pageCollection)
 	if dt.price != nil {
-		dt.points += (pagePrice + when(dt.price.hints&saysPrice != 0, pagePriceClass)) * sigmoid(dt.pricePoints+1)
+		dt.points += (pagePrice + when(dt.price.hints&saysPrice != 0, pagePriceClass) + when(dt.listPrice != nil, pageReduced)) * sigmoid(dt.pricePoints+1)
 	}
 	return dt
 }
@@ -140,9 +140,9 @@ func (f *finder) rankOwnPrices(dt *detail, lists []choice) {
 	best := dt.ranked[0]
 	dt.pricePoints = best.points
 	dt.price, dt.listPrice = f.saleAndList(best.mention, f.displayAround(best.mention))
-	if dt.price != best.mention && best.role == rolePrice && dt.declared.hasPrice(best.value) &&
-		!dt.declared.hasPrice(dt.price.value) && dt.price.hints&saysCurrent == 0 {
-		dt.price, dt.listPrice = best.mention, nil // only "the lower one" spoke against the metadata
+	confirmed := dt.declared.hasPrice(best.value) && !dt.declared.hasPrice(dt.price.value) && dt.price.hints&saysCurrent == 0
+	if dt.price != best.mention && best.role == rolePrice && (confirmed || places[best.value] > places[dt.price.value]) {
+		dt.price, dt.listPrice = best.mention, nil // only being the lower one spoke for the other
 	}
 	dt.margin = math.Inf(1)
 	for _, r := range dt.ranked {
@@ -173,7 +173,7 @@ func (f *finder) ownPoints(dt *detail, m *mention, lists []choice) float64 {
 	if f.title != nil {
 		zone &^= f.nodes[f.title.node].zone
 	}
-	payable := m.payable()
+	payable := payableAmong(m, f.displayAround(m))
 	declared := dt.declared.hasPrice(m.value)
 	if declared {
 		payable = max(payable, leastPayable*roleFactor[m.role])

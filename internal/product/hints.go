@@ -131,6 +131,10 @@ func (b *treeBuilder) readHints(n *html.Node) (hints hint, class uint64) {
 			hints |= isImage
 		case "role":
 			hints |= roleHints(value)
+		case "name":
+			if n.DataAtom == atom.Input && isOneOf(strings.ToLower(value), "qty", "quantity") && attr(n, "type") != "hidden" {
+				hints |= isButton | saysBuy // a field for how many, in any language
+			}
 		case "type":
 			if n.DataAtom == atom.Input && (value == "submit" || value == "image" || value == "button") {
 				hints |= isButton

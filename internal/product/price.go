@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // An offer is an item with its price chosen.
@@ -55,13 +56,10 @@ func (f *finder) priceItem(it item, path uint64) offer {
 		if m.struck() || !it.name.fragment && !it.name.attribute && f.contains(it.name.node, m.node) && len(mentions) > 1 {
 			continue
 		}
-		chance := m.payable()
-		if m.path == path && m.role != roleSaving && m.role != roleInstalment {
+		chance := payableAmong(m, mentions)
+		if m.path == path && m.role != roleSaving && m.role != roleInstalment && m.value > 0 {
 			// The group's own place for a price outweighs a doubtful label.
 			chance = max(chance, min(m.likelihood, leastPayable))
-		}
-		if len(mentions) == 1 && (m.role == roleList || m.role == roleUnit || m.role == roleTaxless || m.role == roleMember) {
-			chance = m.payable() / roleFactor[m.role] * soleFactor
 		}
 		if chance < leastPayable {
 			continue
@@ -93,6 +91,26 @@ func (f *finder) priceItem(it item, path uint64) offer {
 	return o
 }
 
+// payableAmong forgives a qualified price that has no plain one beside it: a
+// "regular price" with no sale, or goods that are sold by weight.
+func payableAmong(m *mention, around []mention) float64 {
+	isPrice := func(r role) bool {
+		return r == rolePrice || r == roleList || r == roleUnit || r == roleTaxless || r == roleMember
+	}
+	if m.role == rolePrice || !isPrice(m.role) {
+		return m.payable()
+	}
+	for i := range around {
+		other := &around[i]
+		// A price before tax says nothing against the one after tax.
+		rival := isPrice(other.role) && other.role != m.role && (other.role != roleTaxless || other.hints&saysNot != 0)
+		if other != m && !other.struck() && (rival || other.value < m.value && other.role == m.role || other.value == 0) {
+			return m.payable()
+		}
+	}
+	return m.payable() / roleFactor[m.role] * soleFactor
+}
+
 // shownZero returns a price of nothing. It is taken only where there is no
 // other, since templates leave zeros in the places that they do not use.
 func shownZero(mentions []mention) *mention {
@@ -118,7 +136,7 @@ func (d *Document) saleAndList(price *mention, around []mention) (sale, list *me
 		if !isReduction(price, m) || m.hints&^price.hints&isHidden != 0 {
 			continue
 		}
-		if m.struck() && m.role <= roleList || m.role == roleList {
+		if m.role == roleList || (m.struck() || m.hints&saysOld != 0) && (m.role == rolePrice || m.role == price.role) {
 			return price, m
 		}
 		if list == nil && m.role == rolePrice && d.undercuts(price, m) {
@@ -130,9 +148,14 @@ func (d *Document) saleAndList(price *mention, around []mention) (sale, list *me
 
 // undercuts reports whether low is the reduced form of high.
 func (d *Document) undercuts(low, high *mention) bool {
-	const alike, runsApart = 0.15, 4
+	const alike, runsApart, edgesApart = 0.15, 4, 6
 	apart := max(low.run-high.endRun, high.run-low.endRun)
-	together := low.cluster == high.cluster && apart <= 1 || apart <= runsApart && (high.role == roleList || low.hints&^high.hints&saysCurrent != 0)
+	distance := d.distance(low.node, high.node)
+	together := apart <= runsApart && high.role == roleList
+	// With no word for it, they must be one display: not two sizes, and not "from 4 packs".
+	if low.cluster == high.cluster && !strings.ContainsAny(low.before, "0123456789") && (low.path != high.path || distance <= 2) {
+		together = together || distance <= edgesApart && (apart <= 1 || low.hints&^high.hints&saysCurrent != 0)
+	}
 	// Where only a list price stands beside it, a price before tax is the shop's price.
 	payable := low.role == rolePrice || low.role == roleTaxless && low.hints&saysNot != 0 && high.role == roleList
 	return together && isReduction(low, high) && payable && !low.struck() && low.hints&^high.hints&isHidden == 0 &&

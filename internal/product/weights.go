@@ -141,6 +141,7 @@ const (
 	pageBase       = -3.0
 	pagePrice      = 2.5 // times the chance that the price is the product's own
 	pagePriceClass = 1.5
+	pageReduced    = 1.5 // likewise
 	pageDeclared   = 3.5
 	pageOpenGraph  = 2.0
 	pageBuy        = 2.0

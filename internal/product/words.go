@@ -29,7 +29,7 @@ var labelsBefore = lazyVocabulary(map[role]string{
 	roleFee: `shipping, delivery, postage, p p, deposit, fee, versand, versandkosten, lieferung, pfand, livraison,
 		frais de port, éco participation, eco part, éco part, dont, envío, envio, spedizione, consegna, frete, portes,
 		verzendkosten, verzending, frakt, dostawa, doprava, доставка, kargo, 送料, 配送料, 運費, 运费, 배송비`,
-	roleInstalment: `payments of, installments of, instalments of, as low as per month, per month, monthly, emi, raten,
+	roleInstalment: `payments of, installments of, instalments of, as low as per month, per month, monthly, emi, 每期, raten,
 		monatlich, mtl, x de, fois, mensualités de, cuotas de, meses de, rate da, parcelas de, rata, taksit`,
 	roleMember: `member, members, member price, members price, club price, with card, with coupon, with code, subscribe,
 		subscription, mitgliederpreis, prix adhérent, prix membre, precio socio, ledenprijs, medlemspris, 会員価格, 會員價, 会员价`,
