@@ -155,7 +155,7 @@ func (f *finder) rankOwnPrices(dt *detail, lists []choice) {
 
 // displayAround returns the mentions in the small part of the page that shows a price.
 func (f *finder) displayAround(m *mention) []mention {
-	const largest, reach = 500, 12 // bytes, and texts to each side
+	const largest, reach = 500, 5 // bytes, and texts to each side
 	at := m.node
 	for parent := f.nodes[at].parent; parent > 0 && f.nodes[parent].chars <= largest; parent = f.nodes[at].parent {
 		if at = parent; f.title != nil && f.contains(at, f.title.node) {

@@ -185,8 +185,11 @@ func (d *Document) Find(site *Site, options Options) Result {
 	} else if result.Items = f.declaredList(); result.Items != nil {
 		result.Kind, rest = Listing, nil
 	}
+	if len(result.Items) == 0 {
+		result.Kind = Nothing
+	}
 	result.Taught = f.teach(result, main, dt, lists)
-	result.sure = result.mostlySure() && (result.Kind == ProductPage || main.score > sureLead*runnerUp(lists, main))
+	result.sure = result.mostlySure() && (result.Kind == ProductPage || listed && main.score > sureLead*max(1, runnerUp(lists, main)))
 	if f.Related {
 		result.Items = append(result.Items, f.relatedItems(rest, result.Items)...)
 	}

@@ -97,7 +97,7 @@ func TestEveryKeyOfATile(t *testing.T) {
 }
 
 func TestAProductWithNoPriceStays(t *testing.T) {
-	for _, instead := range []string{"Call for price", "<s>$99.00</s> See price in cart", "Save $5.00"} {
+	for _, instead := range []string{"", "Call for price", "<s>$99.00</s> See price in cart", "Save $5.00"} {
 		body := tiles(3, plainTile) + tilesFrom(3, 4, strings.Replace(plainTile, "$PAY.50", instead, 1)) + tilesFrom(4, 5, plainTile)
 		want := rows(5, "NAME PAY.50")
 		want[3] = wares[3]

@@ -1,6 +1,7 @@
 package product
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -174,6 +175,7 @@ func (d *Document) addMentions(text string, first, end int) bool {
 	at := d.ancestor(d.runs[first].node, d.runs[end-1].node)
 	hints := d.wrapperHints(at, end-first) | d.nodes[d.runs[first].node].within | d.nodes[d.runs[end-1].node].within
 	found := money.Find(text, d.money)
+	anyMarked := slices.ContainsFunc(found, func(f money.Found) bool { return f.Marked })
 	count, from := len(d.mentions), 0
 	for i, f := range found {
 		m := mention{Price: f.Price, node: at, run: first, endRun: end, marked: f.Marked, hints: hints}
@@ -181,12 +183,15 @@ func (d *Document) addMentions(text string, first, end int) bool {
 		if i+1 < len(found) && !f.Marked && found[i+1].Marked && isRangeWord(text[f.End:found[i+1].Start]) {
 			m.marked, m.Currency = true, found[i+1].Currency
 		}
+		if i > 0 && !f.Marked && found[i-1].Marked && isRangeWord(text[found[i-1].End:f.Start]) {
+			m.marked, m.Currency = true, found[i-1].Currency
+		}
 		m.before, m.after = text[from:f.Start], text[f.End:]
 		if amount, negative := strings.CutPrefix(m.Amount, "-"); negative {
 			m.Amount, m.before = amount, m.before+"-"
 		}
 		m.value = valueOf(m.Amount)
-		if m.value == 0 && (!m.marked || hints&saysPrice == 0) || !m.marked && !couldBeBarePrice(&m, text) {
+		if m.value == 0 && (!m.marked || hints&saysPrice == 0) || !m.marked && (anyMarked || !couldBeBarePrice(&m, text)) {
 			continue
 		}
 		n, textLength := &d.nodes[at], len(text)

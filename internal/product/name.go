@@ -126,7 +126,10 @@ func (d *Document) addName(c name) {
 			}
 			break
 		}
-		c.hints, c.style, top = c.hints|parent.hints, combine(c.style, parent.class), d.nodes[top].parent
+		if parent.hasBlock && len(d.span(d.nodes[top].parent).of(d.images)) > 0 {
+			break // a whole tile, which has no other text because it has no price
+		}
+		c.hints, c.style, top = c.hints|parent.hints, combine(c.style, d.part(d.nodes[top].parent)), d.nodes[top].parent
 	}
 	if c.fragment {
 		c.style++

@@ -104,7 +104,7 @@ func payableAmong(m *mention, around []mention) float64 {
 		other := &around[i]
 		// A price before tax says nothing against the one after tax.
 		rival := isPrice(other.role) && other.role != m.role && (other.role != roleTaxless || other.hints&saysNot != 0)
-		if other != m && !other.struck() && (rival || other.value < m.value && other.role == m.role || other.value == 0) {
+		if other != m && !other.struck() && (rival || other.role == m.role && (other.value < m.value || m.hints&^other.hints&saysOld != 0) || other.value == 0) {
 			return m.payable()
 		}
 	}
@@ -165,5 +165,5 @@ func (d *Document) undercuts(low, high *mention) bool {
 
 func isReduction(low, high *mention) bool {
 	return low.value < high.value && high.value <= greatestReduction*low.value && (low.marked || !high.marked || hasTwoDecimals(low.Amount)) &&
-		(low.Currency == high.Currency || low.Currency == "" || high.Currency == "")
+		(high.struck() || low.Currency == high.Currency || low.Currency == "" || high.Currency == "")
 }

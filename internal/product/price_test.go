@@ -38,6 +38,8 @@ func TestPriceMarkup(t *testing.T) {
 		"plus shipping":           {`<p>$PAY.50 + shipping</p>`, plain},
 		"unit price":              {`<p>(LOW,00 € / kg)</p><p>PAY,50 €</p>`, plain},
 		"sold by weight":          {`<p class="price">£PAY.50/kg</p>`, plain},
+		"by weight, reduced":      {`<p><b>$PAY.50</b> / 500 g</p><p class="old-price">$WAS.00 / 500 g</p>`, reduced},
+		"cheaper in bulk":         {`<p>$PAY.50</p><p>from 4 packs $LOW.00</p>`, plain},
 		"each":                    {`<p>$PAY.50 / each</p><p>$LOW.00 / lb</p>`, plain},
 		"member price":            {`<p>$PAY.50</p><p>Member price: $LOW.00</p>`, plain},
 		"before tax":              {`<p>£LOW.00 ex VAT</p><p>£PAY.50 inc VAT</p>`, plain},

@@ -11,7 +11,7 @@ import (
 // A Site is what the pages of one shop have taught: where its lists and prices
 // stand, which lists are on every page, and a sample of its products' names.
 //
-// It stays under 40 kB as JSON however many pages it has seen. Merging is
+// It stays under 45 kB as JSON however many pages it has seen. Merging is
 // commutative and idempotent, so workers may exchange it in any order, any
 // number of times. The zero value and nil know nothing. It is safe for
 // concurrent use.
