@@ -66,13 +66,13 @@ func offersFor(doc *element.Doc, page int, f found, values []found) []offer {
 		return slices.ContainsFunc(values, func(o found) bool { return overlap(o.spot, spot) && o.path == f.path && o.item != f.item })
 	}
 	if spot, ok := wider(doc, f.spot); ok && !isTaken(spot) && len(doc.Visible(spot.From, spot.To)) <= longestWider {
-		offers = append(offers, offer{"Take the text around it", action{Op: "widen", Page: page, Path: f.path}})
+		offers = append(offers, offer{"Take more text", action{Op: "widen", Page: page, Path: f.path}})
 	}
 	chain := lineage(doc, -1, anchor(doc, f.spot))
 	for _, i := range chain[max(len(chain)-linkReach, 0):] {
 		link := learn.Spot{From: i, To: i + 1, Attr: "href"}
 		if doc.Name(i) == "a" && doc.HasAttr(i, "href") && !slices.ContainsFunc(values, func(o found) bool { return overlap(o.spot, link) }) {
-			return append(offers, offer{"Add its link", action{Op: "point", Page: page, Element: i, Attr: "href"}})
+			return append(offers, offer{"Add link", action{Op: "point", Page: page, Element: i, Attr: "href"}})
 		}
 	}
 	return offers

@@ -14,11 +14,19 @@ import (
 // wrapper around each text.
 const numberAttr = "data-sift"
 
+// A look says how a page is shown.
+type look struct {
+	// remote lets the site's style sheets and images load.
+	remote bool
+	// plain drops the page's styles, and so shows what they hide.
+	plain bool
+}
+
 // framePolicy is the first defence against a page: no script runs and nothing
 // loads. The frame keeps the studio's origin, so that the studio can read it.
-func framePolicy(remote bool) string {
+func framePolicy(l look) string {
 	sites := ""
-	if remote {
+	if l.remote {
 		sites = " http: https:"
 	}
 	return "sandbox allow-same-origin; default-src 'none'; form-action 'none'; frame-ancestors 'self'" +
@@ -29,21 +37,22 @@ func framePolicy(remote bool) string {
 // links and hints to connect early. It spells every tag anew and escapes every
 // other "<", so no parser can find a tag that it has not judged.
 type framer struct {
-	doc    *element.Doc
-	remote bool
-	out    strings.Builder
+	look
+	doc *element.Doc
+	out strings.Builder
+	// lacksSheets says that a style sheet of the site was left out.
+	lacksSheets bool
 }
 
-// frame returns a page for showing, with style added. If remote, the site's
-// style sheets and images stay.
-func (sh *sheet) frame(style string, remote bool) string {
-	f := framer{doc: sh.doc, remote: remote}
+// frame returns a page for showing.
+func (sh *sheet) frame(l look) string {
+	f := framer{doc: sh.doc, look: l}
 	f.out.Grow(len(sh.HTML) * 3 / 2)
 	f.doctype()
-	if base := sh.base(); remote && base != "" {
+	if base := sh.base(); l.remote && base != "" {
 		f.out.WriteString(`<base href="` + html.EscapeString(base) + `">`)
 	}
-	f.out.WriteString("<style>" + style + "</style>")
+	f.style("web/frame.css")
 	for i := 0; i < f.doc.Len(); i++ {
 		e := f.doc.Elements[i]
 		if e.SpaceBefore() {
@@ -55,7 +64,15 @@ func (sh *sheet) frame(style string, remote bool) string {
 			f.tag(i)
 		}
 	}
+	if f.lacksSheets || l.plain {
+		f.style("web/unstyled.css")
+	}
 	return f.out.String()
+}
+
+func (f *framer) style(name string) {
+	rules, _ := embedded.ReadFile(name) // it is embedded
+	f.out.WriteString("<style>" + string(rules) + "</style>")
 }
 
 func isOpeningTag(e element.Element) bool {
@@ -97,7 +114,7 @@ func (f *framer) text(i int) {
 	}
 	raw := string(f.doc.Raw(i))
 	switch {
-	case holder == "style":
+	case holder == "style" && !f.plain:
 		f.out.WriteString(strings.ReplaceAll(raw, "<", `\3c `))
 	case f.doc.Elements[i].Hidden():
 	case holder == "title" || holder == "textarea" || holder == "option" || holder == "text" || holder == "tspan":
@@ -154,6 +171,11 @@ func (f *framer) tag(i int) {
 			if name != "a" && strings.HasPrefix(value, "#") {
 				f.attr(key, value)
 			}
+		case key == "type" && strings.EqualFold(value, "image"):
+			alt, _ := f.doc.Attr(i, "alt")
+			f.attr(key, "button")
+			f.attr("value", alt)
+		case f.plain && (key == "style" || key == "hidden"):
 		case isShownAttr(key):
 			f.attr(key, value)
 		}
@@ -181,7 +203,11 @@ func (f *framer) styleSheet(i int) {
 	rel, _ := f.doc.Attr(i, "rel")
 	href, _ := f.doc.Attr(i, "href")
 	media, _ := f.doc.Attr(i, "media")
-	if f.remote && strings.EqualFold(strings.TrimSpace(rel), "stylesheet") {
+	switch {
+	case !strings.EqualFold(strings.TrimSpace(rel), "stylesheet"):
+	case !f.remote || f.plain:
+		f.lacksSheets = true
+	default:
 		f.out.WriteString("<link rel=stylesheet")
 		f.attr("href", href)
 		f.attr("media", cmp.Or(media, "all"))

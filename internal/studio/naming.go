@@ -30,6 +30,22 @@ func nameFor(doc *element.Doc, spot learn.Spot) string {
 	return cmp.Or(name, "field")
 }
 
+// listName proposes a name for rows whose items start at the given elements.
+func (k *click) listName(starts []int) string {
+	list := starts[0]
+	for !contains(k.doc, list, starts[len(starts)-1]) {
+		list = k.doc.Parent(list)
+	}
+	if list >= 0 && k.doc.Name(list) == "tbody" {
+		list = k.doc.Parent(list)
+	}
+	name := ""
+	if list >= 0 {
+		name = classWord(k.doc, list)
+	}
+	return k.outcome.unused("", cmp.Or(name, "items"))
+}
+
 // labelOf returns the text that introduces element i, such as "Director:".
 func labelOf(doc *element.Doc, i int) string {
 	const reach = 8
@@ -78,7 +94,7 @@ func headingOf(doc *element.Doc, tags []int) string {
 func classWord(doc *element.Doc, i int) string {
 	const shortest = 4
 	const layout = " text inner outer wrap wrapper container content block left right center small large medium base normal bold" +
-		" link item value main body flex grid cell column size color section primary secondary "
+		" link list table item value main body flex grid cell column size color section primary secondary "
 	for _, class := range classesOf(doc, i) {
 		if strings.ContainsFunc(class, unicode.IsDigit) {
 			continue

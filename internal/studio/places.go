@@ -216,7 +216,9 @@ func (p pace) fitting(doc *element.Doc, parent int) []int {
 	})
 }
 
-func (p pace) rankOf(doc *element.Doc, i int) int { return slices.Index(p.fitting(doc, doc.Parent(i)), i) }
+func (p pace) rankOf(doc *element.Doc, i int) int {
+	return slices.Index(p.fitting(doc, doc.Parent(i)), i)
+}
 
 func (p pace) from(doc *element.Doc, parents []int) (places []int) {
 	for _, parent := range parents {

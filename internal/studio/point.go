@@ -214,7 +214,7 @@ func (k *click) gatherColumns(l *lesson, spots []learn.Spot) {
 	}
 	if l.absorbs != nil {
 		l.absorbs = append(l.absorbs, l.name)
-		l.name, l.examples[k.Page] = k.outcome.unused("", "items"), rows
+		l.name, l.examples[k.Page] = k.listName(starts), rows
 		k.reply.Field = l.name
 	}
 }
@@ -244,7 +244,7 @@ func (k *click) addColumn(list record.Column, item int) error {
 		if name == list.Name {
 			name += "_2"
 		}
-		l = lesson{name: k.outcome.unused("", "items"), examples: map[int]any{k.Page: rows}, absorbs: []string{list.Name}}
+		l = lesson{name: k.listName(k.starts(list.Name)), examples: map[int]any{k.Page: rows}, absorbs: []string{list.Name}}
 	}
 	rows[item] = withField(rows[item], name, k.spot)
 	l.untyped = l.name + "." + name

@@ -111,7 +111,7 @@ func (s *Session) productsView() productsView {
 
 // adoptProducts learns a list of names and prices from a page's products.
 func (c *change) adoptProducts() error {
-	found, doc := c.shop()[c.Page], c.sheets[c.Page].doc
+	found := c.shop()[c.Page]
 	if len(found.products) == 0 {
 		return errors.New("no product was found on this page")
 	}
@@ -122,11 +122,6 @@ func (c *change) adoptProducts() error {
 			row.Set("price", money.Price{Amount: p.Price, Currency: p.Currency})
 		}
 		rows[i] = row
-	}
-	for _, m := range found.marks {
-		if m.Path == "name" && doc.Visible(m.From, m.To) == found.products[m.Item].Name {
-			rows[m.Item] = withField(rows[m.Item], "name", whole(doc, m.From))
-		}
 	}
 	examples := record.Object{{Name: "products", Value: rows}}
 	if found.kind == product.ProductPage {

@@ -190,11 +190,10 @@ func (s *Session) serveFrame(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	style, _ := embedded.ReadFile("web/frame.css") // it is embedded
-	remote := r.URL.Query().Has("remote")
+	l := look{remote: r.URL.Query().Has("remote"), plain: r.URL.Query().Has("plain")}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", framePolicy(remote))
-	_, _ = io.WriteString(w, s.sheets[page].frame(string(style), remote))
+	w.Header().Set("Content-Security-Policy", framePolicy(l))
+	_, _ = io.WriteString(w, s.sheets[page].frame(l))
 }
 
 // serveExport holds the file back until it is whole, so that a failure cannot

@@ -2,9 +2,9 @@ package studio
 
 import "github.com/websift/websift/internal/record"
 
-// mostItemRows is shared among the pages in a list's table, so that the browser
-// stays quick. Exports have all rows.
-const mostItemRows = 400
+// mostItemRows is shared among the pages in a list's table, so that answers
+// stay small. Exports have all rows.
+const mostItemRows = 4000
 
 // A table has a row for each page, or for each item of the list at Path.
 type table struct {
@@ -92,7 +92,7 @@ func (s *Session) tables() []table {
 }
 
 func (t *table) add(page int, items []record.Object, pages int) {
-	const fewest = 3
+	const fewest = 10
 	t.Total += len(items)
 	for item, object := range items[:min(len(items), max(mostItemRows/pages, fewest))] {
 		t.Rows = append(t.Rows, row{page, item, cellsOf(object, t.Columns)})

@@ -8,7 +8,11 @@ import { act, data, go, onChange, place, redraw, selectedField } from "./store.j
 const panel = get("fields");
 const head = el("div", { class: "bar" });
 const list = el("ul");
-panel.append(head, list);
+const filter = el("input", { type: "text", id: "filter", placeholder: "Find a field or a value", "aria-label": "Find a field or a value", input: () => redraw() });
+panel.append(head, filter, list);
+
+/** More fields than this get a filter. */
+const FEW = 20;
 
 /** The fields that are ticked, to be kept or deleted together. @type {Set<string>} */
 const ticked = new Set();
@@ -27,19 +31,25 @@ onChange((cue) => {
   if (panel.hidden) return;
   const { fields } = data.state;
   for (const path of ticked) if (!fields.some((field) => field.path === path)) ticked.delete(path);
-  refill(head, ...heading(fields));
-  refill(list, ...fields.map(entry), fields.length === 0 && el("li", { class: "empty" }, icon("aim"),
+  filter.hidden = fields.length <= FEW;
+  const words = filter.hidden ? "" : filter.value.trim().toLowerCase();
+  const shown = fields.filter(({ path }) => path === place.field || `${path} ${data.detail.values[path]?.text ?? ""}`.toLowerCase().includes(words));
+  refill(head, ...heading(fields, shown));
+  refill(list, ...shown.map(entry), fields.length === 0 && el("li", { class: "empty" }, icon("aim"),
     el("b", {}, "No fields yet"), el("p", {}, "Click a value on the page to make it one."),
     button("Guess the fields", () => act({ op: "guess" }))));
   if (cue.fresh) focusName();
   if (ticked.size === 0) list.querySelector(".selected")?.scrollIntoView({ block: "nearest" });
 });
 
-/** @param {Field[]} fields */
-function heading(fields) {
+/**
+ * @param {Field[]} fields
+ * @param {Field[]} shown those that pass the filter
+ */
+function heading(fields, shown) {
   const all = el("input", {
     type: "checkbox", "aria-label": "Tick all fields", "data-key": "all", checked: ticked.size > 0, disabled: fields.length === 0,
-    change: () => tick(fields, ticked.size === 0),
+    change: () => (ticked.size === 0 ? tick(shown, true) : tick(fields, false)),
   });
   all.indeterminate = ticked.size > 0 && ticked.size < fields.length;
   /**
@@ -82,7 +92,7 @@ function entry(field) {
       change: () => tick([field], !ticked.has(field.path)),
     }),
     el("button", { class: "summary", "aria-expanded": String(selected), "data-key": `field ${field.path}`, click: choose },
-      el("span", { class: "title" }, field.kind !== "rows" && swatch(field.colour), el("b", {}, field.name), kind && el("span", { class: "tag" }, kind)),
+      el("span", { class: "title" }, field.kind !== "rows" && swatch(field.colour), el("b", { title: field.name.length > 24 && field.name }, field.name), kind && el("span", { class: "tag" }, kind)),
       el("span", { class: field.found < total ? "found warning" : "found", title: `Found on ${field.found} of ${count(total, "page")}` }, `${field.found}/${total}`),
       el("span", { class: value ? "sample" : "sample none" },
         !value ? "not on this page" : field.kind === "rows" ? count(value.count ?? 0, "item") : value.text)),
@@ -107,7 +117,7 @@ function controls(field) {
       isLeaf && button("Correct", () => aim(path), { picture: "aim", class: "correct", title: "Point at the right value on this page (C)" }),
       ...(data.detail.offers[path] ?? []).map((offer) => button(offer.label, () => act(offer.action))),
       isItem && button(`Leave out item ${place.item + 1}`, () => act({ op: "drop", path, item: place.item })),
-      button("Delete", deleteSelected, { picture: "bin", class: "danger" })));
+      button("", deleteSelected, { picture: "bin", class: "danger delete", "aria-label": `Delete ${path}`, title: "Delete the field (Del)" })));
 }
 
 /** @param {Field} field */

@@ -182,6 +182,12 @@ export function paint(marks, look) {
 }
 
 /**
+ * Reports whether any of some marks is text of the page's body, seen or not.
+ * @param {Mark[]} marks
+ */
+export const holds = (marks) => marks.some((mark) => !mark.attr && elementsOf(mark).length > 0);
+
+/**
  * Scrolls to the first of some marks that a reader can see.
  * @param {Mark[]} marks
  * @returns {boolean} whether there was one

@@ -8,7 +8,12 @@ import { productColour } from "./products.js";
 import { act, data, go, isBroken, onChange, place, redraw, selectedField, toast } from "./store.js";
 
 const chooser = /** @type {HTMLSelectElement} */ (get("pages"));
-const remote = /** @type {HTMLInputElement} */ (get("remote"));
+const [remote, plain] = /** @type {HTMLInputElement[]} */ ([get("remote"), get("plain")]);
+
+/** The view that the frame last showed marks for. */
+let marked = "";
+/** Once the plain look has been switched on unasked, the user may switch it off for good. */
+let plainWasTried = false;
 
 /** @param {number} by */
 export function turnPage(by) {
@@ -29,7 +34,7 @@ chooser.addEventListener("change", () => go({ page: Number(chooser.value), item:
 get("previous-page").addEventListener("click", () => turnPage(-1));
 get("next-page").addEventListener("click", () => turnPage(1));
 remote.checked = false; // a browser may restore it, but only the user may switch it on
-remote.addEventListener("change", () => redraw());
+for (const option of [remote, plain]) option.addEventListener("change", () => redraw());
 
 const marks = () => (place.view === "products" ? data.products?.pages[place.page].marks ?? [] : data.detail.marks);
 
@@ -58,20 +63,34 @@ onChange((cue) => {
   get("guide").textContent = place.view === "products" ? "" : guide();
   refill(get("banner"), ...(place.view === "products" ? [] : banners()));
 
-  frame.load(`frame/${place.page}${remote.checked ? "?remote" : ""}`, (isNew) => {
+  const options = [remote, plain].filter((option) => option.checked).map((option) => option.id);
+  frame.load(`frame/${place.page}?${options.join("&")}`, (isNew) => {
     frame.paint(marks(), (mark) => {
       const field = fields.find(({ path }) => path === mark.path);
       const colour = place.view === "products" ? productColour(mark.path) : field?.colour ?? 0;
-      return { colour, label: mark.path.split(".").at(-1) ?? "", selected: isSelected(mark) };
+      return { colour, label: (mark.path.split(".").at(-1) ?? "").replace(/^(.{24}).{2,}/u, "$1…"), selected: isSelected(mark) };
     });
     const selected = marks().filter(isSelected);
-    if (selected.length === 0) {
-      if (isNew) frame.reveal(marks());
-    } else if ((cue.reveal || isNew) && !frame.reveal(selected)) {
-      toast({ message: `The value of ${place.field} is in the page's source, where a reader does not see it.` });
-    }
+    const isFirstSight = isNew || (marked !== place.view && marks().length > 0);
+    if (marks().length > 0 || place.view === "page") marked = place.view;
+    if (isFirstSight || (cue.reveal && selected.length > 0)) reveal(selected.length > 0 ? selected : marks(), cue.reveal && selected.length > 0);
   });
 });
+
+/**
+ * @param {Mark[]} wanted
+ * @param {boolean} [asked] whether the user has just selected them
+ */
+function reveal(wanted, asked) {
+  if (wanted.length === 0 || frame.reveal(wanted)) return;
+  if (!plain.checked && frame.holds(wanted) && (asked || !plainWasTried)) {
+    [plain.checked, plainWasTried] = [true, true];
+    toast({ message: "The page's styles hide what was found, so it is shown plain." });
+    redraw();
+  } else if (asked) {
+    toast({ message: `The value of ${place.field} is in the page's source, where a reader does not see it.` });
+  }
+}
 
 function guide() {
   const field = selectedField();

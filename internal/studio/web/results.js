@@ -1,15 +1,11 @@
 // The live table: all pages by all fields, or all items of one list.
 
-/** @import {Cell, Row, Table} from "./types.js" */
+/** @import {Row, Table} from "./types.js" */
 import { button, count, el, get, icon, refill } from "./dom.js";
 import { swatch } from "./fields.js";
+import * as grid from "./grid.js";
 import { productColour } from "./products.js";
 import { data, go, onChange, place, redraw } from "./store.js";
-
-const grid = get("grid");
-
-/** The table in the grid, which is rebuilt only when its data changes. @type {Table | undefined} */
-let drawn;
 
 function currentTable() {
   if (place.view === "products") return data.products?.table;
@@ -19,137 +15,139 @@ function currentTable() {
   return tables.find((table) => table.path === place.table) ?? usual;
 }
 
+/** The selection that the grid last scrolled to. */
+let followed = "";
+
 onChange((cue) => {
   const table = currentTable();
   const tables = place.view !== "products" ? data.state.tables : table ? [table] : [];
   refill(get("tables"), ...tables.map((choice) => el("button", {
     role: "tab", "aria-selected": String(choice === table), tabindex: choice === table ? 0 : -1, "aria-controls": "grid",
-    "data-key": `table ${choice.path}`, click: () => go({ table: choice.path }),
-  }, choice.path || "Pages", el("span", { class: "muted" }, choice.total.toLocaleString("en")))));
-  refill(get("summary"), ...(place.view === "products" ? [] : summary()));
-  if (table !== drawn) refill(grid, table && build(table));
-  drawn = table;
-  highlight(cue.reveal || cue.fresh);
+    "data-key": `table ${choice.path}`, title: choice.path, click: () => go({ table: choice.path }),
+  }, el("span", { class: "name" }, choice.path || "Pages"), el("span", { class: "muted" }, choice.total.toLocaleString("en")))));
+  refill(get("summary"), table && table.rows.length < table.total && el("span", { class: "muted" }, "Showing the first rows of each page"),
+    ...(place.view === "products" ? [] : summary()));
+  if (!table || table.columns.length === 0 || table.rows.length === 0) {
+    return grid.show(!table ? "" : place.view === "products" ? "No products were found on these pages."
+      : table.path ? `No page has an item of ${table.path}.` : "Each field becomes a column here, with a row for each page.");
+  }
+  const [row, column] = selection(table);
+  grid.show(model(table, row, column));
+  const now = `${table.path} ${row} ${column}`;
+  if (row >= 0 && (cue.reveal || now !== followed)) grid.moveTo(row, column);
+  followed = now;
 });
+
+/**
+ * Returns the selected row, or -1, and the selected column of the grid.
+ * @param {Table} table
+ */
+function selection({ rows, columns }) {
+  return [
+    rows.findIndex(({ page, item }) => page === place.page && (item < 0 || item === Math.max(place.item, 0))),
+    columns.findIndex(({ path }) => path === place.field || place.field.startsWith(`${path}.`)) + 1,
+  ];
+}
 
 function summary() {
   const { pages, fields, sampled } = data.state;
   const failed = pages.filter((page) => page.failed).length;
   const gaps = pages.reduce((sum, page) => sum + (page.failed ? 0 : page.gaps), 0);
+  const title = "Show the next one";
   return [
     sampled && el("span", { class: "muted" }, `Showing ${count(pages.length, "page")}; exports read all the inputs`),
-    failed > 0 && button(`${count(failed, "page")} failed`, () => nextOf("tr.failed th"), { class: "pill bad", title: "Show the next one" }),
-    gaps > 0 && button(count(gaps, "gap"), () => nextOf("tr:not(.failed) td.gap"), { class: "pill warning", title: "Show the next one" }),
+    failed > 0 && button(`${count(failed, "page")} failed`, () => selectNext((row, column) => hasFailed(row) && column === 0), { class: "pill bad", title }),
+    gaps > 0 && button(count(gaps, "gap"), () => selectNext((row, column) => !hasFailed(row) && row.cells[column - 1] === null), { class: "pill warning", title }),
     fields.length > 0 && failed + gaps === 0 && el("span", { class: "pill good" }, icon("tick"), "No gaps"),
   ];
 }
 
+/** @param {Row} row */
+const hasFailed = (row) => row.item < 0 && data.state.pages[row.page].failed;
+
 /**
  * Selects the next cell of a kind in the table of pages.
- * @param {string} selector
+ * @param {(row: Row, column: number) => boolean} wanted
  */
-async function nextOf(selector) {
-  await go({ table: "" });
-  const cells = [...grid.querySelectorAll(selector)];
-  const next = cells[(cells.findIndex((cell) => cell.ariaSelected === "true") + 1) % cells.length];
-  if (next instanceof HTMLTableCellElement) choose(next);
-}
-
-/** @param {string} path */
-function swatchOf(path) {
-  if (place.view === "products") return productColour(path) >= 0 && swatch(productColour(path));
-  const field = data.state.fields.find((candidate) => candidate.path === path);
-  return field && field.kind !== "rows" && swatch(field.colour);
-}
-
-/** @param {Table} table */
-function build(table) {
-  if (table.columns.length === 0 || table.rows.length === 0) {
-    const what = place.view === "products" ? "No products were found on these pages." : "Each field becomes a column here, with a row for each page.";
-    return el("p", { class: "empty" }, what);
+function selectNext(wanted) {
+  const [table] = data.state.tables;
+  const [row, column] = selection(table);
+  const width = table.columns.length + 1;
+  const size = width * table.rows.length;
+  for (let step = 1; step <= size; step++) {
+    const at = (row * width + column + step) % size;
+    if (wanted(table.rows[Math.floor(at / width)], at % width)) return choose(table, Math.floor(at / width), at % width);
   }
-  const left = table.total - table.rows.length;
-  return el("table", { role: "grid", "aria-label": table.path || "Pages" },
-    left > 0 && el("caption", {}, `The first rows of each page are shown. Exports have the other ${count(left, "row")} too.`),
-    el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "Page"),
-      ...table.columns.map((column) => el("th", { scope: "col" }, swatchOf(column.path), column.name)))),
-    el("tbody", {}, ...table.rows.map(buildRow)));
-}
-
-/**
- * @param {Row} row
- * @param {number} index
- */
-function buildRow(row, index) {
-  const page = data.state.pages[row.page];
-  const failed = page.failed && row.item < 0;
-  return el("tr", { class: failed && "failed" },
-    el("th", { scope: "row", title: page.source, tabindex: -1, "data-key": `${index}` }, failed && icon("alert"), page.label,
-      row.item >= 0 && el("span", { class: "muted" }, ` #${row.item + 1}`)),
-    ...row.cells.map((cell, column) => buildCell(cell, `${index} ${column}`, failed)));
-}
-
-/**
- * @param {Cell} cell
- * @param {string} key
- * @param {boolean} failed
- */
-function buildCell(cell, key, failed) {
-  const common = { tabindex: -1, "data-key": key };
-  if (!cell) return el("td", { ...common, class: "gap" }, failed ? "no match" : "missing");
-  return el("td", { ...common, title: cell.text.length > 30 && cell.text }, cell.count ? el("span", { class: "tag" }, String(cell.count)) : null, cell.text);
-}
-
-/** @param {boolean} [scroll] */
-function highlight(scroll) {
-  const rows = grid.querySelector("tbody")?.rows;
-  if (!drawn || !rows) return;
-  for (const old of grid.querySelectorAll('[tabindex="0"], .current')) {
-    old.classList.remove("current");
-    old.removeAttribute("aria-selected");
-    if (old instanceof HTMLTableCellElement) old.tabIndex = -1;
-  }
-  const row = rows[drawn.rows.findIndex(({ page, item }) => page === place.page && (item < 0 || item === Math.max(place.item, 0)))];
-  const column = drawn.columns.findIndex(({ path }) => path === place.field || place.field.startsWith(`${path}.`));
-  const cell = (row ?? rows[0]).cells[column + 1];
-  cell.tabIndex = 0;
-  if (!row) return;
-  row.classList.add("current");
-  cell.ariaSelected = "true";
-  if (scroll) cell.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 /**
  * Shows a cell's value on its page.
- * @param {HTMLTableCellElement} cell
+ * @param {Table} table
+ * @param {number} row
+ * @param {number} column
  */
-function choose(cell) {
-  const row = drawn?.rows[/** @type {HTMLTableRowElement} */ (cell.parentElement).sectionRowIndex];
-  if (!row) return;
-  const field = drawn?.columns[cell.cellIndex - 1]?.path ?? "";
-  go({ view: place.view === "products" ? place.view : "page", page: row.page, item: row.item, field, aiming: false }, { reveal: true });
+function choose(table, row, column) {
+  const { page, item } = table.rows[row];
+  const where = place.view === "products" ? {} : { view: "page", table: table.path };
+  go({ ...where, page, item, field: table.columns[column - 1]?.path ?? "", aiming: false }, { reveal: true });
 }
 
-/** @param {Event} event */
-function cellOf({ target }) {
-  const cell = target instanceof Element && target.closest("tbody :is(td, th)");
-  return cell instanceof HTMLTableCellElement ? cell : null;
+/**
+ * @param {Table} table
+ * @param {number} selectedRow
+ * @param {number} selectedColumn
+ * @returns {grid.Model}
+ */
+function model(table, selectedRow, selectedColumn) {
+  return {
+    rows: table.rows.length,
+    widths: widths(table),
+    rowClass: (row) => `${row === selectedRow ? "current" : ""} ${hasFailed(table.rows[row]) ? "failed" : ""}`,
+    cell(row, column) {
+      const cell = row < 0 ? heading(table.columns[column - 1]) : body(table.rows[row], column);
+      if (row >= 0 && row === selectedRow && column === selectedColumn) cell.ariaSelected = "true";
+      return cell;
+    },
+    choose: (row, column) => choose(table, row, column),
+  };
 }
 
-grid.addEventListener("click", (event) => {
-  const cell = cellOf(event);
-  if (cell) choose(cell);
-});
+/**
+ * Estimates the columns' widths from the lengths of their texts.
+ * @param {Table} table
+ */
+function widths({ columns, rows }) {
+  /** @type {(lengths: number[]) => number} */
+  const pixels = (lengths) => Math.min(Math.ceil(Math.max(...lengths) * 6.6) + 34, columns.length > 4 ? 270 : 480);
+  return [
+    Math.min(pixels(rows.map((row) => data.state.pages[row.page].label.length + (row.item < 0 ? 2 : 4))), 240),
+    ...columns.map(({ name }, i) => pixels([name.length + 2, ...rows.map(({ cells }) => (cells[i]?.text.length ?? 8) + (cells[i]?.count ? 4 : 0))])),
+  ];
+}
 
-grid.addEventListener("keydown", (event) => {
-  const cell = cellOf(event);
-  const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
-  if (cell && event.key === "Enter") choose(cell);
-  if (!cell || !move) return;
-  event.preventDefault();
-  const { sectionRowIndex } = /** @type {HTMLTableRowElement} */ (cell.parentElement);
-  grid.querySelector("tbody")?.rows[sectionRowIndex + move[0]]?.cells[cell.cellIndex + move[1]]?.focus();
-});
+/** @param {Table["columns"][number] | undefined} column */
+function heading(column) {
+  if (!column) return el("div", {}, "Page");
+  const field = data.state.fields.find(({ path, kind }) => path === column.path && kind !== "rows");
+  const colour = place.view === "products" ? productColour(column.path) : field?.colour ?? -1;
+  return el("div", { title: column.name }, colour >= 0 && swatch(colour), column.name);
+}
+
+/**
+ * @param {Row} row
+ * @param {number} column
+ */
+function body(row, column) {
+  if (column === 0) {
+    const { source, label } = data.state.pages[row.page];
+    return el("div", { title: source }, hasFailed(row) && icon("alert"), label, row.item >= 0 && el("span", { class: "muted" }, ` #${row.item + 1}`));
+  }
+  const cell = row.cells[column - 1];
+  // Most products have no list price or brand, and nothing is wrong with that.
+  if (!cell && place.view === "products") return el("div", { class: "muted" }, "–");
+  if (!cell) return el("div", { class: "gap" }, hasFailed(row) ? "no match" : "missing");
+  return el("div", { title: cell.text }, cell.count ? el("span", { class: "tag" }, String(cell.count)) : null, cell.text);
+}
 
 const splitter = get("splitter");
 

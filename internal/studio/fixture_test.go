@@ -1,0 +1,160 @@
+package studio
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/websift/websift/internal/page"
+)
+
+const filmsFolder = "../../examples/films"
+
+// A desk is a session under test.
+type desk struct {
+	testing.TB
+	*Session
+}
+
+func films(t testing.TB) (pages []page.Page) {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(filmsFolder, "*.html"))
+	for _, path := range paths {
+		html, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages = append(pages, page.Page{Source: path, HTML: html})
+	}
+	return pages
+}
+
+func pagesOf(bodies ...string) (pages []page.Page) {
+	for i, body := range bodies {
+		pages = append(pages, page.Page{Source: fmt.Sprintf("site/%d.html", i+1), HTML: []byte(body)})
+	}
+	return pages
+}
+
+// shelf lists things, each given as "name price".
+func shelf(things ...string) string {
+	var items strings.Builder
+	for _, thing := range things {
+		name, price, _ := strings.Cut(thing, " ")
+		fmt.Fprintf(&items, `<li class=tile><h3><a href="/p/%s">%s</a></h3><img src="/%[1]s.png" width=20 height=20><p class=price>%[3]s</p></li>`,
+			strings.ToLower(name), name, price)
+	}
+	return `<h1>Kitchen</h1><ul class=goods>` + items.String() + `</ul><footer><p>Prices include tax</p></footer>`
+}
+
+// open starts a session and types a template, which may be "", over its guess.
+func open(t testing.TB, pages []page.Page, template string) desk {
+	t.Helper()
+	s, err := New(Config{Pages: pages, Folder: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := desk{t, s}
+	d.must(action{Op: "text", Text: template})
+	return d
+}
+
+func (d desk) must(a action) reply {
+	d.Helper()
+	r, err := d.do(a)
+	if err != nil {
+		d.Fatalf("%+v: %v\n%s", a, err, d.draft().text)
+	}
+	return r
+}
+
+// refuses checks that an action fails for a reason, and changes nothing.
+func (d desk) refuses(a action, reason string) {
+	d.Helper()
+	text, at := d.draft().text, d.at
+	if _, err := d.do(a); err == nil || !strings.Contains(err.Error(), reason) {
+		d.Errorf("%+v: got error %v, want %q", a, err, reason)
+	}
+	if d.draft().text != text || d.at != at {
+		d.Errorf("%+v was refused, but changed the draft", a)
+	}
+}
+
+// clickOn returns a click on the first text of a page that equals the given one.
+func (d desk) clickOn(page int, text string) action {
+	d.Helper()
+	doc := d.sheets[page].doc
+	for i := range doc.Len() {
+		if doc.HasText(i, text) {
+			return action{Op: "point", Page: page, Element: i}
+		}
+	}
+	d.Fatalf("page %d has no text %q", page, text)
+	return action{}
+}
+
+// clicks clicks texts in turn, each with the field of the last one selected.
+func (d desk) clicks(page int, texts ...string) (r reply) {
+	d.Helper()
+	for _, text := range texts {
+		a := d.clickOn(page, text)
+		a.Path = r.Field
+		r = d.must(a)
+	}
+	return r
+}
+
+func (d desk) corrects(page int, path, text string) {
+	d.Helper()
+	a := d.clickOn(page, text)
+	a.As, a.Path = "value", path
+	d.must(a)
+}
+
+// has checks a field's values: "," parts those of a page, and "|" the pages.
+func (d desk) has(path, want string) {
+	d.Helper()
+	var pages []string
+	for page := range d.sheets {
+		var texts []string
+		for _, value := range valuesAt(d.outcome.fields(page), path) {
+			texts = append(texts, display(value))
+		}
+		pages = append(pages, strings.Join(texts, ","))
+	}
+	if got := strings.Join(pages, "|"); got != want {
+		d.Errorf("%s is %q, want %q\n%s", path, got, want, d.draft().text)
+	}
+}
+
+func (d desk) hasFields(want string) {
+	d.Helper()
+	var paths []string
+	for _, f := range d.state().Fields {
+		paths = append(paths, f.Path)
+	}
+	if got := strings.Join(paths, " "); got != want {
+		d.Errorf("the fields are %q, want %q\n%s", got, want, d.draft().text)
+	}
+}
+
+func (d desk) reads(want string) {
+	d.Helper()
+	if got := d.draft().text; got != want {
+		d.Errorf("the template is\n%s\nwant\n%s", got, want)
+	}
+}
+
+// accept takes the offer whose label starts with the given words.
+func (d desk) accept(offers []offer, label string) {
+	d.Helper()
+	for _, o := range offers {
+		if strings.HasPrefix(o.Label, label) {
+			d.must(o.Action)
+			return
+		}
+	}
+	d.Fatalf("there is no offer %q among %+v", label, offers)
+}

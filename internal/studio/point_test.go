@@ -1,0 +1,174 @@
+package studio
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestClickMakesNamedTypedField(t *testing.T) {
+	d := open(t, films(t)[:3], "")
+	d.clicks(0, "The Salt Cartographer", "14 March 1987", "$4,200,000", "12,480", "Portugal")
+	d.hasFields("title released budget votes country")
+	d.has("title", "The Salt Cartographer|Night Train to Orsk Minor|Marmalade & Thunder")
+	d.has("released", "1987-03-14|1962-11-02|2009-06-26")
+	d.has("votes", "12480|3915|48202")
+
+	if r := d.clicks(1, "Night Train to Orsk Minor"); r.Field != "title" || r.Fresh {
+		t.Errorf("a click on a field's value gave %+v", r)
+	}
+}
+
+func TestSelectedPartOfText(t *testing.T) {
+	d := open(t, pagesOf("<p class=size>Weighs 12 kg boxed</p>", "<p class=size>Weighs 7 kg boxed</p>"), "")
+	a := d.clickOn(0, "Weighs 12 kg boxed")
+	a.Part = "12"
+	d.has(d.must(a).Field, "12|7")
+}
+
+func TestTwoItemsMakeList(t *testing.T) {
+	pages := pagesOf(shelf("Kettle $20.00", "Whisk $4.50", "Ladle $6.00", "Sieve $9.00"), shelf("Grater $7.00", "Pan $31.00"))
+	const names, prices = "Kettle,Whisk,Ladle,Sieve|Grater,Pan", "20.00 USD,4.50 USD,6.00 USD,9.00 USD|7.00 USD,31.00 USD"
+	for name, texts := range map[string][]string{
+		"two names, then a price":    {"Kettle", "Whisk", "$20.00"},
+		"items that are not first":   {"Sieve", "Whisk", "$6.00"},
+		"a whole item, then another": {"Kettle", "$20.00", "Whisk"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := open(t, pages, "")
+			d.clicks(0, texts...)
+			d.hasFields("goods goods.heading goods.price")
+			d.has("goods.heading", names)
+			d.has("goods.price", prices)
+
+			d.must(action{Op: "rename", Path: "goods.heading", Text: "name"})
+			d.accept(d.detail(0).Offers["goods.name"], "Add link")
+			d.has("goods.link", "/p/kettle,/p/whisk,/p/ladle,/p/sieve|/p/grater,/p/pan")
+			d.has("goods.name", names)
+			d.has("goods.price", prices)
+		})
+	}
+
+	t.Run("unless the user objects", func(t *testing.T) {
+		d := open(t, pages, "")
+		d.accept(d.clicks(0, "Kettle", "Whisk").Offers, "Make it a field")
+		d.has("heading", "Kettle|Grater")
+		d.has("heading_2", "Whisk|Pan")
+		d.must(action{Op: "undo"})
+		d.hasFields("heading")
+	})
+}
+
+func TestLeaveItemOut(t *testing.T) {
+	const advert = `<ul class=tags><li class=promoted>Buy now</li>`
+	d := open(t, pagesOf(advert+`<li class=tag>red<li class=tag>green<li class=tag>blue</ul>`, advert+`<li class=tag>pink<li class=tag>grey</ul>`),
+		`<segment><ul><sift:within><sift:each><li><variable name=tags inner></sift:each></sift:within></segment>`)
+	d.must(action{Op: "drop", Path: "tags", Item: 0})
+	d.has("tags", "red,green,blue|pink,grey")
+	d.refuses(action{Op: "drop", Path: "tags", Item: 3}, "no item 4")
+}
+
+func TestCorrection(t *testing.T) {
+	facts := func(rows ...string) string {
+		return "<dl><dt>" + strings.ReplaceAll(strings.Join(rows, "</dd><dt>"), "=", "</dt><dd>") + "</dd></dl>"
+	}
+	pages := pagesOf(facts("Author=Ines", "Pages=90"), facts("Series=Tides", "Author=Odo", "Pages=120"),
+		facts("Series=Moss", "Author=Pia"), facts("Author=Quill", "Pages=77"))
+	const first = `<segment><dd><variable name=author></segment>`
+
+	t.Run("of a wrong value", func(t *testing.T) {
+		d := open(t, pages, first)
+		d.corrects(1, "author", "Odo")
+		d.has("author", "Ines|Odo|Pia|Quill")
+	})
+	t.Run("of a field that is wrong everywhere", func(t *testing.T) {
+		d := open(t, pages, first)
+		d.corrects(0, "author", "90")
+		d.has("author", "90|120||77")
+	})
+	t.Run("of a gap keeps the other pages and the type", func(t *testing.T) {
+		d := open(t, pagesOf("<b class=cost>$5.00</b>", "<h2>Sale</h2><em class=offer>$3.00</em>", "<b class=cost>$8.00</b>"),
+			`<segment><b match:class=cost><variable name=cost type=price></segment>`)
+		d.corrects(1, "cost", "$3.00")
+		d.has("cost", "5.00 USD|3.00 USD|8.00 USD")
+	})
+	t.Run("of a value that should be absent", func(t *testing.T) {
+		d := open(t, append(pages[1:3:3], pages[0], pages[3]), `<segment><dd><variable name=series></segment>`)
+		d.must(action{Op: "absent", Page: 2, Path: "series"})
+		d.has("series", "Tides|Moss||")
+	})
+	t.Run("of a cell", func(t *testing.T) {
+		d := open(t, pagesOf(shelf("Kettle $20.00", "Whisk $4.50", "Ladle $6.00"), strings.ReplaceAll(shelf("Pan $31.00", "Pot $8.00"), "p class=price", "p class=sale")), "")
+		d.clicks(0, "Kettle", "Whisk", "$20.00")
+		d.corrects(1, "goods.price", "$8.00")
+		d.has("goods.price", "20.00 USD,4.50 USD,6.00 USD|31.00 USD,8.00 USD")
+	})
+}
+
+func TestWiden(t *testing.T) {
+	d := open(t, pagesOf("<p class=plot>A <i>long</i> walk.</p><p>More</p>", "<p class=plot>No <b>end</b> in sight.</p><p>More</p>"), "")
+	d.clicks(0, "A")
+	d.accept(d.detail(0).Offers["plot"], "Take more")
+	d.has("plot", "A long walk.|No end in sight.")
+}
+
+func TestClickUnderDirectives(t *testing.T) {
+	d := open(t, pagesOf("<!-- a --><h1>One</h1><p class=by><b>A</b>da<!-- b --></p>", "<h1>Two</h1><!-- c --><p class=by><b>B</b>ea</p>"),
+		"<ignore tags=!--,b>\n<h1><variable name=title></h1>")
+	d.has(d.clicks(0, "da").Field, "Ada|Bea")
+	d.has("title", "One|Two")
+	for _, m := range d.detail(0).Marks {
+		if got := d.sheets[0].doc.Visible(m.From, m.To); got != "One" && got != "Ada" {
+			t.Errorf("%s is marked on %q", m.Path, got)
+		}
+	}
+}
+
+func TestBadClicks(t *testing.T) {
+	d := open(t, pagesOf("<h1>One</h1><hr>"), "")
+	d.refuses(action{Op: "point", Element: 99}, "not on the page")
+	d.refuses(action{Op: "point", Element: -1}, "not on the page")
+	d.refuses(action{Op: "point", Element: 3}, "no text there")
+	d.refuses(action{Op: "point", Element: 0, Attr: "href"}, "has no href")
+	d.refuses(action{Op: "point", Element: 1, As: "item"}, "select the field")
+	d.refuses(action{Op: "point", Page: 1}, "no page 2")
+	d.refuses(action{Op: "fly"}, "no action")
+}
+
+func TestFailedPageOffersFixes(t *testing.T) {
+	pages := pagesOf("<h1>One</h1><p>by <b>Ada</b></p>", "<h1>Two</h1><p>by <i>Bea</i></p>", "<h1>Three</h1><p>by <b>Cy</b></p>")
+	const required = "<segment><h1><variable name=title></segment>\n<segment required>by<b><variable name=author></segment>"
+	failure := func(d desk) problem {
+		t.Helper()
+		problems := d.problems(1)
+		if len(problems) != 1 || !problems[0].Fatal || !strings.Contains(problems[0].Message, "expected <b>, but the page has <i>") {
+			t.Fatalf("the problems are %+v", problems)
+		}
+		return problems[0]
+	}
+
+	d := open(t, pages, required)
+	d.accept(failure(d).Fixes, "Use “Bea” as author")
+	d.has("author", "Ada|Bea|Cy")
+
+	d = open(t, pages, required)
+	d.accept(failure(d).Fixes, "Make the segment optional")
+	d.has("title", "One|Two|Three")
+
+	d = open(t, pages, "<h1><variable name=title></h1><p>by<b><variable name=author></b>")
+	d.accept(failure(d).Fixes, "Learn each field")
+	d.has("title", "One|Two|Three")
+}
+
+func TestProductsAreMarkedAndAdopted(t *testing.T) {
+	d := open(t, pagesOf(shelf("Copper\u00a0Kettle $20.00", "Balloon\u00a0Whisk $14.50", "Soup\u00a0Ladle $16.00", "Flour\u00a0Sieve $19.00")), "")
+	var marked []string
+	for _, m := range d.productsView().Pages[0].Marks {
+		marked = append(marked, m.Path+"="+d.sheets[0].doc.Visible(m.From, m.To))
+	}
+	if len(marked) != 8 || marked[2] != "name=Balloon Whisk" || marked[3] != "price=$14.50" {
+		t.Errorf("marked %q", marked)
+	}
+	d.must(action{Op: "products"})
+	d.has("products.name", "Copper Kettle,Balloon Whisk,Soup Ladle,Flour Sieve")
+	d.has("products.price", "20.00 USD,14.50 USD,16.00 USD,19.00 USD")
+}
