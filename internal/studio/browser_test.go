@@ -132,7 +132,7 @@ func TestBrowserDifferences(t *testing.T) {
 }
 
 func TestBrowserEditing(t *testing.T) {
-	const typed = `<segment  required><p match:class='tagline'><variable name="motto"></segment>`
+	const typed = `<segment  required><p match:class='tagline'><variable name="motto"></segment> <segment><h1></segment>`
 	u := startStudio(t, browsertest.Start(t), example(t, "films"), "--template", fileWith(t, "a.sift", "<h1>"))
 	u.clicks("button", "Template")
 	u.retypes("source", "<h1></optional>")

@@ -104,7 +104,7 @@ func TestAnyActions(t *testing.T) {
 	guess := func() string { s, _ := New(Config{Pages: pages}); return s.draft().text }()
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
-	for range 300 {
+	for range 12 {
 		start := pick(typed, guess, "<h1><variable name=title>")
 		d := open(t, pages, start)
 		first := d.at

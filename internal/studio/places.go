@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -80,9 +81,26 @@ func (sh *sheet) spotOf(matched *element.Doc, b match.Binding) learn.Spot {
 		spot.From = sh.doc.IndexAt(int(matched.Elements[spot.From].Start))
 		spot.To = max(sh.doc.IndexAt(int(matched.Elements[spot.To-1].End)), spot.From+1)
 	}
-	if part, ok := b.Value.(string); ok && b.Attr == "" && b.Node.Field.Regex+b.Node.Field.Sub != "" {
-		if all := matched.Visible(b.From, b.To); all != part && strings.Contains(all, part) {
-			spot.Text = part
+	if b.Attr == "" && b.Node.Field.Regex+b.Node.Field.Sub != "" {
+		all, part := matched.Visible(b.From, b.To), fmt.Sprint(b.Value)
+		if all != part && strings.Contains(all, part) {
+			return narrowed(sh.doc, spot, part)
+		}
+	}
+	return spot
+}
+
+// narrowed returns the place of a part of a spot's text.
+func narrowed(doc *element.Doc, spot learn.Spot, part string) learn.Spot {
+	spot.Text = part
+	for i := spot.From; i < spot.To; i++ {
+		if doc.HasText(i, part) {
+			return whole(doc, i)
+		}
+	}
+	for i := spot.From; i < spot.To; i++ {
+		if e := doc.Elements[i]; e.IsText() && !e.Hidden() && strings.Contains(doc.Text(i), part) {
+			return learn.Spot{From: i, To: i + 1, Text: part}
 		}
 	}
 	return spot
@@ -238,10 +256,12 @@ func itemAt(doc *element.Doc, starts []int, i int) int {
 	if len(starts) < 2 {
 		return -1
 	}
-	for item, box := range starts {
+	after, _ := slices.BinarySearch(starts, i)
+	for item := max(after-1, 0); item <= min(after, len(starts)-1); item++ {
 		holdsNeighbour := func(outer int) bool {
 			return item > 0 && contains(doc, outer, starts[item-1]) || item+1 < len(starts) && contains(doc, outer, starts[item+1])
 		}
+		box := starts[item]
 		for !holdsNeighbour(doc.Parent(box)) {
 			box = doc.Parent(box)
 		}

@@ -104,6 +104,17 @@ func TestCorrection(t *testing.T) {
 	})
 }
 
+func TestCorrectionOfWholeColumn(t *testing.T) {
+	sale := strings.ReplaceAll(shelf("Kettle $20.00", "Whisk $4.00", "Ladle $6.00"), "0</p>", "0</p><p class=stock>N left</p>")
+	for _, n := range []string{"3", "8", "5"} {
+		sale = strings.Replace(sale, "N left", n+" left", 1)
+	}
+	d := open(t, pagesOf(sale), "<sift:each name=goods><h3><variable name=name inner></h3><img><p><variable name=stock></sift:each>")
+	d.corrects(0, "goods.stock", "8 left")
+	d.has("goods.stock", "3 left,8 left,5 left")
+	d.has("goods.name", "Kettle,Whisk,Ladle")
+}
+
 func TestWiden(t *testing.T) {
 	d := open(t, pagesOf("<p class=plot>A <i>long</i> walk.</p><p>More</p>", "<p class=plot>No <b>end</b> in sight.</p><p>More</p>"), "")
 	d.clicks(0, "A")

@@ -64,6 +64,9 @@ func (c *change) learnBest(l lesson) (learn.FieldReport, error) {
 	if !l.revises {
 		return c.learnKeeping(l, nil)
 	}
+	if l.examples[c.Page] == nil {
+		return c.learnKeeping(l, c.implied(l, 1))
+	}
 	fillsGap, enough := record.Absent(c.outcome.value(c.Page, l.name)), 2
 	if fillsGap {
 		enough++ // the other pages are not in doubt
@@ -202,6 +205,12 @@ func (s *Session) exampleFrom(values []found, page int, name string) any {
 			if _, several := cell.([]any); ok && !several {
 				list[f.item] = withField(row, column, f.spot)
 			}
+		}
+	}
+	for i, item := range list {
+		// An empty cell may be a gap that is about to be filled, so it teaches nothing.
+		if row, ok := item.(record.Object); ok {
+			list[i] = slices.DeleteFunc(slices.Clone(row), func(f record.Field) bool { return record.Absent(f.Value) })
 		}
 	}
 	if isList {

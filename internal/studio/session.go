@@ -8,10 +8,12 @@
 //	session.go, actions.go   drafts, undo and redo; what can be asked for
 //	edit.go, fields.go       change a template's text; rename, retype, delete
 //	point.go, places.go      what a click means; items that are alike
-//	naming.go, relearn.go    a name for a new field; clicks as examples
+//	naming.go, correct.go    a name for a new field; mending an old one
+//	relearn.go               clicks as the learner's examples
 //	compare.go, segment.go   the difference view; a section as a segment
 //	state.go, tables.go      the views of all pages
-//	detail.go, products.go   the views of one page
+//	detail.go, problems.go   one page's values; its gaps and their fixes
+//	products.go              what the pages sell
 //	frame.go                 a page made safe to show
 //	server.go, files.go      HTTP; saving and exporting
 package studio

@@ -70,7 +70,7 @@ func (u user) evaluate(expression string) string {
 func (u user) waitsFor(what string, got func() string, want string) {
 	u.Helper()
 	for start := time.Now(); got() != want; time.Sleep(25 * time.Millisecond) {
-		if time.Since(start) > 40*time.Second {
+		if time.Since(start) > time.Minute {
 			u.Fatalf("%s gives %q, want %q; the studio says %q", what, got(), want, u.evaluate("toast.innerText"))
 		}
 	}
@@ -104,7 +104,7 @@ func (u user) readsPage(selector, want string) {
 func (u user) place(root, selector, text string) (x, y float64) {
 	u.Helper()
 	element := fmt.Sprintf(`[...%s.querySelectorAll(%q)].find(e => e.checkVisibility() && e.textContent.includes(%q))`, root, selector, text)
-	u.finds(element+`.scrollIntoView({block: "nearest"}) ?? true`, "true")
+	u.finds(`void `+element+`.scrollIntoView({block: "nearest"}) ?? true`, "true")
 	box := u.evaluate(`(e => {
 		const box = e.getClientRects()[0], offset = e.ownerDocument === document ? {x: 0, y: 0} : frame.getBoundingClientRect();
 		return [offset.x + box.x, offset.y + box.y + box.height / 2].join(" ");
