@@ -30,6 +30,11 @@ type task struct {
 var tasks = []task{
 	{"examples", "sites", "mean F1 of a field", scoreExamples},
 	{"lists", "lists", "mean F1 of a field's items", scoreLists},
+	{"repair", "redesigns", "mean F1 of a field after repair", scoreRepair},
+	{"repair-one", "redesigns", "mean F1 of a field after repair from one record", scoreRepairFromOne},
+	{"repair-unpaired", "redesigns", "mean F1 of a field after repair on pages with no old record", scoreRepairUnpaired},
+	{"alarm", "redesigns", "share of breaking redesigns on which check reports drift", scoreAlarm},
+	{"quiet", "sites", "share of unchanged sites on which check reports none", scoreQuiet},
 }
 
 // A run holds the flags.

@@ -3,6 +3,7 @@ package drift
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/websift/websift/internal/match"
@@ -34,7 +35,16 @@ type entry struct {
 // past is what is known of one field.
 type past struct {
 	tally
-	form form
+	form    form
+	samples []leaf
+}
+
+// likeness says how near a value comes to some of the field's earlier ones.
+func (p *past) likeness(l leaf) (best float64) {
+	for _, sample := range p.samples {
+		best = max(best, closeness(sample, l))
+	}
+	return best
 }
 
 // NewBaseline studies earlier records, of which there may be none. With all, or
@@ -43,6 +53,10 @@ func NewBaseline(program *match.Program, records []record.Record, all bool) (*Ba
 	b := &Baseline{
 		program: program, fields: fieldsOf(program.Shape()),
 		bySource: map[string]*entry{}, byKey: map[string][]*entry{}, past: map[string]*past{},
+	}
+	keep := conversions(program.Template().Nodes)
+	for i, f := range b.fields {
+		b.fields[i].converter = newConverter(keep[f.path])
 	}
 	canRepeat := !syntax.HasSegments(program.Template().Nodes)
 	b.all = all && canRepeat
@@ -70,6 +84,17 @@ func NewBaseline(program *match.Program, records []record.Record, all bool) (*Ba
 	return b, nil
 }
 
+func (b *Baseline) topFields() []field {
+	return slices.DeleteFunc(slices.Clone(b.fields), field.inRows)
+}
+
+// partsOf returns a field and all fields inside it.
+func (b *Baseline) partsOf(whole field) []field {
+	return slices.DeleteFunc(slices.Clone(b.fields), func(f field) bool {
+		return len(f.steps) < len(whole.steps) || !slices.Equal(f.steps[:len(whole.steps)], whole.steps)
+	})
+}
+
 func names(shape record.Shape) (names []string) {
 	for _, column := range shape {
 		names = append(names, column.Name)
@@ -84,7 +109,7 @@ func (b *Baseline) study(records []record.Object) {
 	records = spread(records, studied)
 	for _, f := range b.fields {
 		leaves := f.leaves(records)
-		p := &past{form: formOf(leaves)}
+		p := &past{form: formOf(leaves), samples: spread(leaves, mostValues)}
 		for _, l := range leaves {
 			p.count(l)
 		}
@@ -183,7 +208,8 @@ func (b *Baseline) lender(f field, l leaf, owner record.Object, isPast bool) str
 			return other.path
 		}
 		isSibling := strings.TrimSuffix(other.path, other.Name) == strings.TrimSuffix(f.path, f.Name)
-		if value, _ := owner.Get(other.Name); isSibling && other.Kind == record.Scalar && value == l.value {
+		if value, _ := owner.Get(other.Name); isSibling && other.Kind == record.Scalar && value == l.value &&
+			(isPast || b.past[other.path].likeness(l) >= b.past[f.path].likeness(l)) {
 			return other.path
 		}
 	}

@@ -32,7 +32,7 @@ func (j *job) example(page int, old any, reworded bool) any {
 		return j.listExample(v, itemsOf(old), reworded)
 	}
 	l := newLeaf(old, j.Type)
-	if !reworded || !l.isTelling() || j.Type != record.Text || len(v.holding(l, j.Type)) > 0 {
+	if !reworded || !l.isTelling() || j.Type != record.Text || len(v.holding(l, j.field)) > 0 {
 		return old
 	}
 	found := v.resembling(l.key, leastLikeness)
@@ -64,15 +64,15 @@ type sighting struct {
 
 // locate finds the one position in the page that holds most of the values,
 // since a list's items share theirs and stray mentions do not.
-func (v *view) locate(leaves []leaf, of record.Type, reworded bool) (best series) {
+func (v *view) locate(leaves []leaf, f field, reworded bool) (best series) {
 	groups := map[position]series{}
 	var order []position
 	for i, l := range leaves {
 		var found []likeness
-		if reworded && of == record.Text && !classOf(l).isFigure() {
+		if reworded && f.Type == record.Text && !classOf(l).isFigure() {
 			found = v.resembling(l.key, leastLikeness)
 		} else {
-			for _, at := range v.holding(l, of) {
+			for _, at := range v.holding(l, f) {
 				found = append(found, likeness{at, 1})
 			}
 		}
@@ -112,7 +112,7 @@ const mostItems = 100
 func (j *job) listExample(v *view, items []any, reworded bool) any {
 	items = items[:min(len(items), mostItems)]
 	leaves := j.leavesIn(record.Object{{Name: j.Name, Value: items}})
-	found := v.locate(leaves, j.Type, reworded)
+	found := v.locate(leaves, j.field, reworded)
 	if !reworded && 2*len(found) < len(items) {
 		return items // perhaps they are parts of texts, which the learner finds
 	}
@@ -138,7 +138,7 @@ func keyedExample(v *view, old record.Object) any {
 		labels = append(labels, newLeaf(entry.Name, record.Text))
 	}
 	var example record.Object
-	for _, at := range v.locate(labels, record.Text, false) {
+	for _, at := range v.locate(labels, field{}, false) {
 		example = append(example, old[at.item])
 	}
 	if example == nil {

@@ -15,12 +15,13 @@ type field struct {
 	// path joins the names that lead to it: "cast.actor".
 	path  string
 	steps []string
+	converter
 }
 
 func fieldsOf(shape record.Shape, steps ...string) (fields []field) {
 	for _, column := range shape {
 		inner := append(slices.Clip(steps), column.Name)
-		fields = append(fields, field{column, strings.Join(inner, "."), inner})
+		fields = append(fields, field{Column: column, path: strings.Join(inner, "."), steps: inner})
 		if column.Kind == record.Objects {
 			fields = append(fields, fieldsOf(column.Fields, inner...)...)
 		}

@@ -95,6 +95,8 @@ type form struct {
 	masks             map[string]int
 	shortest, longest int
 	least, most       float64
+	// numbered counts the values that have a digit.
+	numbered int
 	// mask is the one that nearly all values had, or "".
 	mask string
 }
@@ -110,7 +112,9 @@ func formOf(leaves []leaf) form {
 	f := form{count: len(leaves), masks: map[string]int{}, shortest: math.MaxInt, least: math.Inf(1)}
 	for _, l := range leaves {
 		class := classOf(l)
-		f.classes[class]++
+		if f.classes[class]++; hasDigit(l.text) {
+			f.numbered++
+		}
 		f.shortest, f.longest = min(f.shortest, len(l.key)), max(f.longest, len(l.key))
 		if class != classText && class != classAddress {
 			f.masks[maskOf(l)]++
@@ -146,6 +150,14 @@ func (f form) resembles(l leaf) bool {
 		return x*slack >= f.least && x <= max(f.most, 1)*slack
 	}
 	return class == classAddress || len(l.key)*lengthSlack+lengthRoom >= f.shortest && len(l.key) <= f.longest*lengthSlack+lengthRoom
+}
+
+// suits reports whether values, taken together, have digits about as often as
+// the earlier ones. That tells amounts from the words of a menu.
+func (f form) suits(leaves []leaf) bool {
+	const few, apart = 3, 0.6
+	numbered := countOf(leaves, func(l leaf) bool { return hasDigit(l.text) })
+	return f.count < few || len(leaves) < few || math.Abs(share(f.numbered, f.count)-share(numbered, len(leaves))) < apart
 }
 
 // allows lets words come with or without a digit, as titles do.

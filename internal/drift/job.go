@@ -38,9 +38,8 @@ type proposal struct {
 	isFirm bool
 }
 
-func (w *workshop) newJob(column record.Column) *job {
-	j := &job{workshop: w, parts: fieldsOf(record.Shape{column})}
-	j.field = j.parts[0]
+func (w *workshop) newJob(f field) *job {
+	j := &job{workshop: w, field: f, parts: w.partsOf(f)}
 	j.oldMerit = j.merit(w.old)
 	differs := false
 	for _, part := range j.parts {

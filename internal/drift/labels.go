@@ -1,19 +1,17 @@
 package drift
 
 import (
-	"regexp"
 	regexpsyntax "regexp/syntax"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
 
 // clues are what the old template knew a field by.
 type clues struct {
-	// labels are the keys of the texts beside it, and of its name.
+	// labels are the keys of its name, and then of the texts beside it.
 	labels []string
 	// words are those of its name, and marks the attribute values that it stood under.
 	words, marks []string
@@ -142,9 +140,13 @@ func (c clues) affinity(key string) (best float64) {
 
 // naming says how well a tag's attributes name the field.
 func (c clues) naming(v *view, tag int, inRow bool) (best float64) {
-	const byName, byHeading, byMark = 0.8, 0.7, 0.6
+	const byHeading, byMark = 1.0, 0.6
+	byName := 0.8
 	if c.isHeading && (v.is(tag, "h1") || inRow && v.is(tag, "h2", "h3", "h4", "h5")) {
-		best = byHeading
+		return byHeading
+	}
+	if c.isHeading && !inRow {
+		byName = 0.5 // every box on a page has a title
 	}
 	for name, value := range v.Doc.Attrs(tag) {
 		if !slices.Contains([]string{"class", "id", "itemprop", "property", "name"}, name) && !strings.HasPrefix(name, "data-") {
@@ -169,43 +171,4 @@ func endsWith(theirs, ours []string) bool {
 	return len(theirs) >= len(ours) && slices.EqualFunc(theirs[len(theirs)-len(ours):], ours, func(a, b string) bool {
 		return strings.TrimSuffix(a, "s") == strings.TrimSuffix(b, "s")
 	})
-}
-
-// A converter reads a page's text as the old binding would have.
-type converter struct {
-	syntax.Binding
-	of    record.Type
-	regex *regexp.Regexp
-	sub   *syntax.Substitution
-}
-
-func newConverter(f field, b syntax.Binding) converter {
-	c := converter{Binding: b, of: f.Type}
-	// Both have compiled once already. An expression with several outputs is not kept.
-	if b.Regex != "" && len(b.Names()) == 1 {
-		c.regex, _ = regexp.Compile(b.Regex)
-	}
-	if b.Sub != "" {
-		c.sub, _ = syntax.ParseSub(b.Sub)
-	}
-	return c
-}
-
-func (c converter) convert(text, language string) (leaf, bool) {
-	if c.regex != nil {
-		if found := c.regex.FindStringSubmatch(text); found != nil {
-			text = found[min(len(found)-1, 1)]
-		}
-	}
-	if c.sub != nil {
-		text = c.sub.Apply(text)
-	}
-	if !isConverted(c.of) {
-		return newLeaf(text, c.of), text != ""
-	}
-	value, err := record.Convert(text, c.of, record.Context{Format: c.Format, Language: language})
-	if err != nil || value == nil {
-		return leaf{}, false
-	}
-	return newLeaf(value, c.of), true
 }

@@ -156,10 +156,10 @@ func (b *Baseline) compare(o *Observation, page func() *view, was []record.Objec
 // still on the page.
 func (b *Baseline) isStranded(v *view, f field, was []record.Object) bool {
 	const shortest = 3
-	for _, inner := range fieldsOf(record.Shape{f.Column}, f.steps[:len(f.steps)-1]...) {
+	for _, inner := range b.partsOf(f) {
 		leaves, present := spread(inner.leaves(was), mostValues), 0
 		for _, l := range leaves {
-			if (len(l.key) >= shortest || len(leaves) >= shortest) && v.presence(l, inner.Type) > 0 {
+			if (len(l.key) >= shortest || len(leaves) >= shortest) && v.presence(l, inner) > 0 {
 				present++
 			}
 		}
@@ -184,7 +184,7 @@ func (b *Baseline) fateOf(page func() *view, f field, was []record.Object, fresh
 	odd := mostly(func(l leaf) bool { return !form.fits(l) })
 	left := 0
 	if sure {
-		left = countOf(old, func(l leaf) bool { return !freshKeys[l.key] && len(page().holding(l, f.Type)) > 0 })
+		left = countOf(old, func(l leaf) bool { return !freshKeys[l.key] && len(page().holding(l, f)) > 0 })
 	}
 	// An old price often stays on its page, crossed out; so a figure that is left proves little.
 	isLeft, isFigure := left > 0 && 4*left >= len(old), form.usual().isFigure()
@@ -193,7 +193,7 @@ func (b *Baseline) fateOf(page func() *view, f field, was []record.Object, fresh
 		return missed, lender
 	case lender != "":
 		return borrowed, lender
-	case isLeft && (odd || !isFigure && (left > 1 || len(old) == 1 && page().headlines(old[0].key))):
+	case isLeft && (odd || !isFigure && (left > 1 || len(old) == 1 && page().stillNames(old[0], fresh[0]))):
 		return missed, ""
 	case odd:
 		return misshapen, ""

@@ -37,10 +37,10 @@ type view struct {
 	before []int
 	places []place // in page order, outer before inner
 
-	byKey    func() map[string][]place
-	trigrams func() []uint16
-	outlines func() []outline
-	typed    sync.Map // record.Type → map[string][]place
+	byKey     func() map[string][]place
+	trigrams  func() []uint16
+	outlines  func() []outline
+	converted sync.Map // a field's path → its values' keys → places
 }
 
 const (
@@ -166,29 +166,30 @@ func (v *view) read(at place) string {
 	return element.Canonical(text)
 }
 
-// holding returns the places that hold a value and nothing else.
-func (v *view) holding(l leaf, of record.Type) []place {
-	if !isConverted(of) {
+// holding returns the places whose whole text gives a value of the field.
+func (v *view) holding(l leaf, f field) []place {
+	if !f.isTyped() && (f.regex == nil && f.sub == nil || v.byKey()[l.key] != nil) {
 		return v.byKey()[l.key]
 	}
-	index, ok := v.typed.Load(of)
+	longest := longestLabel
+	if f.regex != nil || !f.isTyped() {
+		longest = longestValue / 10
+	}
+	index, ok := v.converted.Load(f.path)
 	if !ok {
-		byKey, context := map[string][]place{}, record.Context{Language: v.Doc.Language()}
+		byKey, language := map[string][]place{}, v.Doc.Language()
 		for _, at := range v.places {
-			if len(at.key) > longestLabel || isAddress(at.attr) || !hasDigit(at.key) {
+			if len(at.key) > longest || f.isTyped() && (isAddress(at.attr) || !hasDigit(at.key)) {
 				continue
 			}
-			if value, err := record.Convert(v.read(at), of, context); err == nil {
-				key := newLeaf(value, of).key
-				byKey[key] = append(byKey[key], at)
+			if value, ok := f.convert(v.read(at), language); ok {
+				byKey[value.key] = append(byKey[value.key], at)
 			}
 		}
-		index, _ = v.typed.LoadOrStore(of, byKey)
+		index, _ = v.converted.LoadOrStore(f.path, byKey)
 	}
 	return index.(map[string][]place)[l.key]
 }
-
-func isConverted(t record.Type) bool { return t != record.Text && t != record.HTML && t != record.URL }
 
 // A likeness is a place and how near its text is to a value.
 type likeness struct {
@@ -226,12 +227,12 @@ func (v *view) resembling(key string, least float64) (found []likeness) {
 }
 
 // presence says how surely a value is on the page, from 0 to 1.
-func (v *view) presence(l leaf, of record.Type) (best float64) {
+func (v *view) presence(l leaf, f field) (best float64) {
 	const amidText, alike = 0.8, 0.6
 	switch {
-	case len(v.holding(l, of)) > 0:
+	case len(v.holding(l, f)) > 0:
 		return 1
-	case !l.isTelling() || of == record.URL:
+	case !l.isTelling() || f.Type == record.URL:
 		return 0
 	case strings.Contains(v.text, l.key):
 		return amidText
@@ -254,6 +255,16 @@ func (v *view) headlines(key string) bool {
 	})
 }
 
+// stillNames reports whether the old value, not the fresh one, says what the
+// page is about. Two that are alike may be variants of one product.
+func (v *view) stillNames(old, fresh leaf) bool {
+	return v.isHeading(old.key) && !v.isHeading(fresh.key) || v.headlines(old.key) && similarity(old.key, fresh.key) < leastLikeness
+}
+
+func (v *view) isHeading(key string) bool {
+	return slices.ContainsFunc(v.byKey()[key], func(at place) bool { return v.is(at.holder, "h1") })
+}
+
 // isStruck reports whether element i is shown as no longer valid.
 func (v *view) isStruck(i int) bool {
 	for range 3 {
@@ -270,7 +281,11 @@ func (v *view) isStruck(i int) bool {
 
 // An outline is a hash of the way down to a tag: the names of the tags, and
 // with them the first class of each. The items of a list share theirs.
-type outline struct{ tags, classes uint64 }
+type outline struct {
+	tags, classes uint64
+	// inMenu says that a <nav> is among the tags.
+	inMenu bool
+}
 
 var outlineSeed = maphash.MakeSeed()
 
@@ -290,7 +305,11 @@ func (v *view) readOutlines() []outline {
 		}
 		name := maphash.String(outlineSeed, v.Doc.Name(i))
 		const prime = 1099511628211
-		outlines[i] = outline{(above.tags + name) * prime, (above.classes + name + maphash.String(outlineSeed, strings.TrimRight(class, "0123456789"))) * prime}
+		outlines[i] = outline{
+			tags:    (above.tags + name) * prime,
+			classes: (above.classes + name + maphash.String(outlineSeed, strings.TrimRight(class, "0123456789"))) * prime,
+			inMenu:  above.inMenu || v.is(i, "nav"),
+		}
 	}
 	return outlines
 }

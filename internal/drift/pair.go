@@ -21,6 +21,7 @@ type bond struct {
 const (
 	leastShare = 0.3
 	sureShare  = 0.5
+	wholeShare = 0.8
 	// sureWeight is more than a teaser for another page shows.
 	sureWeight = 100
 	// mostWeight bounds one value's weight, and mostValues a list's say.
@@ -43,7 +44,8 @@ func (b bond) score() float64 {
 func (b bond) isLikely() bool { return b.isSure() || b.share >= leastShare || b.found >= sureWeight }
 
 func (b bond) isSure() bool {
-	return b.headline || b.share >= sureShare && b.found >= sureWeight || b.sameSource && b.share >= leastShare
+	isWhole := b.share >= wholeShare && b.found >= sureWeight/2
+	return b.headline || isWhole || b.share >= sureShare && b.found >= sureWeight || b.sameSource && b.share >= leastShare
 }
 
 // weight is how much a value tells about which entry it is from.
@@ -57,7 +59,7 @@ func (b *Baseline) bond(v *view, e *entry) bond {
 		leaves := f.leaves(e.records)
 		for _, l := range spread(leaves, mostValues) {
 			total += b.weight(l)
-			result.found += b.weight(l) * v.presence(l, f.Type)
+			result.found += b.weight(l) * v.presence(l, f)
 		}
 		if len(leaves) == 1 && f.Kind == record.Scalar && f.Type == record.Text && b.past[f.path].isUnique(leaves[0]) {
 			result.headline = result.headline || v.headlines(leaves[0].key)

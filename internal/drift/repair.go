@@ -147,8 +147,8 @@ func (b *Baseline) newWorkshop(pages []Page) (w *workshop, err error) {
 func (w *workshop) mendFields() (jobs []*job) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, column := range w.program.Shape() {
-		j := w.newJob(column)
+	for _, f := range w.topFields() {
+		j := w.newJob(f)
 		jobs = append(jobs, j)
 		group.Go(func() error {
 			j.tryValues()

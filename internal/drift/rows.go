@@ -65,7 +65,7 @@ func (j *job) locateRows(v *view, old []record.Object, reworded bool) (key field
 				leaves, rowOf = append(leaves, l), append(rowOf, i)
 			}
 		}
-		found, score := v.locate(leaves, column.Type, reworded), 0.0
+		found, score := v.locate(leaves, column, reworded), 0.0
 		for i, at := range found {
 			weight := j.weight(leaves[at.item]) / float64(max(j.past[column.path].byKey[leaves[at.item].key], 1))
 			if classOf(leaves[at.item]).isFigure() { // another row may have it now
@@ -142,7 +142,7 @@ func (j *job) keepSurvivors(column field, rows []record.Object, regions []region
 
 // shows reports whether a row has a value, and marks its place as taken.
 func (j *job) shows(r *region, column field, l leaf) bool {
-	for _, at := range r.holding(l, column.Type) {
+	for _, at := range r.holding(l, column) {
 		if r.from <= at.from && at.to <= r.to {
 			if column.isPrice(j.past[column.path].form) && r.isStruck(at.from) {
 				return false
@@ -151,7 +151,7 @@ func (j *job) shows(r *region, column field, l leaf) bool {
 			return true
 		}
 	}
-	return column.Type == record.URL || column.Type == record.HTML || j.keep[column.path].Sub != "" || r.contains(l.key)
+	return column.Type == record.URL || column.Type == record.HTML || column.sub != nil || r.contains(l.key)
 }
 
 // fillColumns looks for columns by label and shape, within the rows.
@@ -229,7 +229,7 @@ func (j *job) searchKeyed() []any {
 	}
 	values := make([]any, len(j.views))
 	for page, v := range j.views {
-		found := v.locate(labels, record.Text, false)
+		found := v.locate(labels, field{}, false)
 		var example record.Object
 		for i, label := range found {
 			end := v.Doc.Len()

@@ -41,6 +41,8 @@ type candidate struct {
 	// label is the key of the text before it, and isLabelled says that this text is surely one.
 	label      string
 	isLabelled bool
+	// isOldLabel says that the old template had that text.
+	isOldLabel bool
 	// cue is how well its label or its tag names the field.
 	cue float64
 }
@@ -130,11 +132,22 @@ func (j *job) findSlot(f field, regions []region, q query) *slot {
 		return nil
 	}
 	for _, rival := range slots[1:] {
-		if rival.score > best.score-leadNeeded && rival.contradicts(best) {
+		if rival.score > best.score-leadNeeded && rival.contradicts(best) && !rival.echoes(best) {
 			return nil
 		}
 	}
 	return best
+}
+
+// echoes reports whether a slot comes later under the very label that the
+// other has. The old rule would have taken the first too.
+func (s *slot) echoes(other *slot) bool {
+	for i, ours := range s.byRegion {
+		if theirs := other.byRegion[i]; ours != nil && theirs != nil {
+			return ours[0].isOldLabel && ours[0].label == theirs[0].label && ours[0].from > theirs[0].from
+		}
+	}
+	return false
 }
 
 func (s *slot) contradicts(other *slot) bool {
@@ -154,10 +167,10 @@ func (j *job) slots(f field, regions []region, q query) (slots []*slot) {
 		label   string
 		hasTail bool
 	}
-	clues, convert := j.cluesFor(f), newConverter(f, j.keep[f.path])
+	clues := j.cluesFor(f)
 	runs, labelled := make([][]run, len(regions)), map[string]int{}
 	for i, r := range regions {
-		runs[i] = r.runs(j.candidates(f, r, clues, convert, q), q)
+		runs[i] = r.runs(j.candidates(f, r, clues, q), q)
 		seen := map[string]bool{}
 		for _, found := range runs[i] {
 			if label := found[0].label; !seen[label] {
@@ -207,11 +220,11 @@ func (r region) runs(candidates []candidate, q query) (runs []run) {
 	return runs
 }
 
-func (j *job) candidates(f field, r region, clues clues, convert converter, q query) (found []candidate) {
+func (j *job) candidates(f field, r region, clues clues, q query) (found []candidate) {
 	was, language := j.past[f.path].form, r.Doc.Language()
 	wantsAddress := f.Type == record.URL || f.Kind == record.Followed || was.count > 0 && was.usual() == classAddress
 	longest := longestValue
-	if isConverted(f.Type) {
+	if f.isTyped() {
 		longest = 2 * longestLabel
 	}
 	first := sort.Search(len(r.places), func(i int) bool { return r.places[i].from >= r.from })
@@ -220,24 +233,24 @@ func (j *job) candidates(f field, r region, clues clues, convert converter, q qu
 			break
 		}
 		isTaken := slices.ContainsFunc(r.taken, at.overlaps)
-		if isTaken || at.to > r.to || isAddress(at.attr) != wantsAddress || len(at.key) > longest || f.isPrice(was) && r.isStruck(at.from) {
+		if isTaken || at.holder >= 0 && r.outlines()[at.holder].inMenu || at.to > r.to || isAddress(at.attr) != wantsAddress || len(at.key) > longest || f.isPrice(was) && r.isStruck(at.from) {
 			continue
 		}
 		c, text := candidate{place: at}, r.read(at)
 		c.label, c.isLabelled = r.labelBefore(at)
 		if label, tail, ok := strings.Cut(text, ": "); ok && at.attr == "" && len(label) <= longestLabel && !q.repeats {
 			inline := candidate{place: at, tail: tail, label: keyOf(label), isLabelled: true}
-			if inline.leaf, ok = convert.convert(tail, language); ok && was.resembles(inline.leaf) {
-				inline.cue = clues.affinity(inline.label)
+			if inline.leaf, ok = f.convert(tail, language); ok && was.resembles(inline.leaf) {
+				inline.cue, inline.isOldLabel = clues.affinity(inline.label), slices.Contains(clues.labels[1:], inline.label)
 				found = append(found, inline)
 				continue
 			}
 		}
 		var ok bool
-		if c.leaf, ok = convert.convert(text, language); !ok || !was.resembles(c.leaf) || slices.Contains(clues.labels, at.key) {
+		if c.leaf, ok = f.convert(text, language); !ok || !was.resembles(c.leaf) || slices.Contains(clues.labels, at.key) {
 			continue
 		}
-		c.cue = r.cue(c, clues, f, q)
+		c.cue, c.isOldLabel = r.cue(c, clues, f, q), slices.Contains(clues.labels[1:], c.label)
 		found = append(found, c)
 	}
 	return found
@@ -273,8 +286,9 @@ func (r region) cue(c candidate, clues clues, f field, q query) float64 {
 		}
 		label = max(label, unit*clues.affinity(words))
 	}
+	const levels = 5
 	name, weight := 0.0, 1.0
-	for level, tag := 0, c.holder; level < 3 && tag >= 0; level, tag = level+1, r.Doc.Parent(tag) {
+	for level, tag := 0, c.holder; level < levels && tag >= 0; level, tag = level+1, r.Doc.Parent(tag) {
 		// A tag that holds much else names that too.
 		if !q.repeats && c.attr == "" && len(r.key(tag, r.Doc.InnerEnd(tag))) > len(c.place.key)+longestLabel/2 {
 			break
@@ -289,6 +303,7 @@ func (j *job) weigh(s *slot, f field, regions []region, q query) {
 	was := j.past[f.path]
 	var cue, near, shaped, labelled, indirect, lent, sized mean
 	values := map[string]bool{}
+	var all []leaf
 	for i, found := range s.byRegion {
 		if found == nil {
 			continue
@@ -300,18 +315,20 @@ func (j *job) weigh(s *slot, f field, regions []region, q query) {
 		labelled.add(indicator(first.isLabelled))
 		indirect.add(indicator(first.isPart || first.attr != ""))
 		sized.add(indicator(len(found) > 1 || !q.repeats))
+		var leaves []leaf
+		for _, c := range found {
+			leaves = append(leaves, c.leaf)
+		}
+		all = append(all, leaves...)
 		if old := f.leaves(regions[i].old); len(old) > 0 && !q.scattered {
-			var leaves []leaf
-			for _, c := range found {
-				leaves = append(leaves, c.leaf)
-			}
 			near.add(overlap(old, leaves, q.repeats, was.form))
 			lent.add(indicator(j.wasAnothers(f, first.leaf, regions[i].old)))
 		}
 	}
 	isConstant := cue.n >= fewPairs && len(values) == 1 && len(was.byKey) > 1 && near.value() < veryNear
+	isLonely := q.repeats && sized.sum == 0 && (q.scattered || 2*was.several > was.filled)
 	isTeaser := s.others >= 2*cue.n && !q.repeats && near.value() < veryNear
-	if isConstant || isTeaser || lent.value() > 0.5 && near.value() < 1 || q.scattered && sized.sum == 0 {
+	if !was.form.suits(all) || isConstant || isTeaser || lent.value() > 0.5 && near.value() < 1 || isLonely {
 		return
 	}
 	isForeign := labelled.value() > 0.5 // under a label that is not the field's

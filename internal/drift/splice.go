@@ -190,7 +190,7 @@ func (b *Baseline) repairAll(pages []Page) (Repair, error) {
 		repair.Template = rowPattern(repair.Template, directives, pages)
 	}
 	found := recordsOf(repair.Template, pages)
-	for _, f := range slices.DeleteFunc(slices.Clone(b.fields), field.inRows) {
+	for _, f := range b.topFields() {
 		m := Mend{Name: f.Name, Outcome: whole.Outcome, Was: summary(b.past[f.path].sample), Now: summary(f.first(slices.Concat(found...)))}
 		m.Found = countOf(found, func(records []record.Object) bool { return f.first(records) != nil })
 		if repair.Template == nil || slices.Contains(whole.Lost, name+"."+f.Name) {
