@@ -168,7 +168,7 @@ func (f *finder) variantAt(g *group, model tileModel, at int) (item, bool) {
 		return item{}, false
 	}
 	c, points := f.variantName(g, s)
-	if c == nil || c.style != g.style && (clusters == 0 || points < min(g.namePoints, 3)-tolerance) || clusters == 0 && !(sibling && sameClass) {
+	if c == nil || c.style != g.style && (clusters == 0 || points < min(g.namePoints, 3)-tolerance) || clusters == 0 && (!sibling || !sameClass) {
 		return item{}, false
 	}
 	return item{tile: s, prices: s, name: c, variant: true}, true

@@ -28,6 +28,7 @@ func TestProductPages(t *testing.T) {
 		"sizes":                     {jsonLD(bellJSON) + bell + `<table>` + tiles(4, `<tr><td>Size # with clapper<td class="price">€3#.50<td>`+buy) + `</table>`, "31.50"},
 		"a cheaper size":            {bell + `<p class="price">$31.50</p><ul><li><span>Large</span><p><b>$31.50</b></p><li><span>Small</span><p><b>$25.00</b></p></ul>` + buy, "31.50"},
 		"an unknown language":       {bell + `<p>31,50 €</p><input name="quantity" value="1"><button>Setja í körfu</button>`, "31.50"},
+		"a script breaks a tie":     {`<script>track({"price": "31.50"})</script>` + bell + `<div>€12.00</div><p>Polish is sold apart.</p><p>Cast in one piece.</p><div>€31.50</div>` + buy, "31.50"},
 		"stale metadata":            {jsonLD(bellJSON) + bell + `<p class="price">€28.00</p>` + buy, "28.00"},
 		"metadata of the old price": {jsonLD(bellJSON) + bell + `<p class="price"><del>€31.50</del> €28.00</p>` + buy, "28.00 31.50"},
 		"metadata breaks a tie":     {jsonLD(bellJSON) + bell + `<div>€12.00</div><p>Polish is sold apart.</p><p>Cast in one piece.</p><div>€31.50</div>` + buy, "31.50"},

@@ -82,7 +82,7 @@ var classWords = sync.OnceValue(func() map[string]hint {
 			"colours size sizes material spec specs feature features attribute attributes author seller variant",
 		saysNoise: "rating ratings review reviews stars star badge badges flag sticker ribbon btn button wishlist " +
 			"quickview swatch swatches stock availability breadcrumb breadcrumbs tooltip logo",
-		saysProduct: "product products prod prd produit produkt producto prodotto produto goods item tile card article",
+		saysProduct: "product products prod prd produit produkt producto prodotto produto goods item tile card article", //nolint:misspell // Spanish
 		saysBuy:     "addtocart addtobag addtobasket addcart tocart buy buynow atc",
 		saysPaging:  "pagination pager paging paginator sort sorter sorting sortby orderby ordering",
 		saysSoldOut: "soldout outofstock",

@@ -19,6 +19,8 @@ type metadata struct {
 	isCollection bool
 	isEditorial  bool   // an article, a recipe, a job
 	headline     string // the page's title, wherever it is declared
+	description  string
+	hinted       []float64 // see hinted.go
 	siteName     string
 	locale       string
 	currency     string // the first that anything declares
@@ -53,6 +55,7 @@ func (d *Document) readMetadata() {
 	for _, meta := range d.metas {
 		m.readMeta(strings.ToLower(firstOf(attr(meta, "property"), attr(meta, "name"), attr(meta, "itemprop"), attr(meta, "http-equiv"))), attr(meta, "content"))
 	}
+	d.readHinted()
 	m.headline = m.openGraph.name + " " + d.pageTitle
 	m.currency = m.openGraph.currency
 	m.byName = make(map[string]*declared, len(m.products))
@@ -79,6 +82,8 @@ func (m *metadata) readMeta(property, content string) {
 		if property == "og:title" {
 			og.name = firstOf(og.name, tidy(content))
 		}
+	case "description":
+		m.description = firstOf(m.description, content)
 	case "image":
 		og.image = firstOf(og.image, content)
 	case "url":

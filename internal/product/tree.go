@@ -18,6 +18,7 @@ type tree struct {
 	images, links, controls, headings []int
 	// These need not be shown, so they are not in nodes.
 	metas, scripts, scopes []*html.Node
+	programs               []string // the scripts that are not JSON-LD
 
 	pageTitle, language, base, canonical string
 }
@@ -110,6 +111,8 @@ func (b *treeBuilder) isShown(n *html.Node) bool {
 	case atom.Script:
 		if strings.Contains(strings.ToLower(attr(n, "type")), "ld+json") {
 			b.scripts = append(b.scripts, n)
+		} else if n.FirstChild != nil {
+			b.programs = append(b.programs, n.FirstChild.Data)
 		}
 	case atom.Meta:
 		b.metas = append(b.metas, n)

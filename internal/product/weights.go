@@ -124,6 +124,7 @@ const (
 	ownRemote     = -0.6 // times the logarithm of the texts between it and the title
 	ownAboveTitle = -1.0
 	ownDeclared   = 3.0
+	ownHinted     = 1.0
 	ownNearBuy    = 0.8
 	ownRepeated   = 0.4 // for each other place that shows the amount, up to two
 	ownReduced    = 0.8 // a list price stands beside it
@@ -144,6 +145,8 @@ const (
 	pageReduced    = 1.5 // likewise
 	pageDeclared   = 3.5
 	pageOpenGraph  = 2.0
+	pageHinted     = 1.0
+	pageInShop     = 0.5
 	pageBuy        = 2.0
 	pageStock      = 1.3
 	pagePictured   = 1.0

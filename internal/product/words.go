@@ -24,7 +24,7 @@ var labelsBefore = lazyVocabulary(map[role]string{
 		старая цена, 定価, 参考, 参考価格, 通常価格, 過去価格, 原價, 原价, 建議售價, 市價, 정가, 소비자가`,
 	roleSaving: `save, saving, savings, save up to, discount of, coupon, cashback, rebate, earn, sparen, spare, ersparnis,
 		économisez, economisez, économie, remise, réduction, ahorra, ahorras, ahorro, risparmi, risparmia, risparmio,
-		economize, poupe, poupa, bespaar, spar, spara, oszczędzasz, ušetříte, ušetríte, economisesti, экономия,
+		economize, poupe, poupa, bespaar, spar, spara, oszczędzasz, ušetříte, ušetríte, economisești, экономия,
 		割引, 節省, 节省, 立减, 적립`,
 	roleFee: `shipping, delivery, postage, p p, deposit, fee, versand, versandkosten, lieferung, pfand, livraison,
 		frais de port, éco participation, eco part, éco part, dont, envío, envio, spedizione, consegna, frete, portes,
