@@ -47,7 +47,7 @@ func TestConvertNumbers(t *testing.T) {
 func TestConvertScalesAndSigns(t *testing.T) {
 	checkConvert(t, Number, Context{}, map[string]string{
 		"5 hundred thousand": "500000", "5百万": "5000000", "2千万": "20000000", "3十万": "300000", "1.5万亿": "1500000000000",
-		"5 mil millones": "5000000000", "2 Billionen": "2000000000000", "5兆円": "5000000000000", "5兆": "!multiplied", "5 billions": "!multiplied",
+		"5B": "!multiplied", "2 M": "!multiplied", "5 mil millones": "5000000000", "2 Billionen": "2000000000000", "5兆円": "5000000000000", "5兆": "!multiplied", "5 billions": "!multiplied",
 		"‑5": "-5", "($1,234.50)": "!negative", "-$1,234.50)": "-1234.50", "1,234.50-": "!negative",
 	})
 	checkConvert(t, Number, Context{Language: "de"}, map[string]string{"1 Billion": "!multiplied"})
@@ -57,7 +57,7 @@ func TestConvertTakesThePriceThatIsAsked(t *testing.T) {
 	const want = `{"amount":"19","currency":"USD"}`
 	checkConvert(t, Price, Context{}, map[string]string{
 		"Was $24 now $19": want, "Save $5 $19": want, "List price: $24, $19": want, "$5 off $19": want, "$19, was $24": want, "Was $19": want,
-		"1億2千万円": `{"amount":"120000000","currency":"JPY"}`, "99c": "!cents", "50 cents": "!cents",
+		"1億2千万円": `{"amount":"120000000","currency":"JPY"}`, "$5 mil": "!thousands or millions", "99c": "!cents", "50 cents": "!cents",
 	})
 }
 
@@ -71,7 +71,7 @@ func TestConvertDates(t *testing.T) {
 		"1927. január 10.": day, "1927年1月10日": day, "１９２７年１月１０日(月)": day, "昭和2年1月10日": day, "1927년 1월 10일": day,
 		"1er août 2020": "2020-08-01", "3 FEVRIER 2020": "2020-02-03", "mar. 3 mars 2020": "2020-03-03",
 		"31/01/2024": "2024-01-31", "1/31/2024 9:15 PM": "2024-01-31", "02.02.2024": "2024-02-02",
-		"March 2024": "2024-03", "2024-03": "2024-03", "03/2024": "2024-03", "2024年3月": "2024-03", "1927": "1927",
+		"2011/12": "!season", "2011-12": "2011-12", "March 2024": "2024-03", "2024-03": "2024-03", "03/2024": "2024-03", "2024年3月": "2024-03", "1927": "1927",
 		"01/02/2024": "!format=dmy", "31/01/24": "!two-digit", "30 February 2024": "!no day 30", "2024-13-01": "!month 13",
 		"10–12 May 2020": "!more than one", "May 10-12, 2020": "!more than one", "3 to 5 May 2020": "!more than one",
 		"1 May 2020 - 3 June 2021": "!more than one", "May 2020 - June 2020": "!more than one", "3 listopada 2020": "!format=pl",

@@ -240,6 +240,9 @@ func (r dateReader) dateAt(tokens []dateToken, i int) (date string, length int, 
 
 // brief reads a text that is nothing but "1927", "19270110", "1927-01" or "01/1927".
 func (r dateReader) brief(a, b dateToken, count int) (string, error) {
+	if a.isYear() && b.digits == 2 && b.gap == "/" && b.value == (a.value+1)%100 && r.order != locale.YMD {
+		return "", errors.New("may be a season of two years: add format=ymd if it is a year and a month")
+	}
 	if b.isYear() {
 		a, b = b, a
 	}

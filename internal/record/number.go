@@ -85,7 +85,7 @@ func isUnclearScale(word string, power int, context Context) bool {
 	if strings.EqualFold(word, "billion") { // 10¹² in these languages
 		return slices.Contains([]string{"de", "fr", "da", "nb", "no"}, locale.Parse(cmp.Or(context.Format, context.Language)).Language)
 	}
-	return power == 0 && slices.Contains([]string{"k", "mil", "dozen", "billions", "trillions", "Bio.", "兆"}, word)
+	return power == 0 && slices.Contains([]string{"k", "M", "B", "mil", "dozen", "billions", "trillions", "Bio.", "兆"}, word)
 }
 
 func decimalMark(context Context) byte {

@@ -35,6 +35,9 @@ func readPrice(text string, context Context) (money.Price, error) {
 	if price.Currency == "" && inCents(text) {
 		return price, errors.New("is in cents of an unknown currency: use type=number")
 	}
+	if language := locale.Parse(hints.Language).Language; (language == "en" || language == "" && price.Currency == "USD") && slices.Contains(strings.Fields(text), "mil") {
+		return price, errors.New(`may mean thousands or millions by "mil": add format=es, or spell it out with sub=`)
+	}
 	if asked, former := askedPrices(text, hints); len(asked) > 0 && slices.Contains(former, price) {
 		return asked[0], nil
 	}
