@@ -4,23 +4,18 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 )
 
 // ErrBinary marks bytes that are no text in any encoding.
 var ErrBinary = errors.New("binary data, not text")
 
-const (
-	byteOrderMark = "\ufeff"
-	// sniffSize is how far to look for signs of binary data.
-	sniffSize = 1024
-)
+const byteOrderMark = "\ufeff"
 
 // Decode returns a document in UTF-8, without a byte-order mark. The label
 // is an encoding's name, a Content-Type header or "". As in a browser, a
@@ -36,67 +31,49 @@ func Decode(body []byte, label string) ([]byte, error) {
 
 // decode also says why the text may be garbled, or "".
 func decode(body []byte, label string) (text []byte, doubt string, err error) {
-	head := body[:min(len(body), sniffSize)]
-	contentType := label
 	if !strings.Contains(label, "/") {
-		contentType = "text/html; charset=" + label
+		label = "text/html; charset=" + label
 	}
-	_, name, certain := charset.DetermineEncoding(head[:min(len(head), len(byteOrderMark))], contentType)
-	// Of the encodings that can pass for UTF-8, ISO-2022-JP shows itself by ESC.
-	isUTF8 := (name == "utf-8" && certain || !certain && bytes.IndexByte(head, 0x1b) < 0) && utf8.Valid(body)
-	if isUTF8 && bytes.IndexByte(head, 0) < 0 {
+	encoding, name, certain := charset.DetermineEncoding(body[:min(len(body), len(byteOrderMark))], label)
+	// Binary data, UTF-16 and ISO-2022-JP can pass for UTF-8, but for NUL or ESC.
+	if (!certain || name == "utf-8") && !bytes.ContainsAny(body[:min(len(body), 1024)], "\x00\x1b") && utf8.Valid(body) {
 		return bytes.TrimPrefix(body, []byte(byteOrderMark)), "", nil
 	}
-	kind := mimetype.Detect(head)
-	markup := bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) && !bytes.HasPrefix(head, []byte("<\x00"))
+	readWholePages()
+	kind := mimetype.Detect(body)
+	markup := bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) && !bytes.HasPrefix(body, []byte("<\x00"))
+	// One stray control byte makes mimetype take a whole page for binary.
 	if !isText(kind) && !markup && !strings.HasPrefix(name, "utf-16") {
 		return nil, "", fmt.Errorf("%w (%s)", ErrBinary, kind)
 	}
-	if isUTF8 {
-		return bytes.TrimPrefix(body, []byte(byteOrderMark)), "", nil
-	}
-	declared := certain
 	if !certain {
-		contentType = ""
-		if first, _, _ := bytes.Cut(head, []byte(">")); bytes.HasPrefix(first, []byte("<?xml")) && bytes.Contains(first, []byte("encoding")) {
-			contentType = kind.String()
+		// In what it takes for plain text, mimetype reads no <meta>.
+		if label = kind.String(); kind.Is("text/plain") {
+			label = ""
 		}
-		meta := declaration(body)
-		declared = contentType != "" || meta != nil
-		_, name, _ = charset.DetermineEncoding(slices.Concat(meta, []byte(" "), firstNonASCII(body), []byte(" ")), contentType)
+		encoding, name, _ = charset.DetermineEncoding(body, label)
 	}
-	encoding, _ := charset.Lookup(name)
 	text, err = encoding.NewDecoder().Bytes(body)
+	return bytes.TrimPrefix(text, []byte(byteOrderMark)), doubtAbout(body, text, name, certain), err
+}
+
+// mimetype is held at v1.4.9: later ones seek a charset in 1,024 bytes only,
+// whatever the limit.
+var readWholePages = sync.OnceFunc(func() { mimetype.SetLimit(0) })
+
+func doubtAbout(body, text []byte, name string, certain bool) string {
 	const advice = "; if the page has another encoding, name it with --encoding"
 	switch {
 	case bytes.ContainsRune(text, utf8.RuneError):
-		doubt = fmt.Sprintf("bytes that are not %s were read as %c%s", strings.ToUpper(name), utf8.RuneError, advice)
-	case !declared && !utf8.Valid(body):
-		doubt = "the page declares no encoding and is not UTF-8, so it was read as " + name + advice
-	case name == "windows-1252" && len(text) > len(body) && utf8.Valid(body):
-		doubt = "the page was read as windows-1252 but looks like UTF-8; if it is, give --encoding utf-8"
+		return fmt.Sprintf("bytes that are not %s were read as %c%s", strings.ToUpper(name), utf8.RuneError, advice)
+	case name != "windows-1252" || len(text) == len(body):
+		return ""
+	case utf8.Valid(body):
+		return "the page was read as windows-1252 but looks like UTF-8; if it is, give --encoding utf-8"
+	case !certain && !bytes.Contains(bytes.ToLower(body), []byte("charset")):
+		return "the page declares no encoding and is not UTF-8, so it was read as " + name + advice
 	}
-	return bytes.TrimPrefix(text, []byte(byteOrderMark)), doubt, err
-}
-
-// declaration returns the first <meta> that names a charset. The library looks
-// only at the start of what it is given, but browsers obey a later one too.
-func declaration(body []byte) []byte {
-	for tokens := html.NewTokenizer(bytes.NewReader(body)); tokens.Next() != html.ErrorToken; {
-		if raw := tokens.Raw(); len(raw) > 5 && bytes.EqualFold(raw[:5], []byte("<meta")) && bytes.Contains(bytes.ToLower(raw), []byte("charset")) {
-			return raw
-		}
-	}
-	return nil
-}
-
-// firstNonASCII returns the first run of bytes that can tell encodings apart.
-func firstNonASCII(body []byte) []byte {
-	run := body[max(0, slices.IndexFunc(body, func(c byte) bool { return c >= utf8.RuneSelf })):]
-	if end := slices.IndexFunc(run, func(c byte) bool { return c < utf8.RuneSelf }); end >= 0 {
-		return run[:end]
-	}
-	return run
+	return ""
 }
 
 func isText(kind *mimetype.MIME) bool {
