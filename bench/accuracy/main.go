@@ -30,6 +30,7 @@ type task struct {
 var tasks = []task{
 	{"examples", "sites", "mean F1 of a field", scoreExamples},
 	{"lists", "lists", "mean F1 of a field's items", scoreLists},
+	{"unsupervised", "sites", "mean F1 of a field's best column", scoreUnsupervised},
 	{"repair", "redesigns", "mean F1 of a field after repair", scoreRepair},
 	{"repair-one", "redesigns", "mean F1 of a field after repair from one record", scoreRepairFromOne},
 	{"repair-unpaired", "redesigns", "mean F1 of a field after repair on pages with no old record", scoreRepairUnpaired},

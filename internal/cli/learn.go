@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/learn/induce"
 	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/syntax"
@@ -21,6 +22,7 @@ func learnCommand(a *app) *cobra.Command {
 	var (
 		in       inputFlags
 		examples exampleFlags
+		unaided  induce.Options
 		path     string
 	)
 	cmd := &cobra.Command{
@@ -40,6 +42,9 @@ examples could not be learned, in which case the others are still written.`,
 			if err := refuseOverwrite(path, append(slices.Clone(args), examples.file)); err != nil {
 				return err
 			}
+			if unaided.MaxFields < 0 {
+				return errors.New("--max-fields must not be negative")
+			}
 			if err := examples.read(); err != nil {
 				return err
 			}
@@ -51,7 +56,7 @@ examples could not be learned, in which case the others are still written.`,
 			if examples.given() {
 				result, err = learnByExample(a, inputs, &examples)
 			} else {
-				result, err = learnUnaided(a, inputs)
+				result, err = learnUnaided(a, inputs, unaided)
 			}
 			if err != nil || result.template == nil {
 				return err
@@ -60,7 +65,10 @@ examples could not be learned, in which case the others are still written.`,
 		},
 	}
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write the template to `FILE`")
+	cmd.Flags().IntVar(&unaided.MaxFields, "max-fields", 0, "without examples, keep at most `N` fields")
 	examples.add(cmd)
+	cmd.MarkFlagsMutuallyExclusive("max-fields", "example")
+	cmd.MarkFlagsMutuallyExclusive("max-fields", "examples")
 	in.add(cmd)
 	return cmd
 }
@@ -124,6 +132,18 @@ func learnByExample(a *app, inputs *page.Inputs, flags *exampleFlags) (learned, 
 	return result, nil
 }
 
+func learnUnaided(a *app, inputs *page.Inputs, options induce.Options) (learned, error) {
+	template, report, err := induceTemplate(a, inputs, options)
+	result := learned{template: template, pages: report.Pages}
+	for _, field := range report.Fields {
+		result.fields = append(result.fields, learnedField{field.Name, field.Pages, field.Sample})
+	}
+	if report.Omitted > 0 {
+		a.warnf("%d lesser fields are left out; raise --max-fields to keep them", report.Omitted)
+	}
+	return result, err
+}
+
 func (l learned) write(a *app, path string) error {
 	if err := a.ctx.Err(); err != nil {
 		return err
@@ -163,8 +183,4 @@ func (l learned) report() string {
 		b.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return b.String()
-}
-
-func learnUnaided(*app, *page.Inputs) (learned, error) {
-	return learned{}, errors.New("give --example or --examples")
 }

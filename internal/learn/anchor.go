@@ -90,6 +90,8 @@ func (t *task) attrCost(tag, attr, value string) (cost float64, ok bool) {
 func (t *task) nameCost(name string) float64 {
 	cost := -gainNamesake * t.echo(name)
 	switch {
+	case t.quotesExample(name):
+		cost = costDataAnchor
 	case isGenerated(name):
 		cost += costGenerated
 	case isState(name):
@@ -100,6 +102,26 @@ func (t *task) nameCost(name string) float64 {
 		cost += costUtility / 2
 	}
 	return cost
+}
+
+// quotesExample reports whether a name holds one of the field's values, as
+// class="genre-drama" does.
+func (t *task) quotesExample(name string) bool {
+	const shortest = 4
+	letters := func(text string) string { return strings.Join(words(text), "") }
+	if t.exampleLetters == nil {
+		t.exampleLetters = []string{}
+		for _, l := range spread(t.lessons, mostOtherPages) {
+			for _, w := range spread(l.wants, wholeList) {
+				// A flag such as "Sponsored" rightly stands in class="sponsored".
+				if own := letters(w.text); len(own) >= shortest && t.echo(w.text) == 0 {
+					t.exampleLetters = append(t.exampleLetters, own)
+				}
+			}
+		}
+	}
+	name = letters(name)
+	return slices.ContainsFunc(t.exampleLetters, func(own string) bool { return strings.Contains(name, own) })
 }
 
 // isGenerated spots hashes and serial numbers, which change with the next

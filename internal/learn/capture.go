@@ -45,7 +45,33 @@ func (t *task) captures(p *Page, s spot) []capture {
 	if s.to == s.from+1 {
 		all = append(all, t.textCaptures(p, s)...)
 	}
-	return append(all, t.runCaptures(p, s)...)
+	return slices.Concat(all, t.runCaptures(p, s), t.siblingCaptures(p, s))
+}
+
+// siblingCaptures read a value that is spread over a few tags side by side,
+// such as an amount in <dt> and its name in <dd>.
+func (t *task) siblingCaptures(p *Page, s spot) []capture {
+	const mostSiblings = 4
+	parent, first := p.holder(s.from, s.to), s.from
+	for p.Doc.Parent(first) != parent {
+		first = p.Doc.Parent(first)
+	}
+	var body []*syntax.Node
+	siblings, end := 0, first
+	for ; end < s.to; end = p.outerEnd(end) {
+		if siblings++; !p.isTag(end) || siblings > mostSiblings {
+			return nil
+		}
+		body = append(body, syntax.Tag(p.Doc.Name(end)), syntax.Inner(""))
+		if p.outerEnd(end) > p.innerEnd(end) {
+			body = append(body, syntax.Tag("/"+p.Doc.Name(end)))
+		}
+	}
+	if siblings < 2 || !s.isWhole() || p.textSize(first, end) > p.textSize(s.from, s.to) {
+		return nil
+	}
+	section := &syntax.Node{Op: syntax.OpVarstart, Field: t.binding(s, cut{}), Body: body}
+	return []capture{{at: first, end: end, nodes: nodes(section), cost: s.cost + costRun + costLine, picky: true, anchor: costBareTag}}
 }
 
 func (t *task) binding(s spot, c cut) syntax.Binding {
@@ -156,7 +182,7 @@ func (t *task) textCaptures(p *Page, s spot) (all []capture) {
 }
 
 // fixedWording returns an expression for the first or last words that all the
-// example values share, such as a unit.
+// example numbers share, such as a unit.
 func (t *task) fixedWording(text string) string {
 	var values [][]string
 	for _, l := range t.lessons {
@@ -165,7 +191,7 @@ func (t *task) fixedWording(text string) string {
 		}
 	}
 	own := strings.Fields(text)
-	if len(values) < 2 || len(own) < 2 || !slices.ContainsFunc(values, func(v []string) bool { return !slices.Equal(v, own) }) {
+	if len(values) < 2 || len(own) < 2 || !hasDigit(text) || !slices.ContainsFunc(values, func(v []string) bool { return !slices.Equal(v, own) }) {
 		return ""
 	}
 	first, last := own[0], own[len(own)-1]

@@ -14,6 +14,7 @@ const (
 	costPartPerByte = 0.006
 	costSplitWord   = 8.0 // inside a word or number: only where there is nothing else
 	gainKept        = 2.0 // the field's earlier regex or sub still gives it
+	gainHeadline    = 0.4 // in <h1>, which tells what the page is about
 	gainPointedAt   = 1.0
 )
 
@@ -41,7 +42,7 @@ const (
 	costBareTag      = 3.8
 	costGenerated    = 2.5 // a name that a build tool or a database made up
 	costUtility      = 1.2 // a class that says how things look, not what they are
-	costLabel        = 1.8
+	costLabel        = 1.9
 	costDataAnchor   = 4.0 // a text or attribute that is itself data
 	costUnsteady     = 2.5 // a label that other pages lack
 	costAfter        = 1.0 // the label follows the value
@@ -69,7 +70,7 @@ const (
 	costUnscoped   = 0.3 // items are looked for all over the page
 	costBareItem   = 2.2 // a plain <li>
 	costEveryScope = 0.3
-	costOneGroup   = 0.8 // the container is a plain list, of which other pages may have several
+	costOneGroup   = 0.7 // the container may be the first of several on other pages
 	costBlocks     = 0.5 // a list of values is read block by block
 	costLonely     = 2.0 // it never has a second item
 )
@@ -113,6 +114,7 @@ const (
 	mostTrials       = 2500
 	mostFinalists    = 30
 	mostLoops        = 16
+	mostSpares       = 2
 	mostSegments     = 4
 	longestLabel     = 60
 	longestAffix     = 200

@@ -123,7 +123,7 @@ func (t *task) samples(c *layout, rows [][]row, names []string) []sample {
 			switch {
 			case len(links) > 0 && links[0].with == j:
 				labelled, links = append(labelled, sample{l.page, b, rows[i][links[0].item].fields}), links[1:]
-			case (len(links) > 0 || rows[i] == nil) && !t.options.Stale && len(c.links[i]) == len(rows[i]):
+			case (len(links) > 0 || rows[i] == nil) && !t.options.Stale && (!t.isPointed || rows[i] == nil) && l.unplaced == 0 && len(c.links[i]) == len(rows[i]):
 				passedOver = append(passedOver, sample{l.page, b, nothing})
 			default:
 				unlabelled = append(unlabelled, sample{l.page, b, nil})
@@ -139,7 +139,14 @@ func (t *task) samples(c *layout, rows [][]row, names []string) []sample {
 	if t.kind != record.List { // a header row must not outvote the rows
 		passedOver = spread(passedOver, (len(labelled)+1)/2)
 	}
-	return slices.Concat(spread(labelled, mostRows), spread(passedOver, mostRows), spread(unlabelled, mostOtherPages/2))
+	chosen := slices.Clone(spread(labelled, mostRows))
+	for _, name := range names { // a field that few rows have must not be thinned out
+		has := func(s sample) bool { value, _ := s.fields.Get(name); return !record.Absent(value) }
+		if i := slices.IndexFunc(labelled, has); i >= 0 && !slices.ContainsFunc(chosen, has) {
+			chosen = append(chosen, labelled[i])
+		}
+	}
+	return slices.Concat(chosen, spread(passedOver, mostRows), spread(unlabelled, mostOtherPages/2))
 }
 
 func (at slot) sheets(samples []sample) []sheet {

@@ -5,11 +5,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/websift/websift/internal/element"
 )
 
 // Folding removes what a person does not copy faithfully from a screen: white
-// space, letter case, and the typographer's quotes and dashes.
+// space, letter case, and the typographer's quotes, dashes and fractions.
 
 func fold(text string) string { return string(appendFolded(nil, text)) }
 
@@ -32,12 +34,16 @@ func appendFoldedRune(out []byte, r rune) []byte {
 		return append(out, '\'')
 	case strings.ContainsRune("“”„″", r):
 		return append(out, '"')
-	case r == '…':
-		return append(out, "..."...)
+	case r == '⁄':
+		return append(out, '/')
 	case r == '−' || unicode.Is(unicode.Pd, r):
 		return append(out, '-')
 	case element.IsSpace(r) || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
 		return out
+	case r == '…' || unicode.Is(unicode.No, r) || r >= 'ﬀ' && r <= '～': // ½, ², ligatures, full-width forms
+		if plain := norm.NFKC.String(string(r)); plain != string(r) {
+			return appendFolded(out, plain)
+		}
 	}
 	return utf8.AppendRune(out, unicode.ToLower(r))
 }

@@ -312,12 +312,7 @@ func (g *proposer) byPosition(container int, cost float64, scope []*syntax.Node)
 	if before > farthest || before == 0 && child == g.c.at {
 		return
 	}
-	var lead []*syntax.Node
-	if before > 0 {
-		count := syntax.Each("", syntax.Tag(name), syntax.Inner(""))
-		count.Min, count.Max = before, before
-		lead = nodes(docStart(), count, syntax.Skip())
-	}
+	lead := g.passSiblings(child, before)
 	if cost += costPosition; name != "td" && name != "th" { // columns keep their places
 		cost += costPerPosition * float64(before)
 	}
@@ -332,6 +327,33 @@ func (g *proposer) byPosition(container int, cost float64, scope []*syntax.Node)
 	if g.searches() && g.p.innerEnd(child) > g.c.at {
 		g.add(container, cost+costWithin, scope, lead, nodes(syntax.Within(g.takes[0].nodes...)))
 	}
+}
+
+// passSiblings returns nodes that pass the n tags of its kind before a tag.
+func (g *proposer) passSiblings(tag, n int) []*syntax.Node {
+	if n == 0 {
+		return nil
+	}
+	name, at := g.p.Doc.Name(tag), tag
+	one := nodes(syntax.Tag(name), syntax.Inner(""))
+	for range n {
+		if at > 0 && g.p.Doc.HasName(at-1, "/"+name) && g.p.Doc.Opener(at-1) >= 0 {
+			at = g.p.Doc.Opener(at - 1)
+			continue
+		}
+		if g.p.Doc.Elements[tag].IsVoid() {
+			one = one[:1]
+		}
+		count := syntax.Each("", one...)
+		count.Min, count.Max = n, n
+		return nodes(count, syntax.Skip())
+	}
+	if one = append(one, syntax.Tag("/"+name)); n == 1 {
+		return one
+	}
+	count := syntax.Repeated("", one...)
+	count.Min, count.Max = n, n
+	return nodes(count)
 }
 
 // onNeighbours anchors on a tag that ends before the value, such as an icon or a heading.

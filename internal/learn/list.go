@@ -131,7 +131,7 @@ func listCost(l loop, item float64) float64 {
 	if l.scope.take == nil && l.stop == "" {
 		return l.cost + item
 	}
-	return costScoped + 0.7*l.cost + 0.45*item
+	return costScoped + 0.7*max(l.cost, costScoped) + 0.45*item
 }
 
 func indices(n int) []int {
@@ -166,7 +166,7 @@ func (t *task) itemRules(s series, i int, c capture) []rule {
 	if c.onTag || c.picky {
 		return rules
 	}
-	// Lines: text after each break, wherever one stands.
+	// Lines: text between breaks, wherever they stand.
 	variable := *c.nodes[0]
 	if parent := p.Doc.Parent(c.at); variable.Negate && parent >= 0 {
 		if name := p.Doc.Name(parent); slices.Contains(variable.Tags, "br") {
@@ -233,16 +233,28 @@ func (t *task) listLoss(l lesson, n int, hits []hit, links []link) float64 {
 	}
 	first, last := links[0].with, links[len(links)-1].with
 	holder := p.holder(hits[first].from, hits[last].to)
-	passedOver := lossStranger
-	if t.options.Stale { // the list may have grown
-		passedOver = lossCousin
-	}
-	faults := float64(n-len(links)) + passedOver*float64(last+1-len(links))
-	for _, h := range hits[last+1:] {
+	unlikeness := func(h hit) float64 {
 		switch o := outlines[min(h.from, p.size-1)]; {
-		case known[o.classes] || known[o.tags] && holder >= 0 && h.from < p.innerEnd(holder):
+		case known[o.classes] || known[o.tags] && holder >= 0 && h.from > holder && h.from < p.innerEnd(holder):
+			return 0
 		case known[o.tags]:
-			faults += lossCousin
+			return lossCousin
+		}
+		return lossStranger
+	}
+	// An item that the page spells otherwise is one fault, not a miss and a stranger.
+	excused := n - len(links) + l.unplaced
+	faults := float64(n - len(links))
+	for j, next := 0, 0; j < len(hits); j++ {
+		switch {
+		case j <= last && links[next].with == j:
+			next++
+		case j > last || t.isPointed:
+			faults += unlikeness(hits[j])
+		case excused > 0 && (j > first || unlikeness(hits[j]) == 0):
+			excused--
+		case t.options.Stale || n < wholeList: // the list has grown, or these are any few items
+			faults += max(unlikeness(hits[j]), lossCousin)
 		default:
 			faults += lossStranger
 		}
@@ -255,7 +267,7 @@ func (t *task) listLoss(l lesson, n int, hits []hit, links []link) float64 {
 	if faults > 0 {
 		loss += t.lossWeight() * lossImperfect * min(faults, 1)
 	}
-	if n >= wholeList && last+1 < len(hits) && !t.options.Stale {
+	if n >= wholeList && last+1+excused < len(hits) && !t.options.Stale && !t.isPointed {
 		loss += t.lossWeight() * lossOverrun
 	}
 	return loss

@@ -208,11 +208,18 @@ func (p *Page) placeCost(s spot) (cost float64) {
 		cost = costScript
 	case p.is(p.Doc.Parent(s.from), "option"):
 		cost = costAttribute
+	case p.isInHeadline(s.from):
+		cost = -gainHeadline
 	}
 	if !s.isWhole() {
 		cost += costPart + costPartPerByte*float64(min(len(s.before)+len(s.after), longestAffix))
 	}
 	return cost
+}
+
+func (p *Page) isInHeadline(i int) bool {
+	parent := p.Doc.Parent(i)
+	return p.is(parent, "h1") || parent >= 0 && p.is(p.Doc.Parent(parent), "h1")
 }
 
 func isAddress(attr string) bool {

@@ -107,8 +107,12 @@ func (t *task) loopsIn(p *Page, tag int) []loop {
 		}
 		first := loop{scope: r, cost: r.cost}
 		every := loop{scope: r, everyScope: true, cost: r.cost + costEveryScope}
-		if p.is(tag, "ul", "ol", "p") {
-			first.cost += costOneGroup
+		parent := p.Doc.Parent(tag)
+		isAlone := parent >= 0 && p.textSize(p.outerEnd(tag), p.innerEnd(parent)) == 0 && p.textSize(parent, tag) < longestLabel
+		if p.is(tag, "ul", "ol", "p") || isAlone && len(r.take[0].Tests) == 0 {
+			if first.cost += costOneGroup; r.lead != nil { // only the first group follows the label
+				every.cost += costOneGroup
+			}
 		}
 		r.take = nodes(probe(r.take[0], "at"), syntax.Inner(""))
 		run, own := try(r.everywhere()), []int(nil)

@@ -44,6 +44,7 @@ func (t *task) solveRows() solution {
 			t.others = append(t.others, l.page)
 			continue
 		}
+		l.unplaced = max(len(items(l.value))-len(found), 0)
 		rows, lessons = append(rows, found), append(lessons, l)
 	}
 	t.lessons = lessons
@@ -71,7 +72,20 @@ func (t *task) locateRows(l lesson) (rows []row) {
 			rows = append(rows, r)
 		}
 	}
+	if !slices.ContainsFunc(rows, func(r row) bool { return r.pointedAt() < 0 }) { // clicks come in any order
+		slices.SortStableFunc(rows, func(a, b row) int { return a.pointedAt() - b.pointedAt() })
+	}
 	return rows
+}
+
+// pointedAt returns where a value of the row was clicked, or -1.
+func (r row) pointedAt() int {
+	for _, field := range r.fields {
+		if at, ok := field.Value.(Spot); ok {
+			return at.From
+		}
+	}
+	return -1
 }
 
 func (t *task) locateCells(p *Page, path string, value any, r *row) {

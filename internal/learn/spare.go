@@ -2,22 +2,25 @@ package learn
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
 
-// withSpare adds a fallback for pages on which the chain finds nothing. It must
+// withSpare adds fallbacks for pages on which the chain finds nothing. They must
 // be as safe as a rule can be: a wrong value is worse than none.
 func (t *task) withSpare(chain, candidates []*candidate) []*candidate {
-	main := chain[0]
+	main, spares := chain[0], len(chain)-1
 	for _, c := range cheapest(slices.Clone(candidates), len(candidates), (*candidate).score) {
 		switch {
 		case slices.Contains(chain, c) || len(chain) >= mostSegments || !t.isNeverWrong(c) || c.loss > main.loss+lossElsewhere*t.lossWeight():
 		case !c.isTelling || !c.varies() || c.risk > 0 || c.cost > main.cost+fallbackMargin || c.cost > dearestSpare || contradicts(c, main):
-		case rescues(c, chain) || !main.teacher.isPart && isIndependent(c, main):
-			return append(chain, c)
+		case rescues(c, chain):
+			chain = append(chain, c)
+		case !t.isInner && spares < mostSpares && !slices.ContainsFunc(chain, func(o *candidate) bool { return !isIndependent(c, o) }):
+			chain, spares = append(chain, c), spares+1
 		}
 	}
 	return chain
@@ -89,6 +92,9 @@ func (t *task) withSpareList(chain chainOfLists, all []*listing) chainOfLists {
 		return chain
 	}
 	main := chain[0]
+	if c := t.underHeading(main); c != nil {
+		return append(chain, c)
+	}
 	for _, c := range all {
 		needs := reliance(c.pattern)
 		narrower := !slices.ContainsFunc(reliance(main.pattern), func(text string) bool { return !slices.Contains(needs, text) })
@@ -97,4 +103,54 @@ func (t *task) withSpareList(chain chainOfLists, all []*listing) chainOfLists {
 		}
 	}
 	return chain
+}
+
+// underHeading returns a rule that takes the <li> under whatever heading has a
+// word of the field's name, if that fits the examples. Sites that keep several
+// generations of markup keep their headings.
+func (t *task) underHeading(main *listing) (best *listing) {
+	own := t.positives()[0]
+	word := t.headingWord(own.page, own.wants[0].spots)
+	if word == "" || t.keep != (syntax.Binding{}) {
+		return nil
+	}
+	heading := nodes(
+		syntax.Alternative(nodes(syntax.Tag("h2")), nodes(syntax.Tag("h3")), nodes(syntax.Tag("h4"))),
+		&syntax.Node{Op: syntax.OpVariable, When: "(?i)" + regexp.QuoteMeta(word)},
+	)
+	for _, stops := range [][]string{{"h2", "h3", "ol"}, {"h2", "ol"}, {"h2", "h3", "h4", "ol"}, {"h2", "h3", "h4", "/ul"}} {
+		skip := syntax.Skip()
+		skip.Tags = stops
+		items := syntax.Repeated("", skip, syntax.Tag("li"), syntax.Inner(t.name))
+		items.Min = 1
+		// The heading's end tag may be among the stops, so it is passed first.
+		endTag := &syntax.Node{Op: syntax.OpVariable, Tags: []string{"/h2", "/h3", "/h4"}}
+		c := &listing{pattern: append(slices.Clone(heading), endTag, items), cost: main.cost}
+		if t.judge(c); best == nil || c.score() < best.score() {
+			best = c
+		}
+	}
+	if best.score() > main.score()+lossList*t.lossWeight()/4 {
+		return nil
+	}
+	return best
+}
+
+// headingWord returns the word that echoes the field's name in a heading
+// shortly before one of the spots, or "".
+func (t *task) headingWord(p *Page, spots []spot) string {
+	const farthest = 150
+	for _, s := range spots[:min(len(spots), mostSpotsTried)] {
+		for i := s.from - 1; i > max(s.from-farthest, 0); i-- {
+			if !p.isText(i) || !p.is(i-1, "h2", "h3", "h4") {
+				continue
+			}
+			for _, word := range words(p.Doc.Text(i)) {
+				if t.echo(word) > 0.5 {
+					return word
+				}
+			}
+		}
+	}
+	return ""
 }

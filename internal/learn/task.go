@@ -20,14 +20,17 @@ type task struct {
 	options    Options
 	// isInner says that the pages are the blocks of a list.
 	isInner bool
+	// isPointed says that examples are clicks, which may be on any items of a list.
+	isPointed bool
 
 	lessons []lesson
 	others  []*Page // pages about which the examples say nothing
 	// data holds the folded values of all fields, which make poor anchors.
-	data       map[string]bool
-	selectors  map[place][]selector
-	loopsByTag map[place][]loop
-	problems   []Problem
+	data           map[string]bool
+	exampleLetters []string
+	selectors      map[place][]selector
+	loopsByTag     map[place][]loop
+	problems       []Problem
 }
 
 // A lesson is what an example says of the field on one page.
@@ -36,7 +39,9 @@ type lesson struct {
 	value any
 	// wants holds the values that are on the page; none if the page lacks the field.
 	wants []*want
-	rows  int // for a list of objects, how many are on the page
+	// unplaced counts the items of a list that are not on the page.
+	unplaced int
+	rows     int // for a list of objects, how many are on the page
 }
 
 func (l lesson) shows() bool { return l.wants != nil || l.rows > 0 }
@@ -96,6 +101,7 @@ func newTask(name, path string, sheets []sheet, options Options) (*task, error) 
 func (t *task) inspect(value any, p *Page) (record.Kind, error) {
 	switch value := value.(type) {
 	case record.Object:
+		t.isPointed = t.isPointed || slices.ContainsFunc(value, func(field record.Field) bool { _, ok := field.Value.(Spot); return ok })
 		return record.Keyed, nil
 	case []any:
 		kind := record.Scalar
@@ -115,6 +121,7 @@ func (t *task) inspect(value any, p *Page) (record.Kind, error) {
 		}
 		return kind, nil
 	case Spot:
+		t.isPointed = true
 		from, to := value.From-p.offset, value.To-p.offset
 		if !p.isPart && (from < 0 || from >= p.size || value.Attr == "" && (to <= from || to > p.size)) {
 			return 0, fmt.Errorf("elements %d to %d are not on the page", from, to)
@@ -173,8 +180,12 @@ func (t *task) locateAll() {
 			if w := t.locate(l.page, item); len(w.spots) > 0 {
 				l.wants = append(l.wants, w)
 			} else {
+				l.unplaced++
 				t.notOnPage(l.page, t.path, w)
 			}
+		}
+		if !slices.ContainsFunc(l.wants, func(w *want) bool { return w.to == 0 }) { // clicks come in any order
+			slices.SortStableFunc(l.wants, func(a, b *want) int { return a.from - b.from })
 		}
 	}
 	t.lessons = slices.DeleteFunc(t.lessons, func(l lesson) bool {
