@@ -153,7 +153,7 @@ func (t *task) siblingForms(s series) formGroup {
 			start = p.Doc.Parent(start)
 		}
 		var run []int
-		for next := start; next < at.to; next = max(p.outerEnd(next), next+1) {
+		for next := start; next < at.to; next = p.outerEnd(next) {
 			if !p.Doc.Elements[next].IsEnd() {
 				run = append(run, next)
 			}

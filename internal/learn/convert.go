@@ -101,7 +101,7 @@ func (p *Page) eachPlace(read syntax.Binding, visit func(spot)) {
 	}
 	var last spot
 	for i := range p.size {
-		if size := p.textSize(i, max(p.innerEnd(i), i)); !p.isTag(i) || size == 0 || size > longestAffix || p.innerEnd(i)-i > longestAffix {
+		if size := p.textSize(i, p.innerEnd(i)); !p.isTag(i) || size == 0 || size > longestAffix || p.innerEnd(i)-i > longestAffix {
 			continue
 		}
 		if from, to := p.trim(i, p.innerEnd(i)); to > from+1 && (from != last.from || to != last.to) {

@@ -41,6 +41,9 @@ func (chain chainOfLists) score() float64 {
 // solveList learns a list of values: as every match of one rule, and as the
 // first match of a rule in each of a list of blocks.
 func (t *task) solveList() solution {
+	if t.isOneText() {
+		return solution{}
+	}
 	var all []*listing
 	var found []series
 	seen := map[uint64]bool{}
@@ -67,6 +70,23 @@ func (t *task) solveList() solution {
 	return t.chooseListing(all)
 }
 
+// isOneText reports whether the items are nowhere but in one text, as in
+// "Drama, Epic". A rule could give the first, and would lose the rest unseen.
+func (t *task) isOneText() (found bool) {
+	for _, l := range t.lessons {
+		if len(l.wants) < 2 {
+			continue
+		}
+		for _, w := range l.wants {
+			if slices.ContainsFunc(w.spots, spot.isWhole) || w.spots[0].from != l.wants[0].spots[0].from {
+				return false
+			}
+		}
+		found = true
+	}
+	return found
+}
+
 func bestScore(all []*listing) float64 {
 	best := 1e9
 	for _, c := range all {
@@ -77,41 +97,10 @@ func bestScore(all []*listing) float64 {
 
 // directListings finds rules that give the items of a series, then where to run them.
 func (t *task) directListings(s series, seen map[uint64]bool, best float64) (all []*listing) {
-	const mostRules, mostKept = 150, 8
-	var rules []rule
-	for _, i := range spread(indices(len(s.spots)), 5) {
-		for _, c := range t.captures(s.page, s.spots[i]) {
-			rules = append(rules, t.itemRules(s, i, c)...)
-		}
-	}
-	own := t.lessons[slices.IndexFunc(t.lessons, func(l lesson) bool { return l.page == s.page })]
-	from, to := s.span()
-	holder := s.page.holder(from, to)
-	near := s.page
-	if holder >= 0 {
-		near = s.page.part(holder, s.page.outerEnd(holder))
-	}
-	type ranked struct {
-		rule
-		rank float64
-	}
-	var items []ranked
-	distinct(rules, map[uint64]bool{}, func(r rule) bool {
-		// Loops come later, so here only what happens among the items counts.
-		hits := try(loop{}.around("", r.nodes())).all(near)
-		links := linkValues(own.wants, hits)
-		loss := 1.0
-		if len(links) > 0 {
-			strangers := links[len(links)-1].with - links[0].with + 1 - len(links)
-			loss = (float64(len(own.wants)-len(links)) + lossStranger*float64(strangers)/2) / float64(len(own.wants))
-		}
-		items = append(items, ranked{r, r.cost + lossList*lossWeight*loss})
-		return len(items) < mostRules
-	})
 	loops := t.loops(s)
-	for _, item := range cheapest(items, mostKept, func(r ranked) float64 { return r.rank }) {
+	for _, item := range t.bestItems(s) {
 		for _, l := range loops {
-			c := &listing{pattern: l.around("", item.nodes()), cost: listCost(l, item.cost)}
+			c := &listing{pattern: l.around("", item.pattern), cost: listCost(l, item.cost)}
 			if c.cost > best+costSegment {
 				continue
 			}
@@ -140,43 +129,6 @@ func indices(n int) []int {
 		all[i] = i
 	}
 	return all
-}
-
-// itemRules proposes rules for one item that use nothing outside it.
-func (t *task) itemRules(s series, i int, c capture) []rule {
-	p := s.page
-	floor := min(s.room(i), c.at)
-	if from, to := s.span(); len(s.spots) > 1 {
-		floor = max(floor, p.holder(from, to)+1)
-	}
-	rules := t.propose(p, c, floor)
-	for i, r := range rules {
-		if len(r.lead) == 0 && r.scope == nil && c.onTag && len(r.take[0].Tests) == 0 {
-			rules[i].cost = min(r.cost, c.cost+costBareItem)
-		}
-	}
-	if c.onTag && c.nodes != nil && p.is(c.at, "li") {
-		// In nested lists: each item's own text, or only the innermost items.
-		own := &syntax.Node{Op: syntax.OpVariable, Field: c.nodes[0].Field, Negate: true, Tags: []string{"li", "ul", "ol"}}
-		for _, selector := range t.selectorsOf(p, c.at) {
-			cost := c.cost + min(selector.cost, costBareItem) + costLine
-			rules = append(rules, rule{take: nodes(selector.node, own, syntax.Tag("/li")), cost: cost}, rule{take: nodes(selector.node, own), cost: cost})
-		}
-	}
-	if c.onTag || c.picky {
-		return rules
-	}
-	// Lines: text between breaks, wherever they stand.
-	variable := *c.nodes[0]
-	if parent := p.Doc.Parent(c.at); variable.Negate && parent >= 0 {
-		if name := p.Doc.Name(parent); slices.Contains(variable.Tags, "br") {
-			variable.Tags = []string{"br", name}
-			return append(rules, rule{take: nodes(&variable), cost: c.cost + costBareItem})
-		}
-		return rules
-	}
-	variable.When = "."
-	return append(rules, rule{take: nodes(&variable), cost: c.cost + costBareTag})
 }
 
 func linkValues(wants []*want, hits []hit) []link {

@@ -105,9 +105,15 @@ func (p *Page) isTag(i int) bool {
 
 func (p *Page) isText(i int) bool { return p.Doc.Elements[i].IsText() }
 
-func (p *Page) innerEnd(i int) int { return min(p.Doc.InnerEnd(i), p.size) }
+// innerEnd and outerEnd stay inside a part, and take a stray end tag for an empty one.
+func (p *Page) innerEnd(i int) int { return min(max(p.Doc.InnerEnd(i), i+1), p.size) }
 
-func (p *Page) outerEnd(i int) int { return min(p.Doc.OuterEnd(i), p.size) }
+func (p *Page) outerEnd(i int) int {
+	if p.Doc.Elements[i].IsEnd() {
+		return i + 1
+	}
+	return min(p.Doc.OuterEnd(i), p.size)
+}
 
 // holder returns the innermost tag around the elements, or -1.
 func (p *Page) holder(from, to int) int {

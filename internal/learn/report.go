@@ -121,10 +121,8 @@ func (t *task) whyLost() string {
 	if !slices.ContainsFunc(t.lessons, func(l lesson) bool { return !record.Absent(l.value) }) {
 		return "no example gives it a value"
 	}
-	for _, l := range t.lessons {
-		if len(l.wants) > 1 && !l.wants[0].spots[0].isWhole() && l.wants[0].spots[0].from == l.wants[1].spots[0].from {
-			return "its items stand in one run of text, which a template cannot split; give that text as one value"
-		}
+	if t.isOneText() {
+		return "its items stand in one run of text, which a template cannot split; give that text as one value"
 	}
 	return "its values are on the page, but no rule reaches them"
 }
@@ -134,6 +132,7 @@ func (t *task) compare(p *Page, path string, example, got any) (problem Problem,
 	problem = Problem{Path: path, Source: p.Source}
 	object, isObject := example.(record.Object)
 	list, isList := got.([]any)
+	_, isListExample := example.([]any)
 	switch {
 	case record.Absent(example):
 		problem.Reason = fmt.Sprintf("should be absent, but the template finds %q", summarise(got))
@@ -147,13 +146,17 @@ func (t *task) compare(p *Page, path string, example, got any) (problem Problem,
 			}
 		}
 		return problem, true
-	case isList:
+	case isList || isListExample:
 		for i, item := range items(example) {
 			var value any
 			if i < len(list) {
 				value = list[i]
 			}
-			if problem, fits = t.compare(p, path, item, value); !fits {
+			problem, fits = t.compare(p, path, item, value)
+			for j := 0; t.isPointed && !fits && j < min(len(list), mostItems); j++ {
+				_, fits = t.compare(p, path, item, list[j])
+			}
+			if !fits {
 				return problem, false
 			}
 		}
@@ -162,7 +165,7 @@ func (t *task) compare(p *Page, path string, example, got any) (problem Problem,
 	if problem.Value = summarise(example); got != nil && keyOf(example) == keyOf(got) {
 		return problem, true
 	}
-	w := t.forValue(path, example).locate(p, example)
+	w := t.lookUp(p, path, example)
 	problem.Value, problem.Reason = w.text, "is expected, but the template finds nothing"
 	if got != nil {
 		problem.Reason = fmt.Sprintf("is expected, but the template finds %q", summarise(got))
@@ -170,7 +173,21 @@ func (t *task) compare(p *Page, path string, example, got any) (problem Problem,
 	return problem, w.equals(hit{value: got, key: keyOf(got)})
 }
 
-// forValue returns a task that can look up one value of a field inside this one.
+// lookUp locates one value of this field or of one inside it, once.
+func (t *task) lookUp(p *Page, path string, value any) *want {
+	key := lookup{p, path, value}
+	if t.lookups[key] == nil {
+		t.lookups[key] = t.forValue(path, value).locate(p, value)
+	}
+	return t.lookups[key]
+}
+
+type lookup struct {
+	page  *Page
+	path  string
+	value any
+}
+
 func (t *task) forValue(path string, value any) *task {
 	if path == t.path {
 		return t

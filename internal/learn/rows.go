@@ -102,7 +102,7 @@ func (t *task) locateCells(p *Page, path string, value any, r *row) {
 		if record.Absent(value) {
 			return
 		}
-		if w := t.forValue(path, value).locate(p, value); len(w.spots) > 0 {
+		if w := t.lookUp(p, path, value); len(w.spots) > 0 {
 			r.cells = append(r.cells, cell{path, likelySpots(w)})
 		} else {
 			t.notOnPage(p, path, w)

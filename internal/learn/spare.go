@@ -117,17 +117,19 @@ func (t *task) underHeading(main *listing) (best *listing) {
 	heading := nodes(
 		syntax.Alternative(nodes(syntax.Tag("h2")), nodes(syntax.Tag("h3")), nodes(syntax.Tag("h4"))),
 		&syntax.Node{Op: syntax.OpVariable, When: "(?i)" + regexp.QuoteMeta(word)},
+		// Its end tag may be among the stops, so it is passed first.
+		syntax.Variable("", "/h2", "/h3", "/h4"),
 	)
 	for _, stops := range [][]string{{"h2", "h3", "ol"}, {"h2", "ol"}, {"h2", "h3", "h4", "ol"}, {"h2", "h3", "h4", "/ul"}} {
-		skip := syntax.Skip()
-		skip.Tags = stops
-		items := syntax.Repeated("", skip, syntax.Tag("li"), syntax.Inner(t.name))
-		items.Min = 1
-		// The heading's end tag may be among the stops, so it is passed first.
-		endTag := &syntax.Node{Op: syntax.OpVariable, Tags: []string{"/h2", "/h3", "/h4"}}
-		c := &listing{pattern: append(slices.Clone(heading), endTag, items), cost: main.cost}
-		if t.judge(c); best == nil || c.score() < best.score() {
-			best = c
+		for _, text := range []*syntax.Node{syntax.Inner(t.name), ownText(syntax.Binding{Name: t.name})} {
+			skip := syntax.Skip()
+			skip.Tags = stops
+			items := syntax.Repeated("", skip, syntax.Tag("li"), text)
+			items.Min = 1
+			c := &listing{pattern: append(slices.Clone(heading), items), cost: main.cost}
+			if t.judge(c); best == nil || c.score() < best.score() {
+				best = c
+			}
 		}
 	}
 	if best.score() > main.score()+lossList*t.lossWeight()/4 {

@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -29,6 +30,7 @@ type task struct {
 	data           map[string]bool
 	exampleLetters []string
 	selectors      map[place][]selector
+	lookups        map[lookup]*want
 	loopsByTag     map[place][]loop
 	problems       []Problem
 }
@@ -63,7 +65,7 @@ type solution struct {
 func newTask(name, path string, sheets []sheet, options Options) (*task, error) {
 	t := &task{
 		name: name, path: path, words: words(name), keep: options.Keep[path], options: options,
-		data: map[string]bool{}, selectors: map[place][]selector{}, loopsByTag: map[place][]loop{},
+		data: map[string]bool{}, selectors: map[place][]selector{}, loopsByTag: map[place][]loop{}, lookups: map[lookup]*want{},
 	}
 	t.keep.Name, t.keep.Attr = "", ""
 	if len(t.keep.Names()) > 0 { // the expression's groups are other fields
@@ -115,7 +117,7 @@ func (t *task) inspect(value any, p *Page) (record.Kind, error) {
 			}
 			next := map[record.Kind]record.Kind{record.Scalar: record.List, record.Keyed: record.Objects}[of]
 			if next == record.Scalar || kind != record.Scalar && kind != next {
-				return 0, fmt.Errorf("a list must hold only values or only objects")
+				return 0, errors.New("a list must hold only values or only objects")
 			}
 			kind = next
 		}
@@ -177,7 +179,7 @@ func (t *task) locateAll() {
 	for i := range t.lessons {
 		l := &t.lessons[i]
 		for _, item := range items(l.value) {
-			if w := t.locate(l.page, item); len(w.spots) > 0 {
+			if w := t.lookUp(l.page, t.path, item); len(w.spots) > 0 {
 				l.wants = append(l.wants, w)
 			} else {
 				l.unplaced++

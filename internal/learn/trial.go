@@ -2,6 +2,7 @@ package learn
 
 import (
 	"hash/maphash"
+	"strings"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/match"
@@ -18,10 +19,26 @@ func try(pattern []*syntax.Node) trial {
 
 func tryAll(segments []*syntax.Node) trial {
 	program, err := match.Compile(&syntax.Template{Nodes: segments}, match.Limits{})
-	if err != nil {
+	if err != nil || !canBeWritten(segments) {
 		return trial{}
 	}
 	return trial{program}
+}
+
+// canBeWritten is false if a page's tag would be read back as an operator, or
+// is the debris of broken markup.
+func canBeWritten(pattern []*syntax.Node) bool {
+	can := true
+	syntax.Walk(pattern, func(n *syntax.Node) bool {
+		if name := strings.TrimPrefix(n.Tag, "/"); n.Op == syntax.OpTag && element.CodeOf(name) == element.Other {
+			can = can && isPlainName(name) && !strings.HasPrefix(name, "sift:")
+			for op := syntax.OpVariable; op <= syntax.OpFillSpans; op++ {
+				can = can && name != op.String()
+			}
+		}
+		return can
+	})
+	return can
 }
 
 func (t trial) match(doc *element.Doc, url string, bindings bool) match.Match {
