@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/websift/websift/internal/learn"
 	"github.com/websift/websift/internal/learn/induce"
-	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -145,21 +143,7 @@ func learnUnaided(a *app, inputs *page.Inputs, options induce.Options) (learned,
 }
 
 func (l learned) write(a *app, path string) error {
-	if err := a.ctx.Err(); err != nil {
-		return err
-	}
-	text := syntax.Print(l.template)
-	var err error
-	switch {
-	case path != "" && path != "-" && a.status() == statusError:
-		return fmt.Errorf("%s is not written, because a page could not be read", path)
-	case path != "" && path != "-":
-		err = output.WriteFile(path, []byte(text))
-	case output.IsTerminal(a.stdout):
-		_, err = io.WriteString(a.stdout, output.Printable(text))
-	default:
-		_, err = io.WriteString(a.stdout, text)
-	}
+	err := putTemplate(a, syntax.Print(l.template), path)
 	if err == nil {
 		a.notef("%s", l.report())
 	}

@@ -81,7 +81,9 @@ func (t *task) attrCost(tag, attr, value string) (cost float64, ok bool) {
 	case isAddress(attr) || attr == "content" || attr == "value" || attr == "datetime" || !hasLetter(value):
 		return 0, false
 	case attr == "title" || attr == "alt" || attr == "aria-label":
-		cost += costUtility
+		if cost += costUtility; t.echo(value) == 0 { // it mostly repeats some value
+			cost += costGenerated
+		}
 	}
 	return cost + costOtherAttr + t.nameCost(value), true
 }

@@ -17,7 +17,7 @@ func (t *task) weighRisks(candidates []*candidate) {
 	}
 	lacking := map[gap]*element.Doc{}
 	for _, c := range candidates {
-		everywhere := try(c.everywhere())
+		everywhere := try(c.everywhere(mostRivals))
 		tested, risk := 0, 0.0
 		for i, l := range t.lessons {
 			h := c.hits[i]
@@ -49,13 +49,14 @@ func (t *task) weighRisks(candidates []*candidate) {
 	}
 }
 
-// everywhere returns a pattern that finds every match of the rule.
-func (r rule) everywhere() []*syntax.Node {
-	body := syntax.Each("", r.body()...)
-	if r.scope == nil {
-		return nodes(body)
+// everywhere returns a pattern that finds many matches of the rule, not only the first.
+func (r rule) everywhere(most int) []*syntax.Node {
+	each := syntax.Each("", r.body()...)
+	if each.Max = most; r.scope != nil {
+		each = syntax.Each("", scoped(r.scope, each)...)
+		each.Max = most
 	}
-	return nodes(syntax.Each("", scoped(r.scope, body)...))
+	return nodes(each)
 }
 
 // weighOtherPages charges the fresh candidates for what they do on unlabelled

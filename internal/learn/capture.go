@@ -133,12 +133,15 @@ func (t *task) innerCaptures(p *Page, s spot) (all []capture) {
 		}
 		if widened > 0 {
 			cost += costOuterTag
+			if level > 0 { // the value has a tag of its own
+				cost += costPart
+			}
 		}
 		for _, c := range t.widen(p, s, from, to) {
 			variable := &syntax.Node{Op: syntax.OpVariable, Field: t.binding(s, c), Inner: tag >= 0, Negate: tag < 0}
 			all = append(all, capture{
 				at: max(tag, 0), end: to, onTag: tag >= 0, nodes: []*syntax.Node{variable}, cost: cost + c.cost,
-				isCut: c.regex != "" || widened > 0,
+				isCut: c.regex != "" || widened > 0 || s.read.Type != "" && len(words(s.text)) > 4,
 			})
 		}
 		if tag < 0 || p.Doc.Elements[s.from].Hidden() {

@@ -56,7 +56,10 @@ func (p *Page) convertAll(read syntax.Binding) map[string][]spot {
 			if _, bare := value.(json.Number); bare || of == record.Price {
 				s.cost += costPartPerByte * float64(min(len(s.text), longestAffix))
 			}
-			index[key] = append(index[key], s)
+			// A tag of many texts gives the value of whichever comes first on a page.
+			if s.to == s.from+1 || !slices.ContainsFunc(index[key], func(o spot) bool { return o.from >= s.from && o.to <= s.to }) {
+				index[key] = append(index[key], s)
+			}
 		}
 		return key
 	}
@@ -105,10 +108,18 @@ func (p *Page) eachPlace(read syntax.Binding, visit func(spot)) {
 			continue
 		}
 		if from, to := p.trim(i, p.innerEnd(i)); to > from+1 && (from != last.from || to != last.to) {
-			last = spot{from: from, to: to, text: p.Doc.Visible(from, to)}
+			last = spot{from: from, to: to, text: p.textFor(read, from, to)}
 			visit(last)
 		}
 	}
+}
+
+// textFor returns the text from which a binding converts a run of elements.
+func (p *Page) textFor(read syntax.Binding, from, to int) string {
+	if of := read.RecordType(); read.Regex+read.Sub == "" && slices.Contains([]record.Type{record.Int, record.Number, record.Price, record.Date}, of) {
+		return p.Doc.Figures(from, to, of == record.Price, false)
+	}
+	return p.Doc.Visible(from, to)
 }
 
 func (p *Page) convert(read syntax.Binding, text, attr string) any {

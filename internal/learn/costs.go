@@ -112,8 +112,9 @@ const (
 	mostTeachers     = 3  // pages from which rules are proposed in one round
 	mostSpotsTried   = 14 // on each of them
 	mostTrials       = 2500
-	mostFinalists    = 30
+	mostFinalists    = 24
 	mostLoops        = 16
+	mostRivals       = 10 // matches of a rule that are looked at to see how ambiguous it is
 	mostSpares       = 2
 	mostSegments     = 4
 	longestLabel     = 60

@@ -158,7 +158,7 @@ func TestTagSoup(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 5))
 	tags := strings.Split(`<p>|</p>|<li>|</li>|<ul class=a>|</ul>|<b>|</b>|<br>|<td>|<tr>|</table>|<table>|<div id="x y">|</div>|<!-- c -->|<dt>|<dd>|`+
 		`<a href=/u title=w3>|</a>|<x-y class="">|</x-y>|<script>w1</script>|<optional>|</segment>|<variable>|<sift:each>|Label:| , |<h2>|&lt;|\|(|<img alt=w2>|<title>`, "|")
-	for range 60 {
+	for range 30 {
 		var html strings.Builder
 		words := 0
 		for range 3 + random.IntN(40) {

@@ -65,7 +65,9 @@ func (t *task) searchText(p *Page, w *want, read syntax.Binding) []spot {
 	if base := p.head().base; base != "" && !strings.Contains(w.text, " ") && strings.ContainsAny(w.text, "/.?") {
 		if address, ok := page.Resolve(base, w.text); ok {
 			w.alias = fold(address)
-			spots = append(spots, p.convertedSpots(syntax.Binding{Type: record.URL.String()})[w.alias]...)
+			if !slices.ContainsFunc(spots, spot.isWhole) && strings.Contains(w.text, "/") {
+				spots = append(spots, p.convertedSpots(syntax.Binding{Type: record.URL.String()})[w.alias]...)
+			}
 		}
 	}
 	w.exact = slices.ContainsFunc(spots, func(s spot) bool { return s.text == w.text })
@@ -96,9 +98,9 @@ func (t *task) locateSpot(p *Page, at Spot, w *want) {
 		s.text = p.pieceText(piece{element: from, attr: s.attr})
 	} else {
 		s.from, s.to = p.trim(from, to)
-		s.text = p.Doc.Visible(s.from, s.to)
+		s.text = p.textFor(s.read, s.from, s.to)
 	}
-	if part := element.Canonical(at.Text); part != "" && part != s.text {
+	if part := element.Canonical(at.Text); part != "" && fold(part) != fold(s.text) {
 		w.text = part
 		found := p.search(fold(part))
 		i := slices.IndexFunc(found, func(o spot) bool { return o.attr == s.attr && o.from >= from && o.to <= to })

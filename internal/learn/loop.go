@@ -115,7 +115,7 @@ func (t *task) loopsIn(p *Page, tag int) []loop {
 			}
 		}
 		r.take = nodes(probe(r.take[0], "at"), syntax.Inner(""))
-		run, own := try(r.everywhere()), []int(nil)
+		run, own := try(r.everywhere(syntax.Unlimited)), []int(nil)
 		for _, other := range t.witnesses(p) {
 			var found []int
 			for i, b := range run.match(other.Doc, "", true).Bindings {

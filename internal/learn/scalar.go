@@ -103,7 +103,7 @@ func (t *task) likeliest(p *Page, spots []spot) []spot {
 func (t *task) tryRules(rules []rule, seen map[uint64]bool) (candidates []*candidate) {
 	best, trials, flawless := math.Inf(1), 0, 0
 	distinct(rules, seen, func(r rule) bool {
-		if trials++; trials > mostTrials || r.cost > best+2*fallbackMargin || flawless > 4*mostFinalists {
+		if trials++; trials > mostTrials || r.cost > best+fallbackMargin+costGrasping || flawless > 2*mostFinalists {
 			return false
 		}
 		c := &candidate{rule: r, trial: try(r.nodes()), hits: make([]hit, len(t.lessons))}
@@ -111,11 +111,18 @@ func (t *task) tryRules(rules []rule, seen map[uint64]bool) (candidates []*candi
 		if c.hits[own] = c.trial.first(r.teacher); !t.lessons[own].wants[0].equals(c.hits[own]) {
 			return true
 		}
+		wrong := 0.0
 		for i, l := range t.lessons {
 			if i != own {
 				c.hits[i] = c.trial.first(l.page)
 			}
-			c.loss += t.loss(l, c.hits[i])
+			loss := t.loss(l, c.hits[i])
+			if c.loss += loss; c.hits[i].found() {
+				wrong += loss
+			}
+			if c.cost+wrong > best+2*fallbackMargin { // no later segment can mend a wrong value
+				return true
+			}
 		}
 		if best = min(best, c.score()); c.loss == 0 {
 			flawless++

@@ -126,6 +126,9 @@ func TestConversions(t *testing.T) {
 		name: "price", pages: one(`<html lang=de><p class=p>1.299,00 €</p>`), examples: one(`{"price":{"amount":"1299","currency":"EUR"}}`),
 		unseen: `<html lang=de><p class=p>4,50 €</p>`, want: `{"price":{"amount":"4.50","currency":"EUR"}}`,
 	}, {
+		name: "raised cents", pages: one(`<p class=p>$19<sup>99</sup></p>`), examples: one(`{"price":{"amount":"19.99","currency":null}}`),
+		unseen: `<p class=p>€5<sup>25</sup></p>`, want: `{"price":{"amount":"5.25","currency":"EUR"}}`,
+	}, {
 		name: "the example settles a date's order", pages: one(`<p class=day>03/04/2021</p>`), examples: one(`{"day":"2021-04-03"}`),
 		options: keep("day", syntax.Binding{Type: "date"}), unseen: `<p class=day>05/06/2022</p>`, want: `{"day":"2022-06-05"}`,
 	}, {
