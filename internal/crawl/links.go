@@ -212,7 +212,7 @@ func meansNext(text string) bool {
 	switch text {
 	case "next", "next page", "more", "load more", "show more", "older", "older posts",
 		"weiter", "nächste", "nächste seite", "suivant", "suivante", "page suivante", "siguiente", "página siguiente",
-		"successiva", "successivo", "avanti", "próxima", "próximo", "seguinte", "volgende", "nästa", "næste", "neste", "seuraava",
+		"successiva", "avanti", "próxima", "próximo", "seguinte", "volgende", "nästa", "næste", "neste", "seuraava",
 		"następna", "další", "sonraki", "далее", "следующая", "次へ", "次のページ", "下一页", "下一頁", "다음":
 		return true
 	}
