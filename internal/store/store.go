@@ -119,7 +119,7 @@ func (db *DB) openSQLite(ctx context.Context, path string, create bool) error {
 	// With a write-ahead log, NORMAL survives a killed process whole; a power
 	// cut can only undo the last transactions, whose pages are then revisited.
 	if db.writer, err = sql.Open("sqlite", dsn+"&_txlock=immediate&_journal_mode=WAL&_synchronous=NORMAL&_foreign_keys=1"+
-		"&_pragma=cache_size(-8192)&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(67108864)"); err != nil {
+		"&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(67108864)"); err != nil {
 		return err
 	}
 	db.writer.SetMaxOpenConns(1)
