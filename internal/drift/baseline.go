@@ -66,7 +66,7 @@ func NewBaseline(program *match.Program, records []record.Record, all bool) (*Ba
 		if err != nil {
 			return nil, fmt.Errorf("the record of %s: %w", r.Source, err)
 		}
-		if len(fields) == 0 {
+		if record.Absent(fields) { // a page that did not match, or a stray row
 			continue
 		}
 		conformed = append(conformed, fields)
@@ -78,7 +78,7 @@ func NewBaseline(program *match.Program, records []record.Record, all bool) (*Ba
 		b.entries = append(b.entries, b.bySource[r.Source])
 	}
 	if len(records) > 0 && len(conformed) == 0 {
-		return nil, errors.New("the records have none of the template's fields: " + strings.Join(names(program.Shape()), ", "))
+		return nil, errors.New("the records have a value in none of the template's fields: " + strings.Join(names(program.Shape()), ", "))
 	}
 	b.study(conformed)
 	return b, nil

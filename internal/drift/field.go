@@ -171,5 +171,9 @@ func conformLeaf(value any, to record.Type) (any, error) {
 			return json.Number(text), nil // as we write it: 1.250 is no thousand
 		}
 	}
-	return record.Convert(text, to, record.Context{})
+	converted, err := record.Convert(text, to, record.Context{})
+	if err != nil && to == record.Date { // the advice to add format= is for templates
+		err = fmt.Errorf("%q is no date, or could be two: write it as 2024-03-31", text)
+	}
+	return converted, err
 }

@@ -157,7 +157,7 @@ func (f form) resembles(l leaf) bool {
 func (f form) suits(leaves []leaf) bool {
 	const few, apart = 3, 0.6
 	numbered := countOf(leaves, func(l leaf) bool { return hasDigit(l.text) })
-	return f.count < few || len(leaves) < few || math.Abs(share(f.numbered, f.count)-share(numbered, len(leaves))) < apart
+	return f.count == 0 || f.count < few && f.numbered > 0 || len(leaves) < few || math.Abs(share(f.numbered, f.count)-share(numbered, len(leaves))) < apart
 }
 
 // allows lets words come with or without a digit, as titles do.

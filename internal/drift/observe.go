@@ -145,11 +145,21 @@ func (b *Baseline) compare(o *Observation, page func() *view, was []record.Objec
 		case after == nil:
 			c.fate = emptied
 		case slices.EqualFunc(old, fresh, func(x, y leaf) bool { return x.key == y.key }):
+			if sure && f.Type == record.Text && isRespelled(page, f, old, fresh) {
+				c.fate = displaced
+			}
 		default:
 			c.fate, c.lender = b.fateOf(page, f, was, fresh, sure)
 		}
 		o.changes[f.path] = c
 	}
+}
+
+// isRespelled reports whether the template now takes a copy of a value, in
+// capitals or with marks around it, although the page still has it as it was.
+func isRespelled(page func() *view, f field, old, fresh []leaf) bool {
+	return len(old) > 0 && old[0].text != fresh[0].text &&
+		slices.ContainsFunc(page().holding(old[0], f), func(at place) bool { return page().read(at) == old[0].text })
 }
 
 // isStranded reports whether most old values of a field that is now empty are

@@ -16,6 +16,8 @@ type bond struct {
 	found, share float64
 	// headline says that one of them names the page.
 	headline, sameSource bool
+	// isBroad says that they are more than the one name that a link shows.
+	isBroad bool
 }
 
 const (
@@ -55,17 +57,23 @@ func (b *Baseline) weight(l leaf) float64 {
 
 func (b *Baseline) bond(v *view, e *entry) bond {
 	result, total := bond{entry: e, sameSource: e.source == v.Source}, 0.0
+	values, present := 0, 0
 	for _, f := range b.fields {
 		leaves := f.leaves(e.records)
 		for _, l := range spread(leaves, mostValues) {
 			total += b.weight(l)
-			result.found += b.weight(l) * v.presence(l, f)
+			presence := v.presence(l, f)
+			if result.found += b.weight(l) * presence; presence > 0 {
+				present++
+			}
+			values++
 		}
 		if len(leaves) == 1 && f.Kind == record.Scalar && f.Type == record.Text && b.past[f.path].isUnique(leaves[0]) {
 			result.headline = result.headline || v.headlines(leaves[0].key)
 		}
 	}
-	if total > 0 {
+	const few = 3
+	if result.isBroad = present > 1 || values < few; total > 0 {
 		result.share = result.found / total
 	}
 	return result
@@ -128,9 +136,16 @@ func (b *Baseline) pairAll(views []*view) []bond {
 	}
 	slices.SortStableFunc(offers, func(x, y offer) int { return cmp.Compare(y.score(), x.score()) })
 	anySure := slices.ContainsFunc(offers, offer.isSure)
+	// What stands as much on another page as on this one is in a menu or a teaser.
+	isAlone := func(o offer) bool {
+		const lead = 0.1
+		return !slices.ContainsFunc(offers, func(rival offer) bool {
+			return rival.entry == o.entry && rival.page != o.page && rival.score() > o.score()-lead
+		})
+	}
 	pairs, taken := make([]bond, len(views)), map[*entry]bool{}
 	for _, o := range offers {
-		if pairs[o.page].entry == nil && !taken[o.entry] && (o.isSure() || !anySure && o.isLikely() || o.sameSource) {
+		if pairs[o.page].entry == nil && !taken[o.entry] && (o.isSure() || !anySure && o.isLikely() && o.isBroad && isAlone(o) || o.sameSource) {
 			pairs[o.page], taken[o.entry] = o.bond, true
 		}
 	}

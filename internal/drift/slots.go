@@ -266,7 +266,7 @@ func (r region) labelBefore(at place) (key string, isLabel bool) {
 			isLabel = isLabel || r.Doc.Elements[i].IsText() && strings.HasSuffix(r.Doc.Text(i), ":")
 			continue
 		}
-		if len(key) > longestLabel {
+		if len(key) > longestLabel || isAside(r.Doc.Text(i)) {
 			break
 		}
 		return key, isLabel || strings.HasSuffix(r.Doc.Text(i), ":") || r.is(r.Doc.Parent(i), "dt", "th", "label") && !r.is(at.holder, "dt", "th")
@@ -274,17 +274,30 @@ func (r region) labelBefore(at place) (key string, isLabel bool) {
 	return "", false
 }
 
+// isAside is true of a label that follows its value, as "(Author)" does.
+func isAside(text string) bool { return strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") }
+
+// textAfter returns the next text on a place's line, or "".
+func (r region) textAfter(at place) string {
+	const reach = 4
+	for i := at.to; i < min(r.to, at.to+reach) && !r.Doc.Elements[i].BreaksWords(); i++ {
+		if r.key(i, i+1) != "" {
+			return r.Doc.Text(i)
+		}
+	}
+	return ""
+}
+
 // cue weighs the label before a candidate, the unit in or after a figure, and
 // the attributes of the tags around it.
 func (r region) cue(c candidate, clues clues, f field, q query) float64 {
 	const unit, eachLevel, agreeing = 0.9, 0.9, 0.2
 	label := clues.affinity(c.label)
-	if classOf(c.leaf).isFigure() && c.attr == "" {
+	if after := r.textAfter(c.place); classOf(c.leaf).isFigure() && c.attr == "" {
 		words := strings.Join(strings.FieldsFunc(c.place.key, func(r rune) bool { return !unicode.IsLetter(r) }), "")
-		for i := c.to; words == "" && i < min(r.to, c.to+3) && !r.Doc.Elements[i].BreaksWords(); i++ {
-			words = r.key(i, i+1)
-		}
-		label = max(label, unit*clues.affinity(words))
+		label = max(label, unit*clues.affinity(cmp.Or(words, keyOf(after))))
+	} else if isAside(after) && c.attr == "" {
+		label = max(label, unit*clues.affinity(keyOf(after)))
 	}
 	const levels = 5
 	name, weight := 0.0, 1.0
