@@ -124,6 +124,12 @@ func TestAnyActions(t *testing.T) {
 			if len(d.state().Diagnostics) > 0 && d.state().Diagnostics[0].Error || d.detail(a.Page).Page != a.Page {
 				t.Fatalf("%+v left\n%s", a, d.draft().text)
 			}
+			fresh, _ := (&Session{sheets: d.sheets}).run(d.draft().text)
+			for _, c := range fresh.shape {
+				if got, want := display(d.outcome.value(a.Page, c.Name)), display(fresh.value(a.Page, c.Name)); got != want {
+					t.Errorf("after %+v, %s is %q, but matching anew gives %q", a, c.Name, got, want)
+				}
+			}
 			d.problems(a.Page)
 			d.comparisonView()
 		}

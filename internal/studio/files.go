@@ -76,7 +76,7 @@ func (s *Session) Unsaved() (text string, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	text = s.draft().text
-	return text, s.at > 0 && text != s.file.text && strings.TrimSpace(text) != ""
+	return text, text != s.opening && text != s.file.text && strings.TrimSpace(text) != ""
 }
 
 // suggestedName is for the template and for exports, and has no extension.

@@ -38,15 +38,16 @@ func framePolicy(l look) string {
 // other "<", so no parser can find a tag that it has not judged.
 type framer struct {
 	look
-	doc *element.Doc
-	out strings.Builder
+	doc    *element.Doc
+	out    strings.Builder
+	beside *neighbourhood
 	// lacksSheets says that a style sheet of the site was left out.
 	lacksSheets bool
 }
 
 // frame returns a page for showing.
-func (sh *sheet) frame(l look) string {
-	f := framer{doc: sh.doc, look: l}
+func (sh *sheet) frame(l look, beside *neighbourhood) string {
+	f := framer{doc: sh.doc, look: l, beside: beside}
 	f.out.Grow(len(sh.HTML) * 3 / 2)
 	f.doctype()
 	if base := sh.base(); l.remote && base != "" {
@@ -115,7 +116,7 @@ func (f *framer) text(i int) {
 	raw := string(f.doc.Raw(i))
 	switch {
 	case holder == "style" && !f.plain:
-		f.out.WriteString(strings.ReplaceAll(raw, "<", `\3c `))
+		f.out.WriteString(escapeCSS(raw))
 	case f.doc.Elements[i].Hidden():
 	case holder == "title" || holder == "textarea" || holder == "option" || holder == "text" || holder == "tspan":
 		f.out.WriteString(strings.ReplaceAll(raw, "<", "&lt;"))
@@ -123,6 +124,8 @@ func (f *framer) text(i int) {
 		f.out.WriteString("<sift-text " + numberAttr + "=" + strconv.Itoa(i) + ">" + strings.ReplaceAll(raw, "<", "&lt;") + "</sift-text>")
 	}
 }
+
+func escapeCSS(rules string) string { return strings.ReplaceAll(rules, "<", `\3c `) }
 
 // shownAs returns the name under which a tag is shown, or "" if it is not.
 func shownAs(name string) string {
@@ -162,6 +165,9 @@ func (f *framer) tag(i int) {
 	f.attr(numberAttr, strconv.Itoa(i))
 	if name == "img" || name == "image" {
 		f.image(i)
+	}
+	if name == "details" { // a click on it would make a field, not open it
+		f.attr("open", "")
 	}
 	for key, value := range f.doc.Attrs(i) {
 		switch {
@@ -203,15 +209,21 @@ func (f *framer) styleSheet(i int) {
 	rel, _ := f.doc.Attr(i, "rel")
 	href, _ := f.doc.Attr(i, "href")
 	media, _ := f.doc.Attr(i, "media")
-	switch {
-	case !strings.EqualFold(strings.TrimSpace(rel), "stylesheet"):
-	case !f.remote || f.plain:
-		f.lacksSheets = true
-	default:
+	if f.plain || !strings.EqualFold(strings.TrimSpace(rel), "stylesheet") {
+		return
+	}
+	switch rules := f.beside.styleSheet(href); {
+	case rules != "":
+		f.out.WriteString("<style")
+		f.attr("media", media)
+		f.out.WriteString(">" + escapeCSS(rules) + "</style>")
+	case f.remote:
 		f.out.WriteString("<link rel=stylesheet")
 		f.attr("href", href)
-		f.attr("media", cmp.Or(media, "all"))
+		f.attr("media", media)
 		f.out.WriteString(">")
+	default:
+		f.lacksSheets = true
 	}
 }
 
@@ -219,6 +231,7 @@ func (f *framer) styleSheet(i int) {
 func (f *framer) image(i int) {
 	const blank = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='32' height='32'/%3E"
 	source, _ := f.doc.Attr(i, imageAttr(f.doc, i))
+	source = cmp.Or(f.beside.picture(source), source)
 	if f.remote && source != "" || strings.HasPrefix(source, "data:") {
 		f.attr("src", source)
 	} else {

@@ -24,8 +24,9 @@ func nameFor(doc *element.Doc, spot learn.Spot) string {
 	name := cmp.Or(slug(labelOf(doc, spot.From)), slug(headingOf(doc, chain)))
 	for _, i := range chain {
 		property, _ := doc.Attr(i, "itemprop")
-		heading := map[string]string{"h1": "title", "h2": "heading", "h3": "heading", "time": "date"}[doc.Name(i)]
-		name = cmp.Or(name, slug(property), classWord(doc, i), heading)
+		sure := map[string]string{"h1": "title", "time": "date"}[doc.Name(i)]
+		likely := map[string]string{"h2": "heading", "h3": "heading"}[doc.Name(i)]
+		name = cmp.Or(name, slug(property), sure, classWord(doc, i), likely)
 	}
 	return cmp.Or(name, "field")
 }

@@ -23,7 +23,14 @@ type found struct {
 
 // found returns a page's values in the order of its record's lists. Their spots
 // count the page's own elements, whatever the directives did.
-func (s *Session) found(page int) (values []found) {
+func (s *Session) found(page int) []found {
+	if _, known := s.outcome.values[page]; !known {
+		s.outcome.values[page] = s.find(page)
+	}
+	return s.outcome.values[page]
+}
+
+func (s *Session) find(page int) (values []found) {
 	result := s.outcome.results[page]
 	if len(result.Matches) == 0 {
 		return nil
@@ -209,6 +216,9 @@ func alike(doc *element.Doc, a, b learn.Spot) []learn.Spot {
 		if doc.Name(r) != p.name || unlike && (depth > 0 || p.name != "li" && p.name != "tr") {
 			return nil
 		}
+		if depth == 0 {
+			p.classes = sharedBetween(doc, p, min(l, r), max(l, r))
+		}
 		if n := p.rankOf(doc, l); depth > 0 && n == p.rankOf(doc, r) {
 			p.rank = n
 		} else if p.name == "td" && len(p.classes) == 0 && depth > 0 {
@@ -225,6 +235,17 @@ func alike(doc *element.Doc, a, b learn.Spot) []learn.Spot {
 		}
 	}
 	return spots
+}
+
+// sharedBetween returns the classes of a pace that the items between two have
+// too: two odd rows stand for the even ones as well.
+func sharedBetween(doc *element.Doc, p pace, first, last int) []string {
+	for _, i := range children(doc, doc.Parent(first)) {
+		if first < i && i < last && doc.Name(i) == p.name {
+			p.classes = slices.DeleteFunc(p.classes, func(class string) bool { return !doc.HasClasses(i, []string{class}) })
+		}
+	}
+	return p.classes
 }
 
 // fitting returns the children of a tag that the pace could lead to.

@@ -21,7 +21,7 @@ type click struct {
 }
 
 func (c *change) click() *click {
-	return &click{change: c, doc: c.sheets[c.Page].doc, values: c.found(c.Page)}
+	return &click{change: c, doc: c.sheets[c.Page].doc, values: slices.Clone(c.found(c.Page))}
 }
 
 // point turns a click into an example, of whichever field it seems meant for.
@@ -174,10 +174,12 @@ func (k *click) addItem(path string) error {
 		return errors.New("select the field that this is a second item of")
 	}
 	spots := k.spotsOf(path)
-	if column.Kind == record.Scalar && len(spots) > 0 && k.Part == "" && spots[0].Text == "" {
-		if all := alike(k.doc, spots[0], k.spot); len(all) > 1 {
-			spots = all
-		}
+	if len(spots) > 0 && k.Part == "" && spots[0].Text == "" {
+		// The learner takes the items as all there are, up to the last.
+		all := alike(k.doc, spots[0], k.spot)
+		spots = append(slices.DeleteFunc(spots, func(old learn.Spot) bool {
+			return slices.ContainsFunc(all, func(s learn.Spot) bool { return overlap(s, old) })
+		}), all...)
 	}
 	spots = append(slices.DeleteFunc(spots, func(s learn.Spot) bool { return overlap(s, k.spot) }), k.spot)
 	slices.SortFunc(spots, func(a, b learn.Spot) int { return cmp.Compare(a.From, b.From) })

@@ -58,6 +58,13 @@ func TestTwoItemsMakeList(t *testing.T) {
 	})
 }
 
+func TestTwoOddRowsMeanAllRows(t *testing.T) {
+	d := open(t, pagesOf(`<table><tr><th>Town<th>Size<tr class=odd><td>Arle<td>5<tr class=even><td>Brig<td>7<tr class=odd><td>Cusk<td>9</table>`), "")
+	d.clicks(0, "Arle", "Cusk", "7")
+	d.has("items.town", "Arle,Brig,Cusk")
+	d.has("items.size", "5,7,9")
+}
+
 func TestLeaveItemOut(t *testing.T) {
 	const advert = `<ul class=tags><li class=promoted>Buy now</li>`
 	d := open(t, pagesOf(advert+`<li class=tag>red<li class=tag>green<li class=tag>blue</ul>`, advert+`<li class=tag>pink<li class=tag>grey</ul>`),

@@ -141,7 +141,7 @@ func (c *change) learnKeeping(l lesson, implied map[int]any) (learn.FieldReport,
 // study returns the pages as the template's directives leave them. They keep
 // the learner's analysis for as long as the directives stay the same.
 func (s *Session) study() []*learn.Page {
-	directives := printBody(slices.DeleteFunc(slices.Clone(s.outcome.template.Nodes), func(n *syntax.Node) bool { return !n.Op.IsDirective() }))
+	directives := printBody(s.outcome.directives())
 	pages := make([]*learn.Page, len(s.sheets))
 	for i, sheet := range s.sheets {
 		if directives != s.directives {

@@ -193,7 +193,7 @@ func (s *Session) serveFrame(w http.ResponseWriter, r *http.Request) {
 	l := look{remote: r.URL.Query().Has("remote"), plain: r.URL.Query().Has("plain")}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", framePolicy(l))
-	_, _ = io.WriteString(w, s.sheets[page].frame(l))
+	_, _ = io.WriteString(w, s.sheets[page].frame(l, s.neighbourhood(page)))
 }
 
 // serveExport holds the file back until it is whole, so that a failure cannot

@@ -142,6 +142,28 @@ func TestExportHasPagesBeyondSample(t *testing.T) {
 	d.answers(http.StatusUnprocessableEntity, "follows a link", d.request("/api/export", `{"format":"csv"}`))
 }
 
+func TestFrameTakesFilesSavedWithPage(t *testing.T) {
+	outer := t.TempDir()
+	site := filepath.Join(outer, "site")
+	if err := os.MkdirAll(filepath.Join(site, "a files"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	const html = `<link rel=stylesheet href="a%20files/look.css?v=2"><img src="/dot.png">` +
+		`<link rel=stylesheet href="../outside.css"><link rel=stylesheet href="notes.txt">`
+	for name, text := range map[string]string{
+		"a.html": html, "a files/look.css": "h1{color:teal}</style><script>", "dot.png": "dot", "notes.txt": "private", "../outside.css": "private",
+	} {
+		write(t, filepath.Join(site, name), text)
+	}
+	d := open(t, []page.Page{{Source: filepath.Join(site, "a.html"), HTML: []byte(html)}}, "")
+	frame := d.request("/frame/0", "")
+	d.answers(http.StatusOK, `h1{color:teal}\3c /style>\3c script>`, frame)
+	d.answers(http.StatusOK, `src="data:image/png;base64,ZG90"`, frame)
+	if strings.Contains(frame.Body.String(), "private") {
+		t.Error("the frame holds a file outside the folder, or of another kind")
+	}
+}
+
 // The browser's sandbox would stop all this too, so it is checked here apart.
 func TestFrameHasNothingActive(t *testing.T) {
 	hostile, err := os.ReadFile("testdata/hostile.html")

@@ -6,6 +6,7 @@
 // and asks for actions.
 //
 //	session.go, actions.go   drafts, undo and redo; what can be asked for
+//	outcome.go               a template run on all pages
 //	edit.go, fields.go       change a template's text; rename, retype, delete
 //	point.go, places.go      what a click means; items that are alike
 //	naming.go, correct.go    a name for a new field; mending an old one
@@ -14,7 +15,7 @@
 //	state.go, tables.go      the views of all pages
 //	detail.go, problems.go   one page's values; its gaps and their fixes
 //	products.go              what the pages sell
-//	frame.go                 a page made safe to show
+//	frame.go, beside.go      a page made safe to show; files saved with it
 //	server.go, files.go      HTTP; saving and exporting
 package studio
 
@@ -32,9 +33,7 @@ import (
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/learn"
 	"github.com/websift/websift/internal/learn/induce"
-	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/page"
-	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -64,6 +63,7 @@ type Session struct {
 	at      int // the current draft
 	outcome *outcome
 	file    file
+	opening string // the text that the session started with
 	colours map[string]int
 	aligned *alignment
 	// directives are those that the sheets were studied under.
@@ -89,17 +89,6 @@ type draft struct {
 	// clicks holds each top-level field's examples, by page.
 	clicks     map[string]map[int]any
 	comparison comparison
-}
-
-// An outcome is a template's text run on all pages.
-type outcome struct {
-	text string
-	// program is nil if the text is blank.
-	program  *match.Program
-	template *syntax.Template
-	shape    record.Shape
-	results  []match.Result
-	errs     []error
 }
 
 // New opens the template, or else guesses one from the pages.
@@ -131,7 +120,7 @@ func New(config Config) (*Session, error) {
 		s.outcome, _ = s.run("")
 	}
 	first.sound = s.outcome.text
-	s.history = []draft{first}
+	s.history, s.opening = []draft{first}, first.text
 	return s, nil
 }
 
@@ -144,80 +133,6 @@ func (s *Session) guess() (string, error) {
 }
 
 func (s *Session) draft() draft { return s.history[s.at] }
-
-func compile(text string) (*syntax.Template, *match.Program, error) {
-	if strings.TrimSpace(text) == "" {
-		return new(syntax.Template), nil, nil
-	}
-	template, err := syntax.Parse("template", text)
-	if err != nil {
-		return nil, nil, err
-	}
-	program, err := match.Compile(template, match.Limits{})
-	return template, program, err
-}
-
-func (s *Session) run(text string) (*outcome, error) {
-	if s.outcome != nil && s.outcome.text == text {
-		return s.outcome, nil
-	}
-	template, program, err := compile(text)
-	if err != nil {
-		return nil, err
-	}
-	o := &outcome{
-		text: text, template: template, program: program,
-		results: make([]match.Result, len(s.sheets)), errs: make([]error, len(s.sheets)),
-	}
-	if program != nil {
-		o.shape = program.Shape()
-	}
-	inParallel(len(s.sheets), func(i int) {
-		sheet := s.sheets[i]
-		if program != nil {
-			o.results[i], o.errs[i] = program.Match(sheet.doc, match.Options{URL: sheet.URL, Bindings: true})
-		}
-		if o.results[i].Doc == nil {
-			o.results[i].Doc = sheet.doc
-		}
-	})
-	return o, nil
-}
-
-// fields returns a page's record, or nil if it did not match.
-func (o *outcome) fields(page int) record.Object {
-	if matches := o.results[page].Matches; len(matches) > 0 {
-		return matches[0].Fields
-	}
-	return nil
-}
-
-func (o *outcome) value(page int, name string) any {
-	value, _ := o.fields(page).Get(name)
-	return value
-}
-
-func (o *outcome) failed(page int) bool { return o.program != nil && len(o.results[page].Matches) == 0 }
-
-// column returns the field at a path such as "cast.actor".
-func (o *outcome) column(path string) (found record.Column, ok bool) {
-	walkShape(o.shape, "", func(at string, c record.Column) {
-		if at == path {
-			found, ok = c, true
-		}
-	})
-	return found, ok
-}
-
-// walkShape visits each field, and after a list of objects the fields in it.
-func walkShape(shape record.Shape, prefix string, visit func(path string, c record.Column)) {
-	for _, c := range shape {
-		visit(prefix+c.Name, c)
-		if c.Kind == record.Objects {
-			walkShape(c.Fields, prefix+c.Name+".", visit)
-		}
-	}
-}
 
 // push makes a draft the current one, in place of any that were undone.
 func (s *Session) push(d draft) {

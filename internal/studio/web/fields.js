@@ -110,14 +110,14 @@ function controls(field) {
   const format = textBox("format", field.format, (text) => act({ op: "retype", path, text: field.type, format: text }));
   format.placeholder = field.type === "date" ? "dmy, mdy or a language such as de" : "a language such as de, if needed";
   return el("div", { class: "controls" },
-    el("label", { class: isLeaf ? "" : "wide" }, "Name", textBox("name", field.name, (text) => act({ op: "rename", path, text }))),
+    el("label", { class: isLeaf ? "" : "untyped" }, "Name", textBox("name", field.name, (text) => act({ op: "rename", path, text }))),
     isLeaf && el("label", {}, "Type", type),
+    button("", deleteSelected, { picture: "bin", class: "danger delete", "aria-label": `Delete ${path}`, title: "Delete the field (Del)" }),
     isLeaf && needsFormat(field) && el("label", { class: "wide" }, "Format", format),
     el("div", { class: "buttons wide" },
       isLeaf && button("Correct", () => aim(path), { picture: "aim", class: "correct", title: "Point at the right value on this page (C)" }),
       ...(data.detail.offers[path] ?? []).map((offer) => button(offer.label, () => act(offer.action))),
-      isItem && button(`Leave out item ${place.item + 1}`, () => act({ op: "drop", path, item: place.item })),
-      button("", deleteSelected, { picture: "bin", class: "danger delete", "aria-label": `Delete ${path}`, title: "Delete the field (Del)" })));
+      isItem && button(`Leave out item ${place.item + 1}`, () => act({ op: "drop", path, item: place.item }))));
 }
 
 /** @param {Field} field */

@@ -57,8 +57,8 @@ function adopt(arrived) {
     onKey(event);
     if (!event.defaultPrevented) handlers.key(event);
   });
-  whenLoaded();
   frame.dataset.shows = address;
+  whenLoaded();
 }
 
 /** @param {MouseEvent} event */

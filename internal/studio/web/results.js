@@ -118,11 +118,14 @@ function model(table, selectedRow, selectedColumn) {
  */
 function widths({ columns, rows }) {
   /** @type {(lengths: number[]) => number} */
-  const pixels = (lengths) => Math.min(Math.ceil(Math.max(...lengths) * 6.6) + 34, columns.length > 4 ? 270 : 480);
-  return [
-    Math.min(pixels(rows.map((row) => data.state.pages[row.page].label.length + (row.item < 0 ? 2 : 4))), 240),
-    ...columns.map(({ name }, i) => pixels([name.length + 2, ...rows.map(({ cells }) => (cells[i]?.text.length ?? 8) + (cells[i]?.count ? 4 : 0))])),
-  ];
+  const pixels = (lengths) => Math.ceil(Math.max(...lengths) * 6.7) + 36;
+  const first = Math.min(pixels(rows.map((row) => data.state.pages[row.page].label.length + (row.item < 0 ? 2 : 4))), 240);
+  const whole = columns.map(({ name }, i) => pixels([name.length + 2, ...rows.map(({ cells }) => (cells[i]?.text.length ?? 8) + (cells[i]?.count ? 4 : 0))]));
+  // Long texts get what room is left, and no less than this.
+  let most = 270;
+  const room = get("grid").clientWidth;
+  while (most < room && whole.reduce((sum, width) => sum + Math.min(width, most + 10), first) <= room) most += 10;
+  return [first, ...whole.map((width) => Math.min(width, most))];
 }
 
 /** @param {Table["columns"][number] | undefined} column */
