@@ -33,7 +33,10 @@ func (k *click) correct() error {
 		example = []any{k.spot}
 	}
 	k.next.label, k.reply = "correct "+k.Path, reply{Field: k.Path}
-	return k.teach(k.revision(root, example))
+	l := k.revision(root, example)
+	items, _ := example.([]any)
+	l.loose = len(items) == 1
+	return k.teach(l)
 }
 
 // correctedRows sets a cell of the row that was clicked, or adds that row.

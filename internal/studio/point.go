@@ -174,9 +174,9 @@ func (k *click) addItem(path string) error {
 		return errors.New("select the field that this is a second item of")
 	}
 	spots := k.spotsOf(path)
+	var all []learn.Spot
 	if len(spots) > 0 && k.Part == "" && spots[0].Text == "" {
-		// The learner takes the items as all there are, up to the last.
-		all := alike(k.doc, spots[0], k.spot)
+		all = alike(k.doc, spots[0], k.spot)
 		spots = append(slices.DeleteFunc(spots, func(old learn.Spot) bool {
 			return slices.ContainsFunc(all, func(s learn.Spot) bool { return overlap(s, old) })
 		}), all...)
@@ -193,7 +193,7 @@ func (k *click) addItem(path string) error {
 		return k.teach(k.revision(path, items))
 	}
 	k.next.label = "make " + path + " a list"
-	l := lesson{name: path, examples: map[int]any{k.Page: items}}
+	l := lesson{name: path, examples: map[int]any{k.Page: items}, loose: all == nil}
 	k.gatherColumns(&l, spots)
 	return k.teach(l)
 }

@@ -177,6 +177,13 @@ func TestFailedPageOffersFixes(t *testing.T) {
 	d.has("title", "One|Two|Three")
 }
 
+func TestNoFixForWhatPageLacks(t *testing.T) {
+	d := open(t, films(t)[:2], "<segment><h1></segment><segment><dt>Budget</dt><dd><variable name=budget></segment>")
+	if problems := d.problems(1); len(problems) != 1 || problems[0].Fatal || len(problems[0].Fixes) > 0 {
+		t.Errorf("the problems are %+v", problems)
+	}
+}
+
 func TestProductsAreMarkedAndAdopted(t *testing.T) {
 	d := open(t, pagesOf(shelf("Copper\u00a0Kettle $20.00", "Balloon\u00a0Whisk $14.50", "Soup\u00a0Ladle $16.00", "Flour\u00a0Sieve $19.00")), "")
 	var marked []string

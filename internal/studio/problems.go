@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/websift/websift/internal/diff"
+	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/learn"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/record"
@@ -116,22 +117,38 @@ func (x *fixer) counterpart(name string) int {
 	if !ok || spot.Attr != "" {
 		return -1
 	}
-	column, _ := x.outcome.column(name)
 	for _, s := range x.alignments[good] {
 		if s.A0 >= spot.To || spot.From >= s.A1 || s.A1-s.A0 > longestSection || s.B1-s.B0 > longestSection {
 			continue
 		}
 		for i := s.B0; i < s.B1; i++ {
-			if !ours.Elements[i].IsText() || ours.Elements[i].Hidden() || strings.HasSuffix(ours.Text(i), ":") ||
+			if !ours.Elements[i].IsText() || ours.Elements[i].Hidden() ||
 				slices.ContainsFunc(x.values, func(f found) bool { return overlap(f.spot, whole(ours, i)) }) {
 				continue
 			}
-			if _, err := record.Convert(ours.Text(i), column.Type, record.Context{Language: ours.Language()}); err == nil {
+			if couldStandFor(ours, i, theirs, spot) {
 				return i
 			}
 		}
 	}
 	return -1
+}
+
+// couldStandFor reports whether a text is written like another page's value, and
+// is not under a label which that page has for something else.
+func couldStandFor(ours *element.Doc, i int, theirs *element.Doc, value learn.Spot) bool {
+	text := ours.Text(i)
+	if record.GuessType([]string{text}) != record.GuessType([]string{theirs.Visible(value.From, value.To)}) || strings.HasSuffix(text, ":") {
+		return false
+	}
+	if label := labelOf(ours, i); label != "" && label != labelOf(theirs, value.From) {
+		for j := range theirs.Len() {
+			if theirs.HasText(j, label) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // loosen replaces a pattern, which one odd place makes fail, with segments

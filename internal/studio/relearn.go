@@ -26,6 +26,8 @@ type lesson struct {
 	untyped string
 	// bare is the path of a field that is to lose its conversions.
 	bare string
+	// loose says that a list has only some of its items, not all up to the last.
+	loose bool
 }
 
 // teach learns a field anew, and puts its segments in the place of the old ones.
@@ -127,7 +129,7 @@ func (c *change) learnKeeping(l lesson, implied map[int]any) (learn.FieldReport,
 	}
 	examples := maps.Clone(l.examples)
 	maps.Copy(examples, implied)
-	report, err := c.learn(l.name, examples, keep)
+	report, err := c.learn(l, examples, keep)
 	if err != nil || fits(report) || !edited {
 		return report, err
 	}
@@ -135,7 +137,7 @@ func (c *change) learnKeeping(l lesson, implied map[int]any) (learn.FieldReport,
 		b.Regex, b.Sub = "", ""
 		keep[path] = b
 	}
-	return c.learn(l.name, examples, keep)
+	return c.learn(l, examples, keep)
 }
 
 // study returns the pages as the template's directives leave them. They keep
@@ -153,16 +155,19 @@ func (s *Session) study() []*learn.Page {
 	return pages
 }
 
-func (s *Session) learn(name string, examples map[int]any, keep map[string]syntax.Binding) (learn.FieldReport, error) {
+func (s *Session) learn(l lesson, examples map[int]any, keep map[string]syntax.Binding) (learn.FieldReport, error) {
 	pages := s.study()
 	var records []record.Record
 	for i, sheet := range s.sheets {
 		if example, ok := examples[i]; ok {
 			example = mapSpots(example, func(spot learn.Spot) learn.Spot { return sheet.in(pages[i].Doc, spot) })
-			records = append(records, record.Record{Source: pages[i].Source, Fields: record.Object{{Name: name, Value: example}}})
+			records = append(records, record.Record{Source: pages[i].Source, Fields: record.Object{{Name: l.name, Value: example}}})
 		}
 	}
-	return learn.Field(name, pages, records, learn.Options{Keep: keep})
+	if l.loose {
+		return learn.Field(l.name, pages, records, learn.Options{Keep: keep})
+	}
+	return learn.GaplessField(l.name, pages, records, learn.Options{Keep: keep})
 }
 
 func mapSpots(example any, move func(learn.Spot) learn.Spot) any {

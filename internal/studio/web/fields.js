@@ -95,7 +95,7 @@ function entry(field) {
       el("span", { class: "title" }, field.kind !== "rows" && swatch(field.colour), el("b", { title: field.name.length > 24 && field.name }, field.name), kind && el("span", { class: "tag" }, kind)),
       el("span", { class: field.found < total ? "found warning" : "found", title: `Found on ${field.found} of ${count(total, "page")}` }, `${field.found}/${total}`),
       el("span", { class: value ? "sample" : "sample none" },
-        !value ? "not on this page" : field.kind === "rows" ? count(value.count ?? 0, "item") : value.text)),
+        !value ? (data.state.pages[place.page].failed ? "the page does not match" : "not on this page") : field.kind === "rows" ? count(value.count ?? 0, "item") : value.text)),
     selected && controls(field));
 }
 

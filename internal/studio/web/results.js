@@ -25,6 +25,7 @@ onChange((cue) => {
     role: "tab", "aria-selected": String(choice === table), tabindex: choice === table ? 0 : -1, "aria-controls": "grid",
     "data-key": `table ${choice.path}`, title: choice.path, click: () => go({ table: choice.path }),
   }, el("span", { class: "name" }, choice.path || "Pages"), el("span", { class: "muted" }, choice.total.toLocaleString("en")))));
+  get("tables").querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   refill(get("summary"), table && table.rows.length < table.total && el("span", { class: "muted" }, "Showing the first rows of each page"),
     ...(place.view === "products" ? [] : summary()));
   if (!table || table.columns.length === 0 || table.rows.length === 0) {
@@ -117,10 +118,13 @@ function model(table, selectedRow, selectedColumn) {
  * @param {Table} table
  */
 function widths({ columns, rows }) {
-  /** @type {(lengths: number[]) => number} */
-  const pixels = (lengths) => Math.ceil(Math.max(...lengths) * 6.7) + 36;
-  const first = Math.min(pixels(rows.map((row) => data.state.pages[row.page].label.length + (row.item < 0 ? 2 : 4))), 240);
-  const whole = columns.map(({ name }, i) => pixels([name.length + 2, ...rows.map(({ cells }) => (cells[i]?.text.length ?? 8) + (cells[i]?.count ? 4 : 0))]));
+  /** @type {(text: string) => number} */
+  const size = (text) => text.length * 6.4 + text.replace(/[a-z .,]/g, "").length * 2.2;
+  /** @type {(sizes: number[]) => number} */
+  const pixels = (sizes) => Math.ceil(Math.max(...sizes)) + 30;
+  const first = Math.min(pixels(rows.map((row) => size(data.state.pages[row.page].label) + (row.item < 0 ? 22 : 30))), 240);
+  const whole = columns.map(({ name }, i) =>
+    pixels([size(name) + 20, ...rows.map(({ cells }) => size(cells[i]?.text.slice(0, 120) ?? "no match") + (cells[i]?.count ? 30 : 0))]));
   // Long texts get what room is left, and no less than this.
   let most = 270;
   const room = get("grid").clientWidth;
