@@ -10,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/websift/websift/internal/page"
-	"github.com/websift/websift/internal/userfile"
 )
 
 type dataSet struct {
@@ -53,7 +52,8 @@ func load(dir string) (*dataSet, error) {
 	if data.details, err = loadPages(filepath.Join(dir, "details")); err != nil {
 		return nil, err
 	}
-	data.names, err = userfile.Names(filepath.Join(dir, "corpus", "names.txt"))
+	names, err := os.ReadFile(filepath.Join(dir, "corpus", "names.txt"))
+	data.names = strings.Split(strings.TrimSpace(string(names)), "\n")
 	return &data, err
 }
 

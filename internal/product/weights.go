@@ -131,7 +131,7 @@ const (
 	ownCurrent    = 0.4
 	ownInLink     = -1.2
 	ownInZone     = -2.0
-	ownInTile     = -3.0
+	ownInTile     = -4.0
 	ownKnownPath  = 1.0
 	ownBase       = 2.0
 	leastOwnPrice = -1.6
