@@ -65,6 +65,12 @@ func (p *pacer) advance(ctx context.Context, host, format string, d time.Duratio
 	now, fromOld := p.db.NowMillis(), fmt.Sprintf(format, "host_turns.next_ms")
 	var turn time.Time
 	err := p.db.write(ctx, func(tx *store.Tx) error {
+		// A turn is not worth waiting for the disk.
+		if tx.Postgres() {
+			if _, err := tx.Exec(ctx, "SET LOCAL synchronous_commit = off"); err != nil {
+				return err
+			}
+		}
 		left, err := store.One(ctx, tx, store.Column[int64], "INSERT INTO host_turns (host, next_ms) VALUES ($1, "+now+` + $2)
 			ON CONFLICT (host) DO UPDATE SET next_ms = CASE WHEN `+fromOld+" > "+now+" + $2 THEN "+fromOld+" ELSE "+now+` + $2 END
 			RETURNING next_ms - `+now, host, milliseconds(d))

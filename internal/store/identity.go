@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -33,7 +34,15 @@ func shopOf(visit Visit, p product.Product) string {
 			return ShopName(parsed.Host)
 		}
 	}
-	return filepath.ToSlash(filepath.Dir(visit.Source))
+	// In a saved site, a listing's product goes where its own page will put it.
+	folder := filepath.Dir(visit.Source)
+	if link, err := url.Parse(p.URL); err == nil && link.Path != "" {
+		own := filepath.Join(folder, filepath.FromSlash(link.Path))
+		if info, err := os.Stat(own); err == nil && !info.IsDir() {
+			folder = filepath.Dir(own)
+		}
+	}
+	return filepath.ToSlash(folder)
 }
 
 // urlKey is an address without what varies between links to the same page.
