@@ -31,6 +31,7 @@ var tasks = []task{
 	{"examples", "sites", "mean F1 of a field", scoreExamples},
 	{"lists", "lists", "mean F1 of a field's items", scoreLists},
 	{"unsupervised", "sites", "mean F1 of a field's best column", scoreUnsupervised},
+	{"unsupervised-loose", "sites", "mean F1 of the best column for a field, words at the edges aside", scoreLoosely},
 	{"repair", "redesigns", "mean F1 of a field after repair", scoreRepair},
 	{"repair-one", "redesigns", "mean F1 of a field after repair from one record", scoreRepairFromOne},
 	{"repair-unpaired", "redesigns", "mean F1 of a field after repair on pages with no old record", scoreRepairUnpaired},

@@ -59,6 +59,10 @@ func edgePunctuation(values []string) (prefix, suffix string) {
 	if ends < 0.5 {
 		suffix = ""
 	}
+	// No value ends in a bar, even where few seem to.
+	if suffix == "" && slices.ContainsFunc(values, func(v string) bool { return strings.HasSuffix(v, " |") }) {
+		suffix = "|"
+	}
 	for _, pair := range []string{"()", "[]"} {
 		enclosed := func(v string) bool { return v[0] == pair[0] && strings.IndexByte(v, pair[1]) == len(v)-1 }
 		if countIf(values, enclosed) == len(values) {
@@ -81,7 +85,8 @@ func fixedEdges(values []string, seen int, prefix, suffix string) (string, strin
 		return prefix, suffix
 	}
 	numbers := !slices.ContainsFunc(values, func(v string) bool { return !isNumber(strip(v, head, tail)) })
-	if numbers && seen > 2 && !hasDigit(head) {
+	// A tail such as "per 1,000 (2011 est.)" qualifies the number, and is more than its unit.
+	if numbers && seen > 2 && !hasDigit(head+tail) && wordCount(strings.TrimSpace(tail)) <= 3 {
 		return wordsOr(head, prefix), wordsOr(tail, suffix)
 	}
 	if cut := max(strings.LastIndex(head, ": "), strings.LastIndex(head, "： "), strings.LastIndex(head, " | "), strings.LastIndex(head, " - ")); cut > 0 {

@@ -8,9 +8,6 @@ import (
 // dropCopies removes each field that says nothing that another does not. The
 // one that stays gets the better name and rank of the two.
 func (s *scope) dropCopies() {
-	if s.alone() {
-		return
-	}
 	// The fullest and plainest spelling of a value comes first, and so stays.
 	fields := slices.Clone(s.fields)
 	texts := map[*field][]string{}
@@ -39,8 +36,12 @@ func (s *scope) dropCopies() {
 
 func (f *field) merit() float64 {
 	merit := f.score + float64(f.filled())
-	if f.attr() != "" {
+	switch {
+	case f.attr() != "":
 		merit -= weights.label
+	case f.role == labelRole && f.ways[0].label.text != "" && !f.ways[0].far:
+		// A label holds up best on pages outside the sample.
+		merit += weights.label
 	}
 	return merit
 }
@@ -89,6 +90,10 @@ func (f *field) isCopyOf(other *field, texts map[*field][]string) bool {
 	// Two labels are two facts, even where a few common values have them agree.
 	if f.named == fromLabel && other.named == fromLabel && f.name != other.name && (f.filled() < 8 || f.sameness() > 0.05) {
 		return false
+	}
+	// With one value each, only a long one is the same by more than chance.
+	if len(f.cells) == 1 {
+		return texts[f][0] == texts[other][0] && len(texts[f][0]) > 12 && f.named < fromLabel
 	}
 	frame, share := commonest(frames, itself)
 	if frame == "\x00" {

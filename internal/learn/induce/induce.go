@@ -1,13 +1,13 @@
 // Package induce learns a template from pages alone, with no examples.
 //
-// Whatever may be a value (spot.go) proposes the ways in which a template could
+// Whatever may be a value (spot.go, passage.go) proposes the ways in which a template could
 // reach it (propose.go, locator.go). Equal ways from different pages meet in a
 // map, so no two pages are ever aligned and the cost is linear in the sample.
 // The best supported ways are tried with the real matcher, and each that holds
 // becomes a field (take.go, form.go). The items of a list (group.go, list.go,
 // table.go) are then learned just as the pages were (scope.go). Last, fields are
-// tidied (affix.go, copies.go), named (name.go), ranked (rank.go) and written
-// out (template.go). All bounds and weights are in weights.go.
+// tidied (affix.go, copies.go), named (name.go), ranked (rank.go, fit.go) and
+// written out (template.go). All bounds and weights are in weights.go.
 package induce
 
 import (
@@ -58,7 +58,7 @@ func FromPages(pages []page.Page, options Options) (*syntax.Template, Report, er
 		report.Strays = append(report.Strays, stray.source)
 	}
 	switch {
-	case len(fields) == 0 && len(sheets) == 1:
+	case len(sheets) == 1 && !slices.ContainsFunc(fields, func(f *field) bool { return !f.headline }):
 		return nil, report, fmt.Errorf("%w: the page has no list and no labelled values; give several pages of one layout", ErrNoFields)
 	case len(fields) == 0:
 		return nil, report, fmt.Errorf("%w: no text varies between the pages in a place that they share", ErrNoFields)

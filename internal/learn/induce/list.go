@@ -1,10 +1,7 @@
 package induce
 
 import (
-	"cmp"
 	"slices"
-
-	"github.com/websift/websift/internal/syntax"
 )
 
 // A list is the records in a container.
@@ -113,6 +110,16 @@ func (s *scope) mayBeList(g *group) bool {
 		labels := inlineLabels(u.nodes[first].text)
 		return len(labels) > 0 && u.textsIn(leader) == 1 && u.tag(first-1) != "a" && (s.alone() || 3*s.inline[labels[0]].units > len(s.units))
 	})
+	// Records share their labels. One that stands once in every unit is the unit's own.
+	facts := 0
+	u.eachText(g.leaders[0], g.to, func(i int, m *mark) {
+		if m.role == labelRole && u.tag(u.box(i)) != "th" && !m.ambiguous && (s.alone() || s.common(m, 0.6)) {
+			facts++
+		}
+	})
+	if facts > max(2, len(g.leaders)/3) {
+		return false
+	}
 	kind, _ := commonest(g.leaders, func(i int) uint64 { return u.nodes[i].kind })
 	otherKinds := countIf(g.leaders, func(i int) bool { return u.nodes[i].kind != kind })
 	if tag := g.parts[0].tag; g.parts[0].bare() && tag != "li" && tag != "tr" && 2*otherKinds >= len(g.leaders) {
@@ -227,7 +234,9 @@ func (s *scope) learnList(p *proposal, groups map[*spot]*group) *field {
 		l.fields[i] = s.learnPart(l, i, parts[i])
 	}
 	// Records have something in common, which the boxes of a layout have not.
-	if !slices.ContainsFunc(l.allFields(), func(f *field) bool { return l.table != nil || ratio(f.filled(), len(f.cells)) >= 0.6 }) {
+	if !slices.ContainsFunc(l.allFields(), func(f *field) bool {
+		return l.table != nil || f.attr() != "href" && ratio(f.filled(), len(f.cells)) >= 0.6
+	}) {
 		return nil
 	}
 	own, all, level := 0, 0, taken
@@ -351,52 +360,3 @@ func linkField(items []*unit) *field {
 }
 
 func (l *list) allFields() []*field { return slices.Concat(l.fields[:l.size]...) }
-
-// probe returns a repeat that binds the content of one part of each record.
-func (l *list) probe(part int) *syntax.Node {
-	return syntax.Each("", l.record(func(i int, tag *syntax.Node) []*syntax.Node {
-		name := ""
-		if i == part {
-			name = probe
-		}
-		if tag == nil {
-			return []*syntax.Node{syntax.Variable(name)}
-		}
-		return []*syntax.Node{tag, syntax.Inner(name)}
-	})...)
-}
-
-// record strings the parts together; read gives the nodes of each, from its
-// start tag or from nil for a bare text.
-func (l *list) record(read func(part int, tag *syntax.Node) []*syntax.Node) (nodes []*syntax.Node) {
-	for i, p := range l.parts[:l.size] {
-		var tag *syntax.Node
-		if p.selector != nil {
-			tag = cmp.Or(p.core, p.selector).node()
-		}
-		body := read(i, tag)
-		if len(l.gaps[i]) > 0 {
-			gap := &syntax.Node{Op: syntax.OpVariable, Tags: l.gaps[i], NoContent: true, Lazy: tag != nil}
-			body = append([]*syntax.Node{gap}, body...)
-		}
-		switch {
-		case i == 0:
-			nodes = body
-		case p.many:
-			nodes = append(nodes, syntax.Repeated("", body...))
-		default:
-			nodes = append(nodes, syntax.Optional(body...))
-		}
-	}
-	return nodes
-}
-
-// listPattern puts the repeat of the records into the field's container.
-func (f *field) listPattern(records ...*syntax.Node) []*syntax.Node {
-	w := f.ways[0]
-	if w.target == nil {
-		records[len(records)-1].Min = 1
-		return records
-	}
-	return w.confine(append(w.approach(), w.target.node(), syntax.Within(records...)))
-}

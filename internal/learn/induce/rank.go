@@ -1,7 +1,6 @@
 package induce
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -21,6 +20,9 @@ func (s *scope) describe(f *field) {
 		f.score += weights.listShare * f.list.share
 		if f.named == fromLabel {
 			f.score += weights.heading
+		}
+		if inner := f.list.allFields(); len(inner) > 2 && !s.alone() && !slices.ContainsFunc(inner, (*field).hasOwnName) {
+			f.score -= weights.namelessList
 		}
 	case f.named == fromLabel:
 		f.score += weights.label
@@ -189,6 +191,8 @@ func (s *scope) choose(fields []*field) []*field {
 	return fields
 }
 
+func (f *field) hasOwnName() bool { return f.named > fromNothing && !f.isAddress() }
+
 func (f *field) isNamedByMarkup() bool {
 	p := f.spots[0]
 	return len(p.holders) > 0 && p.unit.markupName(p.holders[0], len(p.holders)) != ""
@@ -223,177 +227,4 @@ func (s *scope) crownLink(fields []*field) {
 	if !strings.HasSuffix(best.name, "name") && !strings.HasSuffix(best.name, "title") {
 		best.name, best.named = "title", fromHeadline
 	}
-}
-
-// columns counts the columns of a table that the field fills.
-func (f *field) columns() int {
-	if f.list == nil {
-		return 1
-	}
-	n := 0
-	for _, inner := range f.list.allFields() {
-		n += inner.columns()
-	}
-	if f.list.link != nil {
-		n++
-	}
-	return n
-}
-
-// trim keeps a list's best fields. Links and pictures go unless the list is
-// what the page is for.
-func (l *list) trim(most int, main bool) {
-	all := l.allFields()
-	slices.SortStableFunc(all, func(a, b *field) int { return compareDesc(a.score, b.score) })
-	texts := countIf(all, func(f *field) bool { return f.attr() == "" })
-	if !main {
-		l.link = nil
-	}
-	var kept []*field
-	core := l.core()
-	for _, f := range all {
-		if f == core {
-			f.list.trim(most, main)
-		} else if f.list != nil {
-			f.list.trim(min(most/2, maxSideFields), false)
-		}
-		// One link and one picture say where an item is and what it looks like.
-		again := slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name }) || l.link != nil && f.name == "url"
-		wanted := f.attr() == "" || f.headline || (main || texts == 0 || f.name != "url" && f.name != "image") && !again
-		if wanted && (f.columns() <= most || kept == nil || l.table != nil || f == core) {
-			kept, most = append(kept, f), most-f.columns()
-		}
-	}
-	for i := range l.size {
-		l.fields[i] = arrange(slices.DeleteFunc(l.fields[i], func(f *field) bool { return !slices.Contains(kept, f) }), math.Inf(-1))
-	}
-	named := l.allFields()
-	if l.link != nil {
-		named = append(named, l.link)
-	}
-	makeDistinct(named)
-}
-
-// fit keeps the best fields of a page that fit the limit. Where the limit is
-// only the default, every label that most pages have is kept.
-func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
-	room := cmp.Or(limit, DefaultMaxFields)
-	main, listing := s.mainList(fields)
-	for _, f := range fields {
-		switch {
-		case f == main:
-			most := maxItemFields
-			if !listing {
-				most /= 2
-			}
-			f.list.trim(min(room, most), true)
-			kept, room = append(kept, f), room-f.columns()
-		case f.list != nil:
-			f.list.trim(maxSideFields, false)
-		}
-	}
-	for _, f := range fields {
-		// Tables give a row an item only to a record with a single list.
-		if f == main || f.score < weights.leastPageScore || listing && (f.isList() || s.alone() || f.score < weights.mainScore) {
-			continue
-		}
-		if f.isAddress() && slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name }) {
-			continue
-		}
-		promised := limit == 0 && f.named == fromLabel && !f.isSideLabel(s) && len(kept) < maxLabelled
-		if f.columns() <= room || promised {
-			kept, room = append(kept, f), room-f.columns()
-		} else {
-			omitted++
-		}
-	}
-	if listing {
-		// The records come first, so that a narrow table shows them.
-		main.name = "items"
-		kept = append(kept[:1], arrange(kept[1:], weights.mainScore)...)
-	} else {
-		kept = arrange(kept, weights.mainScore)
-	}
-	makeDistinct(kept)
-	return kept, omitted
-}
-
-// isSideLabel reports whether a labelled field is too rare, too far from the
-// subject or too often repeated on the page to be kept at any price.
-func (f *field) isSideLabel(s *scope) bool {
-	p := f.spots[0]
-	return f.list != nil || 2*f.filled() < len(s.units) || !f.varies() && !s.alone() || f.shareOf(s.inSideZone) > 0.5 ||
-		p.label < 0 || p.unit.mark(p.label).copies > maxLabelCopies
-}
-
-// mainList returns the list that holds most of what the pages say, if any, and
-// whether they exist to show it, unlike a product's page with many reviews.
-func (s *scope) mainList(fields []*field) (main *field, listing bool) {
-	for _, f := range fields {
-		if f.list != nil && (main == nil || f.listWorth(s) > main.listWorth(s)) {
-			main = f
-		}
-	}
-	if main == nil {
-		return nil, false
-	}
-	facts := countIf(fields, func(f *field) bool {
-		return f.role == labelRole && !f.isList() && (s.alone() || f.sameness() < 0.5 && f.isUsual()) && f.score >= weights.mainScore
-	})
-	items, share := ratio(main.leaves(), main.filled()), main.list.share
-	switch {
-	case s.alone() && (share >= 0.5 && facts < 3 || items >= 2*float64(facts) && items >= 6 && main.columns() > 1):
-		return main, true
-	case share >= 0.45 && items >= 5 && main.columns() > 1:
-		return main, share >= 0.6 && items >= 8*float64(max(facts, 1))
-	}
-	return nil, false
-}
-
-// leaves counts a list's records, through the rows of a grid or the sections of a catalogue.
-func (f *field) leaves() int {
-	if inner := f.list.core(); inner != nil {
-		return inner.leaves()
-	}
-	return f.list.items
-}
-
-// core returns the list of records that a list's items mainly consist of, or nil.
-func (l *list) core() *field {
-	for _, f := range l.allFields() {
-		if f.list != nil && (len(l.allFields()) == 1 || f.list.share > 0.6 && f.columns() > 2) {
-			return f
-		}
-	}
-	return nil
-}
-
-// listWorth prefers many rich records to a long menu or a few large boxes.
-func (f *field) listWorth(s *scope) float64 {
-	richness := math.Sqrt(float64(min(f.columns(), 6)))
-	if f.columns() <= 2 {
-		richness /= 2
-	}
-	if slices.ContainsFunc(f.list.allFields(), func(f *field) bool { return f.name == "image" || strings.HasSuffix(f.name, "price") }) || f.list.core() != nil {
-		richness *= 2
-	}
-	return math.Sqrt(f.list.share) * richness * math.Log(1+ratio(f.leaves(), len(s.units))) * (1 - 0.8*f.shareOf(s.inSideZone))
-}
-
-// arrange puts the headline first, then the main fields and then the rest,
-// each in the order of the page.
-func arrange(fields []*field, mainScore float64) []*field {
-	tier := func(f *field) int {
-		switch {
-		case f.headline:
-			return 0
-		case f.attr() != "" || f.name == "page_title":
-			return 3
-		case f.score >= mainScore || f.named == fromLabel && f.score >= weights.label:
-			return 1
-		}
-		return 2
-	}
-	slices.SortStableFunc(fields, func(a, b *field) int { return cmp.Or(tier(a)-tier(b), cmp.Compare(a.position, b.position)) })
-	return fields
 }

@@ -1,6 +1,7 @@
 package induce
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/websift/websift/internal/record"
@@ -100,4 +101,53 @@ func unwrapped(segments []*syntax.Node) []*syntax.Node {
 		return segments[0].Body
 	}
 	return segments
+}
+
+// probe returns a repeat that binds the content of one part of each record.
+func (l *list) probe(part int) *syntax.Node {
+	return syntax.Each("", l.record(func(i int, tag *syntax.Node) []*syntax.Node {
+		name := ""
+		if i == part {
+			name = probe
+		}
+		if tag == nil {
+			return []*syntax.Node{syntax.Variable(name)}
+		}
+		return []*syntax.Node{tag, syntax.Inner(name)}
+	})...)
+}
+
+// record strings the parts together; read gives the nodes of each, from its
+// start tag or from nil for a bare text.
+func (l *list) record(read func(part int, tag *syntax.Node) []*syntax.Node) (nodes []*syntax.Node) {
+	for i, p := range l.parts[:l.size] {
+		var tag *syntax.Node
+		if p.selector != nil {
+			tag = cmp.Or(p.core, p.selector).node()
+		}
+		body := read(i, tag)
+		if len(l.gaps[i]) > 0 {
+			gap := &syntax.Node{Op: syntax.OpVariable, Tags: l.gaps[i], NoContent: true, Lazy: tag != nil}
+			body = append([]*syntax.Node{gap}, body...)
+		}
+		switch {
+		case i == 0:
+			nodes = body
+		case p.many:
+			nodes = append(nodes, syntax.Repeated("", body...))
+		default:
+			nodes = append(nodes, syntax.Optional(body...))
+		}
+	}
+	return nodes
+}
+
+// listPattern puts the repeat of the records into the field's container.
+func (f *field) listPattern(records ...*syntax.Node) []*syntax.Node {
+	w := f.ways[0]
+	if w.target == nil {
+		records[len(records)-1].Min = 1
+		return records
+	}
+	return w.confine(append(w.approach(), w.target.node(), syntax.Within(records...)))
 }

@@ -55,7 +55,7 @@ var weights = struct {
 	// Factors on the trust in a locator.
 	ambiguous, counted, nested, farOuter, bareText, routeStep, looseRoute, repeats, landmark, byForm float64
 	// Terms of a field's score.
-	coverage, nearness, headline, label, heading, inTitle, form, price, listShare, sideZone, sameness, link, nameless float64
+	coverage, nearness, headline, label, heading, inTitle, form, price, listShare, sideZone, sameness, link, nameless, namelessList float64
 	// halfDistance is how many texts from the headline halve nearness.
 	halfDistance float64
 	// Scores from which a field of an item is kept, one of a page kept, kept though it never varies, and shown first.
@@ -67,7 +67,7 @@ var weights = struct {
 	looseRoute: 0.93, repeats: 1.2, landmark: 0.55, byForm: 0.75,
 
 	coverage: 2.5, nearness: 2.5, headline: 5, label: 2, heading: 0.8, inTitle: 1.5, form: 1, price: 0.7, listShare: 4,
-	sideZone: 2.5, sameness: 2, link: 0.5, nameless: 0.3,
+	sideZone: 2.5, sameness: 2, link: 0.5, nameless: 0.3, namelessList: 3,
 	halfDistance: 50,
 	leastScore:   1.5, leastPageScore: 2, constantScore: 3.5, mainScore: 4.2,
 }
