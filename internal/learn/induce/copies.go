@@ -114,5 +114,5 @@ func (f *field) inherit(lost *field) {
 	if lost.headline && !f.headline && !f.isList() {
 		f.headline, f.position = true, lost.position
 	}
-	f.score = max(f.score, lost.score)
+	f.score, f.echoes = max(f.score, lost.score), f.echoes+lost.echoes+1
 }

@@ -32,7 +32,9 @@ type field struct {
 	longName string
 	named    nameSource
 	headline bool
-	score    float64
+	// echoes counts the copies of it that were dropped.
+	echoes int
+	score  float64
 	// position orders the fields as the page does.
 	position int
 }

@@ -124,10 +124,11 @@ func (s *scope) mainList(fields []*field) (main *field, listing bool) {
 	})
 	items, share := ratio(main.leaves(), main.filled()), main.list.share
 	switch {
-	case s.alone() && (share >= 0.5 && facts < 3 || items >= 6 && main.columns() > 1 && (facts < 6 || share >= 0.5)):
+	case s.alone() && (share >= 0.5 && facts < 3 || items >= 6 && main.columns() > 1 && (facts < 6 || share >= 0.5 || items >= 4*float64(facts))):
 		return main, true
 	case share >= 0.45 && slices.ContainsFunc(main.list.allFields(), (*field).hasOwnName) && items >= 5 && main.columns() > 1:
-		return main, share >= 0.6 && items >= 8*float64(max(facts, 1))
+		perFact := items / float64(max(facts, 1))
+		return main, share >= 0.6 && perFact >= 8 || perFact >= 16 && main.list.showsGoods()
 	}
 	return nil, false
 }
@@ -156,8 +157,8 @@ func (f *field) listWorth(s *scope) float64 {
 	if f.columns() <= 2 {
 		richness /= 2
 	}
-	if slices.ContainsFunc(f.list.allFields(), func(f *field) bool { return f.name == "image" || strings.HasSuffix(f.name, "price") }) || f.list.core() != nil {
-		richness *= 2
+	if f.list.showsGoods() {
+		richness *= 3
 	}
 	return math.Sqrt(f.list.share) * richness * math.Log(1+ratio(f.leaves(), len(s.units))) * (1 - 0.8*f.shareOf(s.inSideZone))
 }
@@ -178,4 +179,12 @@ func arrange(fields []*field, mainScore float64) []*field {
 	}
 	slices.SortStableFunc(fields, func(a, b *field) int { return cmp.Or(tier(a)-tier(b), cmp.Compare(a.position, b.position)) })
 	return fields
+}
+
+// showsGoods reports whether the records have a picture or a price, as menus and filters have not.
+func (l *list) showsGoods() bool {
+	if core := l.core(); core != nil {
+		return core.list.showsGoods()
+	}
+	return slices.ContainsFunc(l.allFields(), func(f *field) bool { return f.name == "image" || strings.HasSuffix(f.name, "price") })
 }

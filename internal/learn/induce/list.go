@@ -97,6 +97,10 @@ func (s *scope) mayBeList(g *group) bool {
 	if s.work.spend(g.to-g.leaders[0]) || u.spotsIn(g.leaders[0], g.to) < 2 {
 		return false
 	}
+	// Bold words and links that take turns with text are a piece of writing.
+	if isFormatting(g.parts[0].tag) && g.size > 3 && g.parts[1].selector == nil {
+		return false
+	}
 	// Cells side by side are fields of their row, unless they tile a grid.
 	if g.parts[0].tag == "td" && (g.likeness < 0.8 || !u.nodes[g.leaders[0]].blocks || u.textsIn(g.leaders[0]) < 2) {
 		return false
@@ -105,7 +109,7 @@ func (s *scope) mayBeList(g *group) bool {
 		first := u.textFrom(leader, g.to)
 		m := u.mark(first)
 		if m.role != valueRole {
-			return m.copies < max(2, len(g.leaders)/2)
+			return m.copies < min(3, len(g.leaders))
 		}
 		labels := inlineLabels(u.nodes[first].text)
 		return len(labels) > 0 && u.textsIn(leader) == 1 && u.tag(first-1) != "a" && (s.alone() || 3*s.inline[labels[0]].units > len(s.units))

@@ -66,7 +66,7 @@ func (s *scope) nameField(f *field) {
 			}
 		}
 	}
-	if f.role == labelRole && (!f.headline || f.spots[0].label < 0 || f.spots[0].unit.headingRank(f.spots[0].label) == 0) {
+	if f.role == labelRole && (!f.headline || slices.ContainsFunc(plainWords(f.label), isContentWord)) {
 		suggest(f.labelName(), fromLabel)
 	}
 	// A column whose header changes holds several things.

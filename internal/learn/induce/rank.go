@@ -185,8 +185,18 @@ func (s *scope) choose(fields []*field) []*field {
 	}
 	if s.depth > 0 {
 		s.crownLink(fields)
-	} else if at := slices.IndexFunc(fields, func(f *field) bool { return f.name == "page_title" }); at >= 0 {
+		return fields
+	}
+	// With no heading to go by, the subject is what the page keeps repeating, or else its <title>.
+	at := slices.IndexFunc(fields, func(f *field) bool {
+		return f.echoes >= 3 && !f.isList() && f.attr() == "" && f.sameness() < 0.05 && hasLetter(f.values()[0])
+	})
+	if at < 0 {
+		at = slices.IndexFunc(fields, func(f *field) bool { return f.name == "page_title" })
+	}
+	if at >= 0 {
 		fields[at].name, fields[at].headline = "title", true
+		fields = slices.Concat(fields[at:at+1], fields[:at], fields[at+1:])
 	}
 	return fields
 }

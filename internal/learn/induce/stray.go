@@ -33,7 +33,7 @@ func splitStrays(sheets []*sheet) (kept, strays []*sheet) {
 	usual := slices.Sorted(slices.Values(likeness[centre]))[len(sheets)/2]
 	for i, s := range sheets {
 		// A short page of the same layout has few styles, but hardly any of its own.
-		if likeness[centre][i] < strayLikeness*usual && 2*sharedStyles(styles[i], styles[centre]) <= len(styles[i]) {
+		if likeness[centre][i] < strayLikeness*max(usual, 0.4) && 2*sharedStyles(styles[i], styles[centre]) <= len(styles[i]) {
 			strays = append(strays, s)
 		} else {
 			kept = append(kept, s)
