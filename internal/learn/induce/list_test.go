@@ -17,6 +17,10 @@ func TestRecordsOfOnePage(t *testing.T) {
 			each(`<tr><td>{1}</td><td>{2}</td></tr>`, "Leeds¦551", "Hull¦", "York¦272") + `</tbody></table>`,
 		want: `{"items":[{"town":"Leeds","area_km²":"551"},{"town":"Hull","area_km²":null},{"town":"York","area_km²":"272"}]}`,
 	}, {
+		name: "a column with a header and no values",
+		page: `<table><tr><th>Town<th>Note<th>River<tr><td>Leeds<td><td>Aire<tr><td>York<td><td>Ouse</table>`,
+		want: `{"items":[{"town":"Leeds","note":null,"river":"Aire"},{"town":"York","note":null,"river":"Ouse"}]}`,
+	}, {
 		name: "a table of two rows",
 		page: `<table><tr><th>Town<th>River<tr><td>Leeds<td>Aire<tr><td>York<td>Ouse</table>`,
 		want: `{"items":[{"town":"Leeds","river":"Aire"},{"town":"York","river":"Ouse"}]}`,

@@ -46,7 +46,7 @@ func (s *scope) describe(f *field) {
 	if form, share := commonest(values, formOf); form != nil && share >= 0.7 {
 		f.score += weights.form
 	}
-	if 2*countIf(values, isPrice) > len(values) {
+	if 2*countIf(values, isPrice) > len(values) || f.name == "price" {
 		f.score += weights.price
 	}
 	if f.attr() == "href" && s.depth > 0 {

@@ -178,7 +178,7 @@ func (t *table) pattern() (pattern string) {
 	return pattern
 }
 
-// fields makes a field of each column that shows anything.
+// fields makes a field of each column that has a header or a value.
 func (t *table) fields(rows []*unit) (fields []*field) {
 	t.columns = make([]*field, len(t.headers))
 	for i, header := range t.headers {
@@ -192,7 +192,8 @@ func (t *table) fields(rows []*unit) (fields []*field) {
 		if f.name, f.named = slug(header), fromLabel; f.name == "" {
 			f.name, f.named = "column", fromNothing
 		}
-		if f.cells != nil {
+		// A column that is empty in the sample may be filled further down.
+		if f.cells != nil || header != "" {
 			f.stripAffixes()
 			t.columns[i], fields = f, append(fields, f)
 		}
