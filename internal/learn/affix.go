@@ -120,7 +120,11 @@ func (t *task) rightEdges(p *Page, after string) []edge {
 			first += " " // not the hyphen in a name or the point in a number
 		}
 		quoted := regexp.QuoteMeta(first)
-		edges = append(edges, edge{regex: "(?:" + quoted + "|$)", cost: costDelimiter})
+		if r, _ := utf8.DecodeRuneInString(first); unicode.In(r, unicode.Pe, unicode.Pf) || r == '"' {
+			edges = append(edges, edge{regex: quoted, cost: costDelimiter})
+		} else { // what follows the value may be missing, and its delimiter with it
+			edges = append(edges, edge{regex: "(?:" + quoted + "|$)", cost: costDelimiter})
+		}
 		if last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(first)); strings.Count(after, string(last)) == 1 {
 			edges = append(edges, edge{regex: quoted + "[^" + regexp.QuoteMeta(string(last)) + "]*$", cost: 2 * costDelimiter})
 		}

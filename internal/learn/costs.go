@@ -85,6 +85,7 @@ const (
 	costSegment    = 1.5 // for each further segment that the examples need
 	fallbackMargin = 2.5 // how much dearer than the main rule a spare one may be
 	dearestLink    = 8.0 // a further segment dearer than this only memorises an example
+	goodList       = 2.5 // a list that scores this well ends the search
 	dearestSpare   = 3.2
 )
 
@@ -95,7 +96,7 @@ const (
 	lossMissing     = 1.0
 	lossWrong       = 1.3
 	lossElsewhere   = 0.6
-	lossSpelling    = 0.15
+	lossSpelling    = 0.5  // in another letter case or spacing, though the page has the example's too
 	lossList        = 3.0  // for a list that is all wrong
 	lossImperfect   = 0.1  // for a list with any fault
 	lossStranger    = 0.8  // an item that the example passes over, against one that is missed

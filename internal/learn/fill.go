@@ -111,7 +111,7 @@ func (f *filling) add(at slot, s solution) {
 // samples picks blocks to learn from: those that hold a row, those that an
 // example passes over and so must give nothing, and some unlabelled ones.
 func (t *task) samples(c *layout, rows [][]row, names []string) []sample {
-	const mostRows = 40
+	const mostRows = 24
 	nothing := make(record.Object, len(names))
 	for i, name := range names {
 		nothing[i].Name = name
@@ -146,7 +146,7 @@ func (t *task) samples(c *layout, rows [][]row, names []string) []sample {
 			chosen = append(chosen, labelled[i])
 		}
 	}
-	return slices.Concat(chosen, spread(passedOver, mostRows), spread(unlabelled, mostOtherPages/2))
+	return slices.Concat(chosen, spread(passedOver, mostRows), spread(unlabelled, mostRows/2))
 }
 
 func (at slot) sheets(samples []sample) []sheet {

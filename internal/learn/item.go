@@ -20,12 +20,17 @@ func (c item) score() float64 { return c.cost + lossList*lossWeight*c.loss }
 // bestItems returns the most promising patterns for the items of a series.
 // Loops come later, so here only what happens among the items counts.
 func (t *task) bestItems(s series) []item {
-	const mostRules, mostKept = 70, 8
+	const mostRules, mostKept, enoughItems = 50, 8, 24
 	wants := t.lessons[slices.IndexFunc(t.lessons, func(l lesson) bool { return l.page == s.page })].wants
-	near := s.page
-	if holder := s.page.holder(s.span()); holder >= 0 {
-		near = s.page.part(holder, s.page.outerEnd(holder))
+	holder, end := s.page.holder(s.span()), s.page.size
+	if holder >= 0 {
+		end = s.page.outerEnd(holder)
 	}
+	if len(s.spots) > enoughItems {
+		end, wants = s.spots[enoughItems].from, wants[:s.items[enoughItems]]
+		s.spots, s.items = s.spots[:enoughItems], s.items[:enoughItems]
+	}
+	near := s.page.part(max(holder, 0), end)
 	measure := func(pattern []*syntax.Node, cost float64) item {
 		c := item{pattern: pattern, cost: cost, gives: make([]bool, len(wants)), loss: 1}
 		hits := try(loop{}.around("", pattern)).all(near)

@@ -53,6 +53,9 @@ func (t *task) solveList() solution {
 			spots[i] = w.spots
 		}
 		for _, s := range seriesOf(l.page, spots, 3) {
+			if len(found) > 0 && bestScore(all) <= goodList && (s.page != found[0].page || s.cost > found[0].cost) {
+				continue
+			}
 			found = append(found, s)
 			all = append(all, t.directListings(s, seen, bestScore(all))...)
 		}
@@ -63,7 +66,7 @@ func (t *task) solveList() solution {
 			rows[i] = append(rows[i], flatRow(t.name, w))
 		}
 	}
-	for _, c := range t.blockListings(rows, found, bestScore(all)) {
+	for _, c := range t.blockListings(rows, found, bestScore(all)-2*costBlocks) {
 		t.judge(c)
 		all = append(all, c)
 	}

@@ -120,6 +120,9 @@ func TestConversions(t *testing.T) {
 		name: "number", pages: one(`<p class=votes>12,500 votes</p>`), examples: one(`{"votes":12500}`),
 		unseen: `<p class=votes>1,000,001 votes</p>`, want: `{"votes":1000001}`,
 	}, {
+		name: "exponent", pages: one(`<p class=votes>12,500 votes</p>`), examples: one(`{"votes":1.25e4}`),
+		unseen: `<p class=votes>3 votes</p>`, want: `{"votes":3}`,
+	}, {
 		name: "second number of a text", pages: one(`<p class=score>8.5 from 120 reviews</p>`), examples: one(`{"reviews":120}`),
 		unseen: `<p class=score>7 from 31 reviews</p>`, want: `{"reviews":31}`,
 	}, {

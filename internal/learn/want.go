@@ -3,11 +3,13 @@ package learn
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/money"
+	"github.com/websift/websift/internal/record"
 )
 
 // A want is an example value and the places where its page shows it.
@@ -53,7 +55,10 @@ func keyOf(value any) string {
 }
 
 func trimZeros(number string) string {
-	if !strings.Contains(number, ".") || strings.ContainsAny(number, "eE") {
+	if x, err := strconv.ParseFloat(number, 64); err == nil && strings.ContainsAny(number, "eE") {
+		return string(record.Float(x))
+	}
+	if !strings.Contains(number, ".") {
 		return number
 	}
 	return strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
