@@ -165,8 +165,12 @@ func (t *task) siblingForms(s series) formGroup {
 	if len(longest) < 2 || len(longest) > mostPieces || !p.isTag(longest[0]) {
 		return group
 	}
+	doubt := 0.0
+	if len(s.spots) == 1 { // the tag around a lone item is the likelier block
+		doubt = costSegment
+	}
 	for _, head := range t.selectorsOf(p, longest[0]) {
-		f := form{cost: min(head.cost, costBareItem) + costLiteralTag*float64(len(longest))}
+		f := form{cost: doubt + min(head.cost, costBareItem) + costLiteralTag*float64(len(longest))}
 		for i, at := range longest {
 			piece := formPiece{closed: p.outerEnd(at) > p.innerEnd(at)}
 			switch {

@@ -68,6 +68,16 @@ func TestRows(t *testing.T) {
 		unseen:   `<main><div class=card><h3>Cup</h3></div><div class=card><h3>Jug</h3><p class=cost>5</p></div></main>`,
 		want:     `{"wares":[{"name":"Cup","cost":null},{"name":"Jug","cost":5}]}`,
 	}, {
+		name:     "from one row of a wider table",
+		pages:    one(`<table class=t><tr><td>Nut</td><td>A</td><td>4</td><td>new</td></tr><tr><td>Pin</td><td>C</td><td>9</td><td>old</td></tr></table>`),
+		examples: one(`{"stock":[{"item":"Nut","bin":"A"}]}`),
+		unseen:   `<table class=t><tr><td>Cog</td><td>D</td><td>1</td><td>new</td></tr></table>`, want: `{"stock":[{"item":"Cog","bin":"D"}]}`,
+	}, {
+		name:     "a lone pair of siblings",
+		pages:    one(`<dl class=faq><dt>Why?</dt><dd>Because.</dd><dt>When?</dt><dd>Soon.</dd></dl>`),
+		examples: one(`{"faq":[{"q":"Why?","a":"Because."}]}`),
+		unseen:   `<dl class=faq><dt>Who?</dt><dd>Us.</dd><dt>How?</dt><dd>Thus.</dd></dl>`, want: `{"faq":[{"q":"Who?","a":"Us."},{"q":"How?","a":"Thus."}]}`,
+	}, {
 		name:     "on the item's own tag",
 		pages:    one(`<div class=pager><a href=/1>One</a><a href=/2>Two</a></div>`),
 		examples: one(`{"links":[{"url":"/1","text":"One"},{"url":"/2","text":"Two"}]}`),
