@@ -53,7 +53,7 @@ func shop(t testing.TB, pages, labelled, size int) ([]*learn.Page, []record.Reco
 // BenchmarkFromExamples learns six fields, a list and rows among them, from
 // scanned pages of 300 KB.
 func BenchmarkFromExamples(b *testing.B) {
-	for _, c := range [][2]int{{3, 3}, {4, 4}, {40, 3}, {40, 40}} {
+	for _, c := range [][2]int{{3, 3}, {30, 3}, {30, 30}} {
 		b.Run(fill("pages=%d/labelled=%d", c[0], c[1]), func(b *testing.B) {
 			scanned, examples := shop(b, c[0], c[1], 300_000)
 			for b.Loop() {
@@ -69,12 +69,10 @@ func BenchmarkFromExamples(b *testing.B) {
 	}
 }
 
-// BenchmarkField learns one field on 40 prepared pages, as a click in the studio does.
+// BenchmarkField learns one field on 40 pages that are kept between calls, as a
+// click in the studio does.
 func BenchmarkField(b *testing.B) {
 	pages, examples := shop(b, 40, 1, 300_000)
-	for _, p := range pages {
-		p.Prepare()
-	}
 	for _, name := range []string{"name", "price", "points", "reviews"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

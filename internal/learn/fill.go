@@ -60,7 +60,7 @@ func (t *task) fill(c *layout, rows [][]row) *filling {
 					f.problems = append(f.problems, Problem{Path: path, Reason: "has different shapes in the examples"})
 					break
 				}
-				if s.patterns != nil && s.score < best.score && !(at.onTag && f.isBound(piece, s)) {
+				if s.patterns != nil && s.score < best.score && (!at.onTag || !f.isBound(piece, s)) {
 					best, bestSlot = s, at
 				}
 			}

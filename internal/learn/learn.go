@@ -4,8 +4,12 @@
 // (locate.go); many rules that would reach them are proposed, each a way to
 // take the value (capture.go, affix.go) behind a way to get there (lead.go,
 // anchor.go); and the real matcher runs them, cheapest first. The rule that
-// fits the examples at the lowest cost wins (scalar.go, list.go, rows.go). All
-// costs stand in costs.go.
+// fits the examples at the lowest cost wins (scalar.go), once charged for how it
+// could go wrong (behaviour.go), and may get fallbacks (spare.go).
+//
+// A list (list.go) is a rule for an item (item.go) in a loop (loop.go). Rows
+// (rows.go) are found as blocks (blocks.go), whose fields are then learned with
+// the blocks as pages (fill.go). The main costs stand in costs.go.
 package learn
 
 import (
@@ -41,6 +45,9 @@ type Options struct {
 	// Stale says that examples may be out of date, so that a simple rule that
 	// fits most of them beats a contrived one that fits all.
 	Stale bool
+	// Gapless says that lists of Spots skip no item, as typed lists do not. What
+	// lies before or between the Spots is then no item.
+	Gapless bool
 }
 
 // FromExamples learns a template with one group of segments for each field of

@@ -49,15 +49,6 @@ func NewPage(source, url string, doc *element.Doc) *Page {
 	return p
 }
 
-// Prepare builds ahead of time the indexes that learning will ask for.
-func (p *Page) Prepare() {
-	p.texts()
-	p.visible()
-	p.attributes()
-	p.outlines()
-	p.head()
-}
-
 // part returns a run of elements as a page of its own, in which a rule behaves
 // as it does inside <sift:within>.
 func (p *Page) part(from, to int) *Page {

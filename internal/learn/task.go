@@ -95,7 +95,7 @@ func newTask(name, path string, sheets []sheet, options Options) (*task, error) 
 			return nil, fmt.Errorf("%s has one shape in the example for %s and another in that for %s", path, first.page.Source, s.page.Source)
 		}
 	}
-	t.others = spread(t.others, mostOtherPages)
+	t.others, t.isPointed = spread(t.others, mostOtherPages), t.isPointed && !options.Gapless
 	return t, nil
 }
 

@@ -167,7 +167,7 @@ func (s *Session) learn(l lesson, examples map[int]any, keep map[string]syntax.B
 	if l.loose {
 		return learn.Field(l.name, pages, records, learn.Options{Keep: keep})
 	}
-	return learn.GaplessField(l.name, pages, records, learn.Options{Keep: keep})
+	return learn.Field(l.name, pages, records, learn.Options{Keep: keep, Gapless: true})
 }
 
 func mapSpots(example any, move func(learn.Spot) learn.Spot) any {
