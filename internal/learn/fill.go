@@ -185,9 +185,14 @@ func (t *task) assemble(c *layout, f *filling, rows [][]row) *listing {
 	run := try(whole.pattern)
 	for i, l := range t.lessons {
 		// Only the blocks that give a value become items.
-		hits := run.all(l.page)
+		var starts []int
+		for _, h := range run.all(l.page) {
+			starts = append(starts, h.from)
+		}
+		slices.Sort(starts)
 		blocks := slices.DeleteFunc(slices.Clone(c.blocks[i]), func(b block) bool {
-			return !slices.ContainsFunc(hits, func(h hit) bool { return h.from >= b.from && h.from < b.to })
+			next, _ := slices.BinarySearch(starts, b.from)
+			return next == len(starts) || starts[next] >= b.to
 		})
 		whole.losses = append(whole.losses, t.listLoss(l, len(rows[i]), blockHits(blocks), linkRows(rows[i], blocks)))
 		whole.counts = append(whole.counts, len(blocks))
