@@ -132,7 +132,7 @@ func TestListsAndRows(t *testing.T) {
 
 func TestRecordsOfAnotherTemplate(t *testing.T) {
 	for line, want := range map[string]string{
-		`{"colour": "red"}`:    "none of the template's fields",
+		`{"colour": "red"}`:    "in none of the template's fields",
 		`{"name": {"a": "b"}}`: "another kind of value",
 	} {
 		if _, err := drift.NewBaseline(compile(jarTemplate), parse(line), false); err == nil || !strings.Contains(err.Error(), want) {

@@ -7,6 +7,6 @@
 //
 // Repair (repair.go) hands package learn the old values that survive
 // (examples.go), or else the places that have the old labels and forms
-// (labels.go, slots.go), and splices what it learns into the old template
-// (splice.go).
+// (labels.go, slots.go). It judges each rule by running it (trial.go), and
+// splices the best into the old template (splice.go).
 package drift

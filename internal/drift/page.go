@@ -44,8 +44,9 @@ type view struct {
 }
 
 const (
-	longestValue = 4000
-	longestLabel = 40
+	// A value has at most so many bytes of key, in so many elements.
+	longestValue, mostElements = 4000, 500
+	longestLabel               = 40
 )
 
 func newView(p Page) *view {
@@ -94,7 +95,7 @@ func (v *view) addPlaces(i int) {
 		if isPart && holder >= 0 && len(key) == len(v.key(holder, v.Doc.InnerEnd(holder))) {
 			return
 		}
-		if key != "" && len(key) <= longestValue {
+		if key != "" && len(key) <= longestValue && to-from <= mostElements {
 			v.places = append(v.places, place{from: from, to: to, holder: holder, isPart: isPart, key: key})
 		}
 	}
@@ -126,11 +127,11 @@ func (v *view) addPlaces(i int) {
 
 // lineEnd returns where a line of inline content ends, or 0 if it is too long for one.
 func (v *view) lineEnd(from, holder int) int {
-	const mostElements = 40
+	const longestLine = 40 // elements
 	if holder < 0 {
 		return 0
 	}
-	for i := from; i < from+mostElements; i++ {
+	for i := from; i < from+longestLine; i++ {
 		if i >= v.Doc.InnerEnd(holder) || v.is(i, "br") {
 			return i
 		}
