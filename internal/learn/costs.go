@@ -72,6 +72,7 @@ const (
 	costEveryScope = 0.3
 	costOneGroup   = 0.7 // the container may be the first of several on other pages
 	costBlocks     = 0.5 // a list of values is read block by block
+	costShortfall  = 2.5 // it finds none of the further items that another pattern finds
 	costLonely     = 2.0 // it never has a second item
 )
 

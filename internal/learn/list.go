@@ -3,6 +3,7 @@ package learn
 import (
 	"slices"
 
+	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -235,6 +236,7 @@ func (t *task) chooseListing(all []*listing) solution {
 	if len(all) == 0 {
 		return solution{}
 	}
+	t.weighShortfalls(all)
 	finalists := cheapest(all, mostFinalists, (*listing).score)
 	t.weighEmptyLists(finalists)
 	var best chainOfLists
@@ -258,6 +260,31 @@ func (t *task) chooseListing(all []*listing) solution {
 		s.patterns = append(s.patterns, t.polish(c.pattern))
 	}
 	return s
+}
+
+// weighShortfalls charges for stopping early after a short example, where
+// another pattern finds more items of the same kind: the first row of a grid.
+func (t *task) weighShortfalls(all []*listing) {
+	cost := costShortfall
+	if t.kind == record.List { // links under the next label look just the same
+		cost /= 3
+	}
+	for i, l := range t.lessons {
+		if n := len(l.wants) + l.rows; n < 2 || n >= wholeList { // one item does not show where the next begins
+			continue
+		}
+		most := 0
+		for _, c := range all {
+			if c.losses[i] == 0 {
+				most = max(most, c.counts[i])
+			}
+		}
+		for _, c := range all {
+			if c.counts[i] < most {
+				c.cost += cost * (1 - float64(c.counts[i])/float64(most)) / float64(len(t.lessons))
+			}
+		}
+	}
 }
 
 func (t *task) servesSome(c *listing) bool {

@@ -78,6 +78,13 @@ func TestRows(t *testing.T) {
 		examples: one(`{"faq":[{"q":"Why?","a":"Because."}]}`),
 		unseen:   `<dl class=faq><dt>Who?</dt><dd>Us.</dd><dt>How?</dt><dd>Thus.</dd></dl>`, want: `{"faq":[{"q":"Who?","a":"Us."},{"q":"How?","a":"Thus."}]}`,
 	}, {
+		name: "past the first row of a grid",
+		pages: one(`<table id=shelf><tr><td class=ware><b>Pan</b><i>9</i><td class=ware><b>Pot</b><i>7</i>` +
+			`<tr><td class=ware><b>Cup</b><i>2</i><td class=ware><b>Jug</b><i>5</i></table>`),
+		examples: one(`{"w":[{"n":"Pan","c":"9"},{"n":"Pot","c":"7"}]}`),
+		unseen:   `<table id=shelf><tr><td class=ware><b>Tin</b><i>1</i><tr><td class=ware><b>Lid</b><i>3</i></table>`,
+		want:     `{"w":[{"n":"Tin","c":"1"},{"n":"Lid","c":"3"}]}`,
+	}, {
 		name:     "on the item's own tag",
 		pages:    one(`<div class=pager><a href=/1>One</a><a href=/2>Two</a></div>`),
 		examples: one(`{"links":[{"url":"/1","text":"One"},{"url":"/2","text":"Two"}]}`),

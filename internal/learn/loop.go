@@ -109,7 +109,7 @@ func (t *task) loopsIn(p *Page, tag int) []loop {
 		every := loop{scope: r, everyScope: true, cost: r.cost + costEveryScope}
 		parent := p.Doc.Parent(tag)
 		isAlone := parent >= 0 && p.textSize(p.outerEnd(tag), p.innerEnd(parent)) == 0 && p.textSize(parent, tag) < longestLabel
-		if p.is(tag, "ul", "ol", "p") || isAlone && len(r.take[0].Tests) == 0 {
+		if p.is(tag, "ul", "ol", "p", "tr") || isAlone && len(r.take[0].Tests) == 0 {
 			if first.cost += costOneGroup; r.lead != nil { // only the first group follows the label
 				every.cost += costOneGroup
 			}
