@@ -32,13 +32,7 @@ func NewCorpus(names []string) *Corpus {
 	for _, name := range names {
 		start := len(c.termsOf)
 		for word := range eachWord(name) {
-			term, known := byWord[word]
-			if !known {
-				word = strings.Clone(word)
-				term = c.addTerm(stem(word))
-				byWord[word] = term
-			}
-			c.termsOf = append(c.termsOf, term)
+			c.termsOf = append(c.termsOf, c.termOf(word, byWord))
 		}
 		slices.Sort(c.termsOf[start:])
 		c.nameStart = append(c.nameStart, int32(len(c.termsOf)))
@@ -47,11 +41,24 @@ func NewCorpus(names []string) *Corpus {
 	return c
 }
 
+// termOf keeps model numbers out of byWord, which so stays small enough for the processor's cache.
+func (c *Corpus) termOf(word string, byWord map[string]int32) int32 {
+	if !isStemmable(word) {
+		return c.addTerm(word)
+	}
+	term, known := byWord[word]
+	if !known {
+		term = c.addTerm(stem(word))
+		byWord[strings.Clone(word)] = term
+	}
+	return term
+}
+
 func (c *Corpus) addTerm(stem string) int32 {
 	term, known := c.terms[stem]
 	if !known {
 		term = int32(len(c.terms))
-		c.terms[stem] = term
+		c.terms[strings.Clone(stem)] = term
 	}
 	return term
 }
@@ -159,9 +166,14 @@ func (c *Corpus) dot(query []weightedTerm, name int32) (sum float32) {
 	return sum
 }
 
-// stem strips English suffixes, and leaves model numbers and other scripts alone.
+// isStemmable is false for model numbers and other scripts.
+func isStemmable(word string) bool {
+	return len(word) >= 4 && !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
+// stem strips English suffixes.
 func stem(word string) string {
-	if len(word) < 4 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+	if !isStemmable(word) {
 		return word
 	}
 	env := snowballstem.NewEnv(word)
