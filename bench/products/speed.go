@@ -20,9 +20,9 @@ func fastest(runs int, work func()) time.Duration {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	best := time.Duration(math.MaxInt64)
 	for range runs {
-		start := time.Now()
+		start := clock()
 		work()
-		best = min(best, time.Since(start))
+		best = min(best, clock()-start)
 	}
 	return best
 }
