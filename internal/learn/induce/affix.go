@@ -20,6 +20,9 @@ func (f *field) stripAffixes() {
 	if len(distinct) > 1 {
 		prefix, suffix = fixedEdges(distinct, len(values), prefix, suffix)
 	}
+	if trailer := f.trailer(); trailer != "" {
+		suffix = trailer
+	}
 	var edges []string
 	if prefix != "" {
 		edges = append(edges, "^"+quote(prefix))
@@ -39,6 +42,22 @@ func (f *field) stripAffixes() {
 			c.values[i] = strip(value, prefix, suffix)
 		}
 	}
+}
+
+// trailer returns the fixed link, such as "more", that a value with links of
+// its own cannot be stopped before, or "".
+func (f *field) trailer() string {
+	text, share := commonest(f.spots, func(p *spot) string {
+		c := f.cells[p.unit.index]
+		if !c.filled() || f.ways[0].take != takeText {
+			return ""
+		}
+		return p.unit.doc.Visible(p.to, max(p.to, c.ranges[len(c.ranges)-1][1]))
+	})
+	if share < 0.7 || len(f.spots) < 2 || !hasLetter(text) {
+		return ""
+	}
+	return text
 }
 
 func quote(text string) string { return strings.ReplaceAll(regexp.QuoteMeta(text), "/", `\/`) }

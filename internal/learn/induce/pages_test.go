@@ -69,7 +69,7 @@ func TestFieldsOfSimilarPages(t *testing.T) {
 		want: `{"title":"Whisk","maker":"Varn"}`,
 	}, {
 		name: "a sentence with links is one value",
-		pages: fill(`<h1>{1}</h1><p class=summary>{2}</p>`,
+		pages: fill(`<h1>{1}</h1><p class=summary>{2} <a>More</a></p>`,
 			"Kettle¦It boils <a>water</a> faster than any other that we have tried.", "Toaster¦It browns bread.",
 			"Whisk¦A cook beats <i>eggs</i> and <a>cream</a> with it until they stand up."),
 		want: `{"title":"Whisk","summary":"A cook beats eggs and cream with it until they stand up."}`,

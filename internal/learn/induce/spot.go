@@ -148,6 +148,10 @@ func (f *spotter) flows(u *unit, i int) bool {
 	if !u.isInline(i) || !u.shows(i) || u.nodes[i].end > i+maxGap || u.labelsIn(i, u.nodes[i].end) > 0 {
 		return false
 	}
+	// A link that most units have, such as "more", is no part of what it follows.
+	if m := u.mark(u.textFrom(i, u.nodes[i].end)); u.tag(i) == "a" && m.copies == 1 && f.common(m, 0.7) {
+		return false
+	}
 	return isFormatting(u.tag(i)) && (!u.hasClass(i) || u.tag(i) == "a") || f.emphasis[u.emphasisKey(i)] > 1
 }
 
