@@ -9,6 +9,7 @@ import (
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/record"
 )
 
 // nameFor proposes a name for the value at a spot.
@@ -22,10 +23,13 @@ func nameFor(doc *element.Doc, spot learn.Spot) string {
 	chain = slices.DeleteFunc(chain, func(i int) bool { return doc.Elements[i].IsText() })
 	chain = chain[:min(len(chain), reach)]
 	name := cmp.Or(slug(labelOf(doc, spot.From)), slug(headingOf(doc, chain)))
+	if record.GuessType([]string{cmp.Or(spot.Text, doc.Visible(spot.From, spot.To))}) == record.Price {
+		return cmp.Or(name, "price")
+	}
 	for _, i := range chain {
 		property, _ := doc.Attr(i, "itemprop")
 		sure := map[string]string{"h1": "title", "time": "date"}[doc.Name(i)]
-		likely := map[string]string{"h2": "heading", "h3": "heading"}[doc.Name(i)]
+		likely := map[string]string{"h2": "heading", "h3": "heading", "h4": "heading"}[doc.Name(i)]
 		name = cmp.Or(name, slug(property), sure, classWord(doc, i), likely)
 	}
 	return cmp.Or(name, "field")
@@ -91,22 +95,24 @@ func headingOf(doc *element.Doc, tags []int) string {
 	return ""
 }
 
-// classWord returns the last word of a tag's class that could name data.
+// classWord returns a word of a tag's class that could name data: a usual one,
+// or a class that is one plain word. Most other classes are about layout, or
+// made up by a tool.
 func classWord(doc *element.Doc, i int) string {
 	const shortest = 4
-	const layout = " text inner outer wrap wrapper container content block left right center small large medium base normal bold" +
-		" link list table item value main body flex grid cell column size color section primary secondary "
-	for _, class := range classesOf(doc, i) {
-		if strings.ContainsFunc(class, unicode.IsDigit) {
-			continue
-		}
-		for _, word := range slices.Backward(strings.FieldsFunc(strings.ToLower(class), func(r rune) bool { return !isWordRune(r) })) {
-			if len(word) >= shortest && !strings.Contains(layout, " "+word+" ") {
-				return word
-			}
+	usual := strings.Fields("name title price brand author date rating description summary category address phone products results")
+	layout := strings.Fields("text inner outer wrap wrapper container content block left right center small large bold clear" +
+		" link list table item value main body flex grid cell column section info default")
+	class, _ := doc.Attr(i, "class")
+	for _, word := range slices.Backward(strings.FieldsFunc(strings.ToLower(class), func(r rune) bool { return !isWordRune(r) })) {
+		if slices.Contains(usual, word) {
+			return word
 		}
 	}
-	return ""
+	if len(class) < shortest || strings.Trim(class, "abcdefghijklmnopqrstuvwxyz") != "" || slices.Contains(layout, class) {
+		return ""
+	}
+	return class
 }
 
 // slug spells a label as a name, or gives "" if it is too long to be one.

@@ -48,6 +48,8 @@ func (c *change) point() (err error) {
 		err = k.addItem(path)
 	} else if list, item := k.itemAround(); item >= 0 {
 		err = k.addColumn(list, item)
+	} else if path := k.columnFor(); path != "" {
+		err = k.addRows(path)
 	} else {
 		return k.addField()
 	}
@@ -170,8 +172,11 @@ func (k *click) addField() error {
 // addItem makes a list of a field, or lengthens one.
 func (k *click) addItem(path string) error {
 	column, ok := k.outcome.column(path)
-	if !ok || strings.Contains(path, ".") || !isLeaf(column) {
+	switch depth := strings.Count(path, "."); {
+	case !ok || !isLeaf(column) || depth > 1:
 		return errors.New("select the field that this is a second item of")
+	case depth == 1:
+		return k.addRows(path)
 	}
 	spots := k.spotsOf(path)
 	var all []learn.Spot
@@ -195,6 +200,40 @@ func (k *click) addItem(path string) error {
 	k.next.label = "make " + path + " a list"
 	l := lesson{name: path, examples: map[int]any{k.Page: items}, loose: all == nil}
 	k.gatherColumns(&l, spots)
+	return k.teach(l)
+}
+
+// columnFor returns the column of a list that the click would be in, had the
+// list not missed its row, or "".
+func (k *click) columnFor() string {
+	for _, f := range k.values {
+		if f.item == 0 && strings.Count(f.path, ".") == 1 && k.Part == "" && alike(k.doc, f.spot, k.spot) != nil {
+			return f.path
+		}
+	}
+	return ""
+}
+
+// addRows gives a list the clicked row, and others like it that it has missed.
+func (k *click) addRows(path string) error {
+	list, name, _ := strings.Cut(path, ".")
+	rows, _ := k.example(k.Page, list).([]any)
+	starts, missed := k.starts(list), []learn.Spot{k.spot}
+	if known := k.spotsOf(path); len(known) > 0 {
+		if all := alike(k.doc, known[0], k.spot); all != nil {
+			missed = slices.DeleteFunc(all, func(s learn.Spot) bool {
+				return slices.ContainsFunc(known, func(old learn.Spot) bool { return overlap(old, s) }) ||
+					!overlap(s, k.spot) && itemAt(k.doc, starts, s.From) >= 0
+			})
+		}
+	}
+	for _, spot := range slices.Backward(missed) {
+		at, _ := slices.BinarySearch(starts, spot.From)
+		rows = slices.Insert(rows, min(at, len(rows)), any(record.Object{{Name: name, Value: spot}}))
+	}
+	k.next.label, k.reply = "add items to "+list, reply{Field: path}
+	l := k.revision(list, rows)
+	l.loose = len(missed) == 1
 	return k.teach(l)
 }
 

@@ -65,6 +65,14 @@ func TestTwoOddRowsMeanAllRows(t *testing.T) {
 	d.has("items.size", "5,7,9")
 }
 
+func TestClickAddsMissedRows(t *testing.T) {
+	d := open(t, pagesOf(strings.Replace(shelf("Kettle $20.00", "Whisk $4.50", "Ladle $6.00", "Sieve $9.00"), "class=tile", `class="tile new"`, 2)),
+		"<sift:each name=goods><li match:class=new><h3><variable name=name inner></h3><img><p><variable name=price></sift:each>")
+	d.clicks(0, "Ladle")
+	d.has("goods.name", "Kettle,Whisk,Ladle,Sieve")
+	d.has("goods.price", "$20.00,$4.50,$6.00,$9.00")
+}
+
 func TestLeaveItemOut(t *testing.T) {
 	const advert = `<ul class=tags><li class=promoted>Buy now</li>`
 	d := open(t, pagesOf(advert+`<li class=tag>red<li class=tag>green<li class=tag>blue</ul>`, advert+`<li class=tag>pink<li class=tag>grey</ul>`),
