@@ -48,15 +48,9 @@ func (k *click) correctedRows(list, name string) []any {
 		item = 0
 	}
 	// A row that has a tag like the clicked one, and does not use it, is as wrong as this one.
-	kind := func(i int) string {
-		if k.doc.Elements[i].IsText() {
-			i = max(k.doc.Parent(i), 0)
-		}
-		return k.doc.Name(i) + " " + strings.Join(classesOf(k.doc, i), " ")
-	}
-	clicked := kind(k.spot.From)
+	clicked := kindOf(k.doc, k.spot.From)
 	for i, e := range k.doc.Elements {
-		if isOpeningTag(e) && kind(i) == clicked {
+		if isOpeningTag(e) && kindOf(k.doc, i) == clicked {
 			if other := itemAt(k.doc, starts, i); other >= 0 && other < len(rows) {
 				rows[other] = slices.DeleteFunc(withField(rows[other], name, nil), func(f record.Field) bool { return f.Name == name })
 			}

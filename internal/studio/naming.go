@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/learn"
@@ -37,10 +36,7 @@ func nameFor(doc *element.Doc, spot learn.Spot) string {
 
 // listName proposes a name for rows whose items start at the given elements.
 func (k *click) listName(starts []int) string {
-	list := starts[0]
-	for !contains(k.doc, list, starts[len(starts)-1]) {
-		list = k.doc.Parent(list)
-	}
+	list := holder(k.doc, starts[0], starts[len(starts)-1])
 	if list >= 0 && k.doc.Name(list) == "tbody" {
 		list = k.doc.Parent(list)
 	}
@@ -100,7 +96,7 @@ func headingOf(doc *element.Doc, tags []int) string {
 // made up by a tool.
 func classWord(doc *element.Doc, i int) string {
 	const shortest = 4
-	usual := strings.Fields("name title price brand author date rating description summary category address phone products results")
+	usual := strings.Fields("name title price brand author date rating description summary category address phone")
 	layout := strings.Fields("text inner outer wrap wrapper container content block left right center small large bold clear" +
 		" link list table item value main body flex grid cell column section info default")
 	class, _ := doc.Attr(i, "class")

@@ -168,6 +168,22 @@ func classesOf(doc *element.Doc, i int) []string {
 	return element.Classes(class)
 }
 
+// kindOf returns the name and classes of a tag, or of the tag around a text.
+func kindOf(doc *element.Doc, i int) string {
+	if doc.Elements[i].IsText() {
+		i = max(doc.Parent(i), 0)
+	}
+	return strings.Join(append([]string{doc.Name(i)}, classesOf(doc, i)...), ".")
+}
+
+// holder returns the innermost tag that holds two elements, or -1.
+func holder(doc *element.Doc, a, b int) int {
+	for !contains(doc, a, b) {
+		a = doc.Parent(a)
+	}
+	return a
+}
+
 func children(doc *element.Doc, parent int) (list []int) {
 	end := doc.Len()
 	if parent >= 0 {
@@ -197,10 +213,7 @@ func alike(doc *element.Doc, a, b learn.Spot) []learn.Spot {
 	if x < 0 || y < 0 || a.Attr != b.Attr || contains(doc, x, y) || contains(doc, y, x) {
 		return nil
 	}
-	list := x
-	for !contains(doc, list, y) {
-		list = doc.Parent(list)
-	}
+	list := holder(doc, x, y)
 	left, right := lineage(doc, list, x), lineage(doc, list, y)
 	if len(left) != len(right) {
 		return nil
@@ -216,7 +229,9 @@ func alike(doc *element.Doc, a, b learn.Spot) []learn.Spot {
 		if doc.Name(r) != p.name || unlike && (depth > 0 || p.name != "li" && p.name != "tr") {
 			return nil
 		}
-		if depth == 0 {
+		if depth == 0 && slices.ContainsFunc(left[1:], func(i int) bool { return len(classesOf(doc, i)) > 0 }) {
+			p.classes = nil // the classes inside say enough, and the first two items may be special
+		} else if depth == 0 {
 			p.classes = sharedBetween(doc, p, min(l, r), max(l, r))
 		}
 		if n := p.rankOf(doc, l); depth > 0 && n == p.rankOf(doc, r) {

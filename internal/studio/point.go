@@ -51,7 +51,9 @@ func (c *change) point() (err error) {
 	} else if path := k.columnFor(); path != "" {
 		err = k.addRows(path)
 	} else {
-		return k.addField()
+		err = k.addField()
+		k.offerAsItem()
+		return err
 	}
 	if err != nil {
 		return k.addField()
@@ -131,10 +133,8 @@ func (k *click) listFor() string {
 }
 
 func inOneRow(doc *element.Doc, a, b int) bool {
-	for !contains(doc, a, b) {
-		a = doc.Parent(a)
-	}
-	return a >= 0 && doc.Name(a) == "tr"
+	row := holder(doc, a, b)
+	return row >= 0 && doc.Name(row) == "tr"
 }
 
 // starts returns where each item of a top-level list has its first value.
@@ -212,6 +212,22 @@ func (k *click) columnFor() string {
 		}
 	}
 	return ""
+}
+
+// offerAsItem lets the user say that a new field was meant as an item of a list
+// around it, whose other items are of another design.
+func (k *click) offerAsItem() {
+	for _, list := range k.outcome.shape {
+		starts, path := k.starts(list.Name), list.Name
+		if list.Kind == record.Objects {
+			path += "." + list.Fields[0].Name
+		}
+		if list.Kind != record.Keyed && len(starts) > 1 && contains(k.doc, holder(k.doc, starts[0], starts[len(starts)-1]), k.spot.From) {
+			item := k.action
+			item.As, item.Path, item.Amend = "item", path, true
+			k.reply.Offers = []offer{{"Add it to " + path + " instead", item}}
+		}
+	}
 }
 
 // addRows gives a list the clicked row, and others like it that it has missed.

@@ -73,6 +73,14 @@ func TestClickAddsMissedRows(t *testing.T) {
 	d.has("goods.price", "$20.00,$4.50,$6.00,$9.00")
 }
 
+func TestItemOfAnotherDesignIsOffered(t *testing.T) {
+	d := open(t, pagesOf(`<ul class=towns><li><b>Arle</b><li><b>Brig</b><li><span><i>Cusk</i></span><li><b>Dorn</b></ul>`), "")
+	list := d.clicks(0, "Arle", "Brig").Field
+	d.accept(d.clicks(0, "Cusk").Offers, "Add it to "+list)
+	d.hasFields(list)
+	d.has(list, "Arle,Brig,Cusk,Dorn")
+}
+
 func TestLeaveItemOut(t *testing.T) {
 	const advert = `<ul class=tags><li class=promoted>Buy now</li>`
 	d := open(t, pagesOf(advert+`<li class=tag>red<li class=tag>green<li class=tag>blue</ul>`, advert+`<li class=tag>pink<li class=tag>grey</ul>`),
