@@ -20,6 +20,7 @@ type identity struct {
 	measures map[string][]string // the numbers before each unit
 	colours  []string
 	editions []string
+	wearers  []string
 	// isFor says that it names what it is for, as accessories do.
 	isFor bool
 }
@@ -37,12 +38,15 @@ func identify(c *candidate) *identity {
 			id.colours = append(id.colours, word)
 		case "grey":
 			id.colours = append(id.colours, "gray")
+		case "men", "mens", "women", "womens", "kids", "boys", "girls":
+			id.wearers = append(id.wearers, strings.TrimSuffix(word, "s"))
 		case "plus", "max", "ultra", "pro", "mini", "lite", "ii", "iii", "iv", "xs", "xl", "xxl",
 			"refurbished", "renewed", "used", "bundle", "replacement":
 			id.editions = append(id.editions, word)
 		}
 		if a.kind == letters && i > 0 && name.atoms[i-1].kind == digits && name.atoms[i-1].spaced {
-			id.measures[word] = append(id.measures[word], strings.TrimSuffix(name.word(i-1), ".0"))
+			number, unit := measure(name.word(i-1), word)
+			id.measures[unit] = append(id.measures[unit], number)
 		}
 	}
 	for _, field := range []text{name, analyse(c.SKU)} {
@@ -57,6 +61,30 @@ func identify(c *candidate) *identity {
 		*set = slices.Compact(*set)
 	}
 	return id
+}
+
+// measure gives an amount in the smallest of its like units, so that "1 kg"
+// can be told from "500 g".
+func measure(number, unit string) (string, string) {
+	amount, err := strconv.ParseFloat(number, 64)
+	if err != nil {
+		return number, unit
+	}
+	switch unit {
+	case "tb":
+		amount, unit = amount*1000, "gb"
+	case "kg":
+		amount, unit = amount*1000, "g"
+	case "l", "litre", "litres", "liter", "liters":
+		amount, unit = amount*1000, "ml"
+	case "cl":
+		amount, unit = amount*10, "ml"
+	case "m":
+		amount, unit = amount*1000, "mm"
+	case "cm":
+		amount, unit = amount*10, "mm"
+	}
+	return strconv.FormatFloat(amount, 'f', 2, 64), unit
 }
 
 // sameProduct reports whether two offers from different shops sell one thing.
@@ -116,7 +144,7 @@ func spellsOut(t text, code string) bool {
 
 // differ looks for a reason why two like names are different things.
 func differ(a, b *identity) bool {
-	if a.isFor != b.isFor || !slices.Equal(a.editions, b.editions) || disjoint(a.colours, b.colours) {
+	if a.isFor != b.isFor || !slices.Equal(a.editions, b.editions) || conflict(a.colours, b.colours) || conflict(a.wearers, b.wearers) {
 		return true
 	}
 	if a.Brand != "" && b.Brand != "" {
@@ -126,7 +154,7 @@ func differ(a, b *identity) bool {
 		}
 	}
 	for unit, numbers := range a.measures {
-		if disjoint(numbers, b.measures[unit]) {
+		if conflict(numbers, b.measures[unit]) {
 			return true
 		}
 	}
@@ -153,8 +181,9 @@ func countShared(a, b []string) int {
 	return count
 }
 
-// disjoint reports whether both say something, and nothing in common.
-func disjoint(a, b []string) bool { return len(a) > 0 && len(b) > 0 && countShared(a, b) == 0 }
+// conflict reports whether each says something that the other does not, as
+// "8 GB, 128 GB" and "8 GB, 256 GB" do. One may merely say less.
+func conflict(a, b []string) bool { return countShared(a, b) < len(a) && countShared(b, a) < len(b) }
 
 // group makes at most limit hits of ranked candidates. The best offer of each
 // product collects the others.
