@@ -108,7 +108,11 @@ func (f *getFlags) run(a *app, cmd *cobra.Command, args []string) error {
 		return err
 	}
 
-	db, err := store.Open(a.ctx, cmp.Or(f.database, config.DB))
+	database := cmp.Or(f.database, config.DB)
+	if err := spareDatabase(database, f.out.path); err != nil {
+		return err
+	}
+	db, err := store.Open(a.ctx, database)
 	if err != nil {
 		return err
 	}

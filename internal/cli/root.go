@@ -65,8 +65,10 @@ func (a *app) run(root *cobra.Command, args []string) int {
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		started = err == nil
-		return err
+		if started = err == nil; !started {
+			return err
+		}
+		return spareDatabase(flagValue(cmd, "db"), flagValue(cmd, "output"))
 	}
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	cmd, err := root.ExecuteContextC(a.ctx)
