@@ -45,6 +45,9 @@ Prices are only ever compared within one currency.`,
 			if err != nil {
 				return err
 			}
+			if err := warnOfUnknownShops(a, db, options.Shops); err != nil {
+				return err
+			}
 			shape := search.RowShape(options.Group, format == "table")
 			sink, err := out.objects(a, shape)
 			if err != nil {
@@ -77,4 +80,18 @@ Prices are only ever compared within one currency.`,
 	completeWith(cmd, "sort", string(search.Relevance), string(search.Cheapest), string(search.Dearest))
 	out.add(cmd)
 	return cmd
+}
+
+// warnOfUnknownShops keeps a misspelt shop from passing for one that lacks the product.
+func warnOfUnknownShops(a *app, db *store.DB, shops []string) error {
+	for _, shop := range shops {
+		result, err := db.Search(a.ctx, "", search.Options{Shops: []string{shop}, Limit: 1})
+		if err != nil {
+			return err
+		}
+		if len(result.Hits) == 0 {
+			a.warnf("--shop %s: %s has no products of that shop", shop, db)
+		}
+	}
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/websift/websift/internal/fetch"
 	"github.com/websift/websift/internal/server"
 	"github.com/websift/websift/internal/source"
 	"github.com/websift/websift/internal/store"
@@ -23,7 +24,7 @@ type serveFlags struct {
 }
 
 func serveCommand(a *app) *cobra.Command {
-	f := serveFlags{maxBody: server.DefaultMaxBody}
+	f := serveFlags{maxBody: server.DefaultMaxBody, server: server.Config{Timeout: server.DefaultTimeout}}
 	cmd := &cobra.Command{
 		Use:   "serve --db DB",
 		Short: "Serve a search page and a JSON API",
@@ -44,7 +45,7 @@ It listens on loopback. Any other address needs a token, from WEBSIFT_TOKEN or
 	flags.StringVar(&f.config, "config", "", "serve the named sources of `FILE` (default websift.toml, if there is one)")
 	flags.StringVar(&f.tokenFile, "token-file", "", "require the token in `FILE` (default $WEBSIFT_TOKEN)")
 	flags.Var(&f.maxBody, "max-body", "refuse a larger request")
-	flags.DurationVar(&f.server.Timeout, "timeout", server.DefaultTimeout, "give up on a request after this long")
+	flags.Var((*fetch.Duration)(&f.server.Timeout), "timeout", "give up on a request after this long")
 	flags.IntVar(&f.server.Concurrency, "concurrency", server.DefaultConcurrency, "work on at most `N` requests of each kind at once")
 	return cmd
 }

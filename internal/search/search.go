@@ -201,7 +201,7 @@ func soleCurrency(ctx context.Context, q *query, options Options) (string, error
 		return "", err
 	}
 	if len(currencies) > 1 {
-		return "", badOption("the matches are priced in several currencies (%s): say which one the price limit is in",
+		return "", badOption("the matches are priced in several currencies (%s): set the currency that the price limit is in",
 			strings.Join(currencies, ", "))
 	}
 	return currencies[0], nil
