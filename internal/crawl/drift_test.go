@@ -1,14 +1,18 @@
 package crawl_test
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
+	"github.com/websift/websift/internal/cli"
 	"github.com/websift/websift/internal/store/storetest"
 )
 
@@ -207,4 +211,25 @@ func TestGetWatchesForDrift(t *testing.T) {
 	contains(t, get(0, "price", "--mode", "live", "--auto-repair"), "It is repaired", "6.01")
 	contains(t, get(0, "price", "--mode", "offline"), "6.01")
 	equal(t, column[int](t, address, "SELECT template_version_id FROM objects"), []int{2})
+}
+
+func TestWorkersShareOneRepair(t *testing.T) {
+	storetest.EachAddress(t, func(t *testing.T, address string) {
+		c := crawlJars(t, address, 90)
+		after := &jarShop{jars: 95, rise: 1, layout: partlyNew}
+		c.shop.Store(after)
+		c.crawl(0, "--refresh", "--auto-repair", "--detach")
+
+		ctx, stop := context.WithCancel(t.Context())
+		var workers sync.WaitGroup
+		defer workers.Wait()
+		defer stop()
+		for range 2 {
+			workers.Go(func() { cli.Run(ctx, []string{"worker", "--db", address, "--concurrency", "2"}, nil, io.Discard, io.Discard) })
+		}
+		eventually(t, "every record to be renewed", func() bool { return c.count("SELECT count(*) FROM records WHERE crawl_id = 2") == after.jars })
+		c.wantStored(after)
+		equal(t, c.count(withoutNote), 0)
+		equal(t, c.count("SELECT count(*) FROM template_versions"), 2)
+	})
 }

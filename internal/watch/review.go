@@ -130,8 +130,16 @@ func (w *Watch) report(ctx context.Context, version store.Template, findings []d
 func (w *Watch) apply(ctx context.Context, old store.Template, findings []drift.Finding, repair drift.Repair) error {
 	status := store.Drift{Template: old.Name, Status: store.DriftRepaired, Report: describe(findings) + "\n\n" + repair.String()}
 	var version store.Template
+	isOurs := false
 	err := w.db.Write(ctx, func(tx *store.Tx) (err error) {
-		version = store.Template{}
+		// Saving the old version again locks the name, so that of two processes one repairs.
+		if _, err := tx.SaveTemplate(ctx, old); err != nil {
+			return err
+		}
+		version, err = w.db.Repaired(ctx, old)
+		if isOurs = version.ID == old.ID; err != nil || !isOurs {
+			return err
+		}
 		// A text that is stored already would keep its own place in the chain of repairs.
 		for text := syntax.Print(repair.Template); err == nil && version.RepairOf != old.ID; text += "\n" {
 			version, err = tx.SaveTemplate(ctx, store.Template{Name: old.Name, Text: text, Shape: old.Shape, RepairOf: old.ID})
@@ -143,6 +151,9 @@ func (w *Watch) apply(ctx context.Context, old store.Template, findings []drift.
 	})
 	if err != nil {
 		return err
+	}
+	if !isOurs {
+		return w.adopt(ctx, version)
 	}
 	w.warn(fmt.Sprintf("drift: the template %s no longer fitted its site", old.Name), indent(describe(findings)),
 		fmt.Sprintf("It is repaired, as version %d in the database. %s", version.Version, strings.TrimSpace(repair.String())))
