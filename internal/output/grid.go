@@ -169,7 +169,9 @@ func (g *grid) listToSpread(object record.Object) int {
 			continue
 		}
 		lists++
-		if len(list) > 0 && !slices.ContainsFunc(list, isNoObject) {
+		// A shape with several lists gives each one cell, even in a record that lacks the others.
+		inOneCell := !g.perItem && c.declared.Kind == record.Objects
+		if len(list) > 0 && !inOneCell && !slices.ContainsFunc(list, isNoObject) {
 			place = i
 		}
 	}

@@ -78,6 +78,14 @@ func TestCSVRefusesAFieldOutsideItsHeader(t *testing.T) {
 	}
 }
 
+func TestAMissingListSpreadsNoOther(t *testing.T) {
+	shape := record.Shape{{Name: "tags", Kind: record.List}, {Name: "cast", Kind: record.Objects, Fields: record.Shape{{Name: "actor"}}}}
+	got, err := write(t, "csv", shape, Options{}, `{"cast":[{"actor":"Ann"},{"actor":"Bob"}]}`)
+	if want := `,,"[{""actor"":""Ann""},{""actor"":""Bob""}]"` + "\n"; err != nil || !strings.HasSuffix(got, want) {
+		t.Errorf("got %q, %v; want it to end in %q", got, err, want)
+	}
+}
+
 func TestTableFits(t *testing.T) {
 	fields := `{"empty":null,"wide":"` + strings.Repeat("日本", 40) + `","number":12345678901234567890,"last":"` + strings.Repeat("x", 30) + `"}`
 	shape := record.Shape{{Name: "empty"}, {Name: "wide"}, {Name: "number"}, {Name: "last"}}
