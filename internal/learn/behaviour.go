@@ -73,14 +73,21 @@ func (t *task) weighOtherPages(all, fresh []*candidate) {
 	}
 	dissent := make([]float64, len(fresh))
 	for i := range t.others {
-		votes, most := map[string]float64{}, 0.0
+		// Each place on the page votes once, however many rules reach it.
+		type ballot struct {
+			key, attr string
+			from      int
+		}
+		votes, most, cast := map[string]float64{}, 0.0, map[ballot]float64{}
 		for _, c := range all {
-			weight := math.Exp(-min(c.score(), 50))
-			if !c.elsewhere[i].found() { // finding nothing is the commonest way to fail
+			h, weight := c.elsewhere[i], math.Exp(-min(c.score(), 50))
+			if !h.found() { // finding nothing is the commonest way to fail
 				weight /= 8
 			}
-			votes[c.elsewhere[i].key] += weight
-			most = max(most, votes[c.elsewhere[i].key])
+			if b := (ballot{h.key, h.attr, h.from}); weight > cast[b] {
+				votes[h.key], cast[b] = votes[h.key]+weight-cast[b], weight
+				most = max(most, votes[h.key])
+			}
 		}
 		for j, c := range fresh {
 			dissent[j] += 1 - votes[c.elsewhere[i].key]/most
