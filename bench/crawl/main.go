@@ -84,7 +84,9 @@ func serve(ip string, shop http.Handler, latency time.Duration) (string, error) 
 	}
 	go func() {
 		log.Fatal(http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			time.Sleep(latency)
+			if r.URL.Path != "/robots.txt" { // a static file, even on a slow shop
+				time.Sleep(latency)
+			}
 			shop.ServeHTTP(w, r)
 		})))
 	}()

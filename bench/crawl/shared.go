@@ -17,9 +17,9 @@ import (
 // The slow shop: enough hosts that neither their number nor their delay is
 // what limits four workers.
 const (
-	hosts        = 32
+	hosts        = 16
 	pagesPerHost = 80
-	latency      = 200 * time.Millisecond
+	latency      = 500 * time.Millisecond
 	delay        = "100ms"
 )
 
