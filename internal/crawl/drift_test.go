@@ -225,7 +225,9 @@ func TestWorkersShareOneRepair(t *testing.T) {
 		defer workers.Wait()
 		defer stop()
 		for range 2 {
-			workers.Go(func() { cli.Run(ctx, []string{"worker", "--db", address, "--concurrency", "2"}, nil, io.Discard, io.Discard) })
+			workers.Go(func() {
+				cli.Run(ctx, []string{"worker", "--db", address, "--concurrency", "2"}, nil, io.Discard, io.Discard)
+			})
 		}
 		eventually(t, "every record to be renewed", func() bool { return c.count("SELECT count(*) FROM records WHERE crawl_id = 2") == after.jars })
 		c.wantStored(after)
