@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -86,6 +87,23 @@ func (l *lexer) textEnd() int {
 		}
 	}
 	return l.at + len(bytes.TrimRight(l.src[l.at:end], " \t\n\f\r"))
+}
+
+// withPlainSpaces mends a template that was copied from a web page or a word
+// processor, where no-break spaces part the attributes. Quoted values keep theirs.
+func withPlainSpaces(source string) string {
+	const noBreak = "\u00a0"
+	if !strings.Contains(source, noBreak) {
+		return source
+	}
+	quotedOrSpace := regexp.MustCompile(`=[\s\x{a0}]*(?:"[^"]*"|'[^']*')|\x{a0}`)
+	return quotedOrSpace.ReplaceAllStringFunc(source, func(found string) string {
+		quote := strings.IndexAny(found, `"'`)
+		if quote < 0 {
+			return " "
+		}
+		return strings.ReplaceAll(found[:quote], noBreak, " ") + found[quote:]
+	})
 }
 
 func tagName(tag []byte) string {

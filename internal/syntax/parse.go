@@ -24,6 +24,7 @@ func Parse(name, source string) (*Template, error) { return ParseNested(name, so
 func ParseNested(name, source string, maxNesting int) (*Template, error) {
 	source = strings.TrimPrefix(source, "\ufeff")
 	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
+	source = withPlainSpaces(source)
 	t := &Template{Name: name, source: source}
 	if !utf8.ValidString(source) || strings.Contains(source, "\x00") {
 		return nil, t.Diagnose(Pos{}, "the template is not UTF-8 text", "save it as UTF-8")

@@ -94,7 +94,7 @@ func spellAttr(b *strings.Builder, attr Attr) {
 	if element.DecodeAttr(value) != strings.ReplaceAll(value, "\r", "\n") {
 		value = strings.ReplaceAll(value, "&", "&amp;")
 	}
-	value = strings.NewReplacer("\r", "&#13;", "\x00", "\ufffd").Replace(strings.ToValidUTF8(value, "\ufffd"))
+	value = strings.NewReplacer("\r", "&#13;", "\u00a0", "&nbsp;", "\x00", "\ufffd").Replace(strings.ToValidUTF8(value, "\ufffd"))
 	switch {
 	case value != "" && !strings.ContainsAny(value, " \t\n\f\"'`<>=/\\&“”‘’„"):
 		b.WriteString("=" + value)

@@ -101,6 +101,7 @@ func TestSpellingsOfOneTemplate(t *testing.T) {
 	want := parse(t, "<p>a b\n<variable name=v allowed_tags=b,i negate type=int></p>").Nodes
 	for _, source := range []string{
 		"\ufeff<P>a\r\n&nbsp;b\r\n<VARIABLE NAME='v' Allowed_Tags=\"B, I\" negate=TRUE lazy=false type=Int></P>\r\n",
+		"<p>a\u00a0b\u00a0<variable\u00a0name=v\u00a0allowed_tags=\u00a0'b,i'\u00a0negate type=int></p>",
 		"<p/>a b<variable allowed_tags='b i' negate type=int name=v/></p>",
 	} {
 		if diff := cmp.Diff(want, parse(t, source).Nodes, ignoreLayout); diff != "" {
@@ -170,7 +171,7 @@ func TestPrintLaysOutBuiltNodes(t *testing.T) {
 
 var fragments = []string{
 	"<b>", "</b>", "<p class='a \"b' match:id=x match:hidden>", "<a bind:href=u regex:href='(&amp;lt;)'>", "<!-- c -->", "<!doctype html>",
-	"<title>", "</title>", "<script>", "</script>", "text", " ", "\n", "&nbsp;", "&amp;lt;", "<", "&", "</>", "<x-y =a b=/>",
+	"<title>", "</title>", "<script>", "</script>", "text", " ", "\n", "&nbsp;", "&amp;lt;", "<", "&", "</>", "<x-y =a b=/>", "<i match:title='a\u00a0b'>",
 	"<variable>", "<variable name='a b' allowed_tags=b,/i lazy note='&quot;&#39;'>", "<variable inner>", `<variable sub="s/a/&/g" name=v>`,
 	"<optional>", "</optional>", "<repeated min=1 max=2 name=r>", "</repeated>", "<alternative>", "<altitem>", "</alternative>",
 	"<varstart name=s>", "</varstart>", "<docstart>", "<segment>", "</segment>", "<ignore tags=b>", "<sift:within>", "</sift:within>",
