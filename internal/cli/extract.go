@@ -124,7 +124,13 @@ func (r *extractRun) all(a *app, inputs *page.Inputs, sink *sink) error {
 	work := func(p page.Page) (*pageRun, error) {
 		run := new(pageRun)
 		run.recordsTo = run.keep
-		return run, r.page(p, run)
+		err := r.page(p, run)
+		if len(run.records) > 0 {
+			if n := r.learned.Unread(p.HTML, run.records[0]); n > 0 {
+				run.warnings = append(run.warnings, fmt.Sprintf("left out %d of the list's items: they are built unlike the others", n))
+			}
+		}
+		return run, err
 	}
 	return eachPage(a, inputs, work, func(p page.Page, run *pageRun) error {
 		if run.refusal == nil && (!run.matched || r.learned.IsStray(p.Source, run.records[0])) {

@@ -18,7 +18,10 @@ func (f *field) stripAffixes() {
 	distinct := slices.Compact(slices.Sorted(slices.Values(values)))
 	prefix, suffix := edgePunctuation(distinct)
 	if len(distinct) > 1 {
-		prefix, suffix = fixedEdges(distinct, len(values), prefix, suffix)
+		// The word belongs to a subject such as "Apollo 11", and the currency to a price.
+		subject := f.headline || f.shareOf(func(p *spot) bool { return p.unit.tag(p.at-1) == "title" }) > 0.5
+		mayHaveUnit := len(values) > 2 && !subject && countIf(distinct, isPrice) < len(distinct)
+		prefix, suffix = fixedEdges(distinct, mayHaveUnit, prefix, suffix)
 	}
 	if trailer := f.trailer(); trailer != "" {
 		suffix = trailer
@@ -93,7 +96,7 @@ func edgePunctuation(values []string) (prefix, suffix string) {
 
 // fixedEdges widens the edges to the words that all values share, where those
 // are a label, a unit or the site's name and not by chance part of the data.
-func fixedEdges(values []string, seen int, prefix, suffix string) (string, string) {
+func fixedEdges(values []string, mayHaveUnit bool, prefix, suffix string) (string, string) {
 	// A label may be missing now and then. A unit may not: another may stand in its place.
 	opener, share := commonest(values, func(v string) string { return v[:strings.IndexByte(v, ' ')+1] })
 	if opener != "" && share >= 0.8 && len(values) >= 10 && isPhrase(opener, len(values)) {
@@ -105,7 +108,13 @@ func fixedEdges(values []string, seen int, prefix, suffix string) (string, strin
 	}
 	numbers := !slices.ContainsFunc(values, func(v string) bool { return !isNumber(strip(v, head, tail)) })
 	// A tail such as "per 1,000 (2011 est.)" qualifies the number, and is more than its unit.
-	if numbers && seen > 2 && !hasDigit(head+tail) && wordCount(strings.TrimSpace(tail)) <= 3 {
+	if numbers && mayHaveUnit && !hasDigit(head+tail) && wordCount(strings.TrimSpace(tail)) <= 3 {
+		if sign := strings.IndexFunc(head, isCurrencySign); sign >= 0 {
+			head = head[:strings.LastIndexByte(head[:sign], ' ')+1]
+		}
+		if sign := strings.LastIndexFunc(tail, isCurrencySign); sign >= 0 {
+			tail = tail[sign+len(string(firstRune(tail[sign:]))):]
+		}
 		return wordsOr(head, prefix), wordsOr(tail, suffix)
 	}
 	if cut := max(strings.LastIndex(head, ": "), strings.LastIndex(head, "： "), strings.LastIndex(head, " | "), strings.LastIndex(head, " - ")); cut > 0 {

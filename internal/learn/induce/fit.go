@@ -37,7 +37,7 @@ func (l *list) trim(most int, main bool) {
 		if f == core {
 			f.list.trim(most, main)
 		} else if f.list != nil {
-			f.list.trim(min(most/2, maxSideFields), false)
+			f.list.trim(min(max(most/2, 2), maxSideFields), false)
 		}
 		// One link and one picture say where an item is and what it looks like.
 		again := slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name }) || l.link != nil && f.name == "url"
@@ -61,15 +61,25 @@ func (l *list) trim(most int, main bool) {
 func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 	room := cmp.Or(limit, DefaultMaxFields)
 	main, listing := s.mainList(fields)
+	all := 0
+	for _, f := range fields {
+		all += f.columns()
+	}
+	// Where everything fits, no list need give up a column.
+	roomy := all <= room
 	for _, f := range fields {
 		switch {
 		case f == main:
 			most := maxItemFields
-			if !listing {
+			if roomy {
+				most = room
+			} else if !listing {
 				most /= 2
 			}
-			f.list.trim(min(room, most), true)
+			f.list.trim(min(room, max(most, limit)), true)
 			kept, room = append(kept, f), room-f.columns()
+		case f.list != nil && roomy:
+			f.list.trim(room, false)
 		case f.list != nil:
 			f.list.trim(maxSideFields, false)
 		}
@@ -91,7 +101,7 @@ func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 	}
 	if listing {
 		// The records come first, so that a narrow table shows them.
-		main.name = "items"
+		main.name, main.list.main = "items", true
 		kept = append(kept[:1], arrange(kept[1:], weights.mainScore)...)
 	} else {
 		kept = arrange(kept, weights.mainScore)

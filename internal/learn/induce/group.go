@@ -54,7 +54,14 @@ func (u *unit) groupIn(parent int) *group {
 	if parent >= u.lo {
 		from, to = parent+1, u.nodes[parent].end
 	}
-	for child := range u.outermost(from, to) {
+	if parent >= u.lo && u.tag(parent) == "tbody" && u.nodes[parent].parent >= u.lo && u.isSectioned(u.nodes[parent].parent) {
+		return nil
+	}
+	members := u.outermost(from, to)
+	if parent >= u.lo && u.isSectioned(parent) {
+		members = u.bodyRows(parent)
+	}
+	for child := range members {
 		n := &u.nodes[child]
 		if !u.shows(child) || n.zone == noiseZone || u.isHeaderRow(child) || u.isText(child) && isPunctuation(n.text) {
 			continue

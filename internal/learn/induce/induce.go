@@ -41,20 +41,13 @@ func FromPages(pages []page.Page, options Options) (*syntax.Template, Report, er
 	if len(sheets) == 0 {
 		return nil, Report{}, fmt.Errorf("%w: there is no page", ErrNoFields)
 	}
-	if 2*countIf(sheets, (*sheet).hasSpannedData) > len(sheets) {
-		if filled := readSheets(pages, true); len(filled) > 0 {
-			sheets, directives = filled, append(directives, &syntax.Node{Op: syntax.OpFillSpans})
-		}
+	found, fillSpans := learnWithSpans(pages, sheets, options)
+	if fillSpans {
+		directives = append(directives, &syntax.Node{Op: syntax.OpFillSpans})
 	}
-	sheets, strays := splitStrays(sheets)
-	s, fields, omitted := learnSheets(sheets, options)
-	if sparse := s.lacksUsualFields(fields); len(sparse) > 0 && 2*len(sparse) < len(sheets) {
-		sheets = slices.DeleteFunc(sheets, func(s *sheet) bool { return slices.Contains(sparse, s) })
-		strays = append(strays, sparse...)
-		_, fields, omitted = learnSheets(sheets, options)
-	}
-	report := Report{Pages: len(sheets), Omitted: omitted}
-	for _, stray := range strays {
+	sheets, fields := found.sheets, found.fields
+	report := Report{Pages: len(sheets), Omitted: found.omitted}
+	for _, stray := range found.strays {
 		report.Strays = append(report.Strays, stray.source)
 	}
 	switch {
@@ -63,11 +56,62 @@ func FromPages(pages []page.Page, options Options) (*syntax.Template, Report, er
 	case len(fields) == 0:
 		return nil, report, fmt.Errorf("%w: no text varies between the pages in a place that they share", ErrNoFields)
 	}
+	var err error
+	if report.items, err = newItemCounter(directives, fields); err != nil {
+		return nil, report, err
+	}
 	template := &syntax.Template{Name: "learned template", Nodes: append(directives, segments(fields)...)}
 	if err := report.measure(template, sheets, fields); err != nil {
 		return nil, report, err
 	}
 	return template, report, nil
+}
+
+// A finding is what was learned from one reading of the sample.
+type finding struct {
+	sheets, strays []*sheet
+	fields         []*field
+	omitted        int
+}
+
+// learnWithSpans also says whether spans must be filled. They must for any
+// table, where one on a later page would shift the cells after it.
+func learnWithSpans(pages []page.Page, sheets []*sheet, options Options) (found finding, fillSpans bool) {
+	if 2*countIf(sheets, (*sheet).hasSpannedData) > len(sheets) {
+		if filled := readSheets(pages, true); len(filled) > 0 {
+			return learnWithoutStrays(filled, options), true
+		}
+	}
+	spans := slices.ContainsFunc(sheets, (*sheet).hasSpans)
+	found = learnWithoutStrays(sheets, options)
+	if !spans {
+		return found, hasTable(found.fields)
+	}
+	if hasTable(found.fields) {
+		if filled := readSheets(pages, true); len(filled) > 0 {
+			if again := learnWithoutStrays(filled, options); hasTable(again.fields) && len(again.fields) >= len(found.fields) {
+				return again, true
+			}
+		}
+	}
+	return found, false
+}
+
+func hasTable(fields []*field) bool {
+	return slices.ContainsFunc(fields, func(f *field) bool {
+		return f.list != nil && (f.list.table != nil || hasTable(f.list.allFields()))
+	})
+}
+
+func learnWithoutStrays(sheets []*sheet, options Options) finding {
+	sheets, strays := splitStrays(sheets)
+	s, fields, omitted := learnSheets(sheets, options)
+	if sparse := s.lacksUsualFields(fields); len(sparse) > 0 && 2*len(sparse) < len(sheets) {
+		sheets = slices.DeleteFunc(sheets, func(s *sheet) bool { return slices.Contains(sparse, s) })
+		strays = append(strays, sparse...)
+		_, fields, omitted = learnSheets(sheets, options)
+	}
+	return finding{sheets, strays, fields, omitted}
 }
 
 // readSheets scans as many pages as the bounds allow, as the template's

@@ -48,7 +48,7 @@ func (s *scope) markLabels() {
 			key := u.labelStyle(i)
 			v := styles[key]
 			several := v.all >= 2*len(s.units) && ratio(v.labels, v.all) >= 0.6
-			if m.role == valueRole && key.leads && several && m.copies == 1 && i != u.headline && u.mayLabel(i) {
+			if m.role == valueRole && (key.leads || u.tag(u.box(i)) == "dt") && several && m.copies == 1 && i != u.headline && u.mayLabel(i) {
 				m.role = u.leadingRole(i)
 			}
 		})

@@ -18,6 +18,8 @@ type list struct {
 	// share is how much of the units' varying text the items hold.
 	share float64
 	items int
+	// main says that the pages exist to show it.
+	main bool
 }
 
 // takeLists finds the containers of records, the largest first, so that a list
@@ -185,9 +187,10 @@ func (s *scope) listScore(p *proposal, groups map[*spot]*group) float64 {
 	steady := same == 1 && len(p.spots) == len(s.units) && len(s.units) > 2
 	leader := g.parts[0]
 	marked := leader.tag == "li" || leader.tag == "a" || leader.tag == "article" || len(leader.words) > 0
-	// Two are a list where a header says so, or as the tiles in each row of a grid.
-	pair := leader.tag == "tr" && g.unit.markedHeader(g.unit.closest(g.leaders[0], "table"), g.leaders[0]) >= 0 ||
-		s.depth > 0 && marked && likeness > 0.95 && !g.isPlain()
+	// Two are a list where a header says so, or as the rows of a grid or the tiles in each.
+	pair := leader.tag == "tr" && g.unit.markedHeader(g.unit.closest(g.leaders[0], "table"), g.leaders[0], len(g.unit.cells(g.leaders[0]))) >= 0 ||
+		s.depth > 0 && marked && likeness > 0.95 && !g.isPlain() ||
+		leader.tag == "tr" && likeness > 0.8 && s.isGridRow(g.unit, g.leaders[0])
 	switch {
 	case ratio(own, all) < 0.25: // a menu
 	case most < 3 && !pair && (!marked || steady || s.alone()):
@@ -199,6 +202,12 @@ func (s *scope) listScore(p *proposal, groups map[*spot]*group) float64 {
 		return float64(own) * p.trust / float64(len(p.spots)) * style * style
 	}
 	return 0
+}
+
+// isGridRow reports whether the cells of a row are records, three or more.
+func (s *scope) isGridRow(u *unit, row int) bool {
+	g := u.groupIn(row)
+	return g != nil && len(g.leaders) >= 3 && s.mayBeList(g)
 }
 
 // ownChars measures the text that is neither fixed nor noise.
@@ -222,6 +231,9 @@ func (s *scope) learnList(p *proposal, groups map[*spot]*group) *field {
 	}
 	l.table = s.tableOf(p.spots, groups)
 	f := &field{ways: []*way{{locator: p.locator}}, spots: p.spots, list: l}
+	if first := p.spots[0]; l.table != nil && s.depth == 0 && s.alone() && l.table.continuesElsewhere(first.unit, first.from) {
+		f.ways[0].locator = locator{}
+	}
 	var parts [maxParts][]cell
 	for i := range l.size {
 		if parts[i] = s.try(f.listPattern(l.probe(i))); parts[i] == nil {
@@ -272,7 +284,7 @@ func (s *scope) findsItems(f *field, groups map[*spot]*group) bool {
 		ranges := f.cells[at.unit.index].ranges
 		for _, leader := range groups[at].leaders {
 			styles[at.unit.nodes[leader].style] = true
-			if f.list.table != nil && !s.holdsData(at.unit, leader) {
+			if f.list.table != nil && !at.unit.holdsData(leader) {
 				continue
 			}
 			wanted++
@@ -284,7 +296,9 @@ func (s *scope) findsItems(f *field, groups map[*spot]*group) bool {
 	foreign := 0
 	for i, c := range f.cells {
 		u := s.units[i]
-		foreign += countIf(c.ranges, func(r [2]int) bool { return u.shows(r[0]-1) && !styles[u.nodes[r[0]-1].style] })
+		foreign += countIf(c.ranges, func(r [2]int) bool {
+			return u.shows(r[0]-1) && !styles[u.nodes[r[0]-1].style] && !u.isHeaderRow(r[0]-1)
+		})
 	}
 	// A part that swallows the start of the next record would lose it in silence.
 	least := 0.75
@@ -329,10 +343,11 @@ func (s *scope) learnPart(l *list, part int, cells []cell) []*field {
 	}
 	seen := 0
 	for i, c := range cells {
-		for _, r := range c.ranges {
+		for at, r := range c.ranges {
 			u := s.units[i]
+			header := u.isHeaderRow(r[0]-1) || l.table != nil && at < l.table.headerRows
 			// Multiplying spreads the sample without falling in step with a period of the rows.
-			if seen++; u.shows(r[0]-1) && (total <= maxItems || int(mix(uint64(seen), 1)>>33)%total < maxItems) && !u.isHeaderRow(r[0]-1) {
+			if seen++; u.shows(r[0]-1) && (total <= maxItems || int(mix(uint64(seen), 1)>>33)%total < maxItems) && !header {
 				items = append(items, newUnit(u.sheet, r[0]-1))
 			}
 		}

@@ -74,6 +74,12 @@ func TestRecordsOfOnePage(t *testing.T) {
 		want: `{"items":[{"title":"Ash","price":"$1"},{"title":"Birch","price":"$2"},{"title":"Cedar","price":"$3"},` +
 			`{"title":"Elm","price":"$4"},{"title":"Fir","price":"$5"},{"title":"Oak","price":"$6"}]}`,
 	}, {
+		name: "a grid of two table rows",
+		page: `<table>` + each(`<tr><td><h4>{1}</h4><i>$1</i></td><td><h4>{2}</h4><i>$2</i></td><td><h4>{3}</h4><i>$3</i></td></tr>`,
+			"Ash¦Birch¦Cedar", "Elm¦Fir¦Oak") + `</table>`,
+		want: `{"items":[{"title":"Ash","price":"$1"},{"title":"Birch","price":"$2"},{"title":"Cedar","price":"$3"},` +
+			`{"title":"Elm","price":"$1"},{"title":"Fir","price":"$2"},{"title":"Oak","price":"$3"}]}`,
+	}, {
 		name: "a plain list",
 		page: `<h1>Trees</h1><ul><li>Ash<li>Birch<li>Cedar</ul>`,
 		want: `{"items":["Ash","Birch","Cedar"]}`,

@@ -87,14 +87,14 @@ func (s *scope) nameField(f *field) {
 	} else if f.headline {
 		suggest("title", fromHeadline)
 	}
-	if f.form != nil {
+	if f.form != nil && f.shareOf((*spot).isStruck) < 0.7 {
 		suggest(f.form.name, fromMarkup)
 	}
 	if name := vote(func(p *spot) string { return p.unit.propertyName(parent(p)) }); name != "url" {
 		suggest(name, fromMarkup)
 	}
 	markup(parent, func(p *spot) int { return max(len(p.holders), 1) }, fromMarkup)
-	if wordCount(f.suffix) <= 2 && hasLetter(f.suffix) {
+	if wordCount(f.suffix) <= 2 && hasLetter(f.suffix) && vote((*spot).tagName) != "page_title" {
 		suggest(slug(f.suffix), fromHeading)
 	}
 	suggest(slug(vote(s.unitAfter)), fromHeading)
@@ -106,7 +106,9 @@ func (s *scope) nameField(f *field) {
 	}
 	if values := f.values(); countIf(values, isYear) == len(values) {
 		suggest("year", fromForm)
-	} else if ratio(countIf(values, isPrice), len(values)) >= 0.7 {
+	} else if f.holdsPrices() && f.shareOf((*spot).isStruck) >= 0.7 {
+		suggest("old_price", fromHeading)
+	} else if f.holdsPrices() {
 		suggest("price", fromForm)
 	}
 	if name := vote(func(p *spot) string { return p.unit.markupName(parent(p), len(p.holders)+2) }); slices.ContainsFunc(strings.Split(name, "_"), isContentWord) {

@@ -7,9 +7,10 @@ import (
 	"unicode/utf8"
 )
 
-// describe names a field and says how much a reader would want it.
+// describe tidies and names a field, and says how much a reader would want it.
 func (s *scope) describe(f *field) {
 	f.headline = f.list == nil && f.attr() == "" && f.shareOf(s.isHeadline) >= 0.5
+	f.stripAffixes()
 	s.nameField(f)
 
 	coverage := ratio(f.filled(), len(s.units))
@@ -46,7 +47,7 @@ func (s *scope) describe(f *field) {
 	if form, share := commonest(values, formOf); form != nil && share >= 0.7 {
 		f.score += weights.form
 	}
-	if 2*countIf(values, isPrice) > len(values) || f.name == "price" {
+	if 2*countIf(values, isPrice) > len(values) || f.name == "price" || f.name == "old_price" {
 		f.score += weights.price
 	}
 	if f.attr() == "href" && s.depth > 0 {
@@ -172,6 +173,7 @@ func (s *scope) choose(fields []*field) []*field {
 		// A fact among other facts may well differ on a page outside the sample.
 		fact := s.depth == 0 && !f.isList() && f.score >= weights.constantScore &&
 			(f.role == labelRole && labelStyles[f.labelStyle()] || f.spots[0].isDeclared())
+		fact = fact || s.depth > 0 && f.isPlainPrice() && f.isUsual()
 		// A rare label in a style of its own is a writer's, not the site's.
 		if f.label != "" && 5*f.filled() <= len(s.units) && !labelStyles[f.labelStyle()] && !f.isNamedByMarkup() {
 			return true

@@ -40,8 +40,10 @@ func repeatOf(p *proposal) *repeat {
 		}
 	}
 	several := countIf(counts, func(n int) bool { return n > 0 })
+	// A label's further values would be lost, however few pages have them. Lines may be chance.
+	rare := 10*several < len(counts) && (!labelled || p.take != takeInner)
 	// Lines that are as many in every unit are each a field of their own.
-	if _, same := commonest(counts, itself); several == 0 || 10*several < len(counts) || !labelled && same == 1 {
+	if _, same := commonest(counts, itself); several == 0 || rare || !labelled && same == 1 {
 		return nil
 	}
 	return r

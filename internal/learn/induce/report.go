@@ -20,6 +20,7 @@ type Report struct {
 
 	// usual names the fields that most pages have, apart from the headline.
 	usual []string
+	items *itemCounter
 }
 
 // A Field is one column as the finished template fills it on the sample.

@@ -106,10 +106,10 @@ func (s *scope) learn() []*field {
 	s.takeUnlabelled()
 	s.findPositions()
 	for _, f := range s.fields {
-		f.stripAffixes()
 		s.describe(f)
 	}
 	s.dropCopies()
+	s.joinPrices()
 	return s.fields
 }
 

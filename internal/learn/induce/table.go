@@ -1,18 +1,25 @@
 package induce
 
 import (
+	"iter"
 	"slices"
-	"strings"
+	"strconv"
 
+	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/syntax"
 )
 
 // A table is a list whose records are rows of cells under a header.
 type table struct {
 	headers []string
-	// cellTags holds the tag of each cell, and closed whether cells have end tags.
-	cellTags []string
-	closed   bool
+	// cellTags holds the tags seen in each column.
+	cellTags []tagSet
+	// between holds the tags seen between cells. The table is regular if that
+	// was always just the end tag of the cell before.
+	between tagSet
+	regular bool
+	// titleSpans holds each colspan that makes a row's first cell a title.
+	titleSpans []string
 	// headerRows is how many rows to pass, where the header is a row like the others.
 	headerRows int
 	// columns holds the field of each cell, or nil for an empty column.
@@ -30,62 +37,44 @@ func (s *sheet) cells(row int) (cells []int) {
 	return cells
 }
 
+// isSectioned reports whether an element is a table with a header, whose rows
+// are one list however many <tbody> hold them. A lone body is kept from a
+// <tfoot>, which has totals.
+func (s *sheet) isSectioned(i int) bool {
+	if s.tag(i) != "table" {
+		return false
+	}
+	headed, bodies := false, 0
+	for child := range s.children(i) {
+		switch s.tag(child) {
+		case "thead":
+			headed = true
+		case "tbody":
+			if bodies++; bodies > 1 || !headed && !s.isHeaderRow(child+1) {
+				return headed
+			}
+			headed = true
+		case "tfoot", "tr":
+			return false
+		}
+	}
+	return headed && bodies > 0
+}
+
+func (s *sheet) bodyRows(table int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for body := range s.children(table) {
+			for row := range s.children(body) {
+				if s.tag(body) == "tbody" && !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // cellCount counts the cells of a row that show text.
 func (s *sheet) cellCount(row int) int { return countIf(s.cells(row), s.shows) }
-
-// isHeaderRow reports whether a row is marked as the names of the columns.
-func (s *sheet) isHeaderRow(row int) bool {
-	if s.tag(row) != "tr" {
-		return false
-	}
-	cells := slices.DeleteFunc(s.cells(row), func(cell int) bool { return !s.shows(cell) })
-	allHeads := !slices.ContainsFunc(cells, func(cell int) bool { return s.tag(cell) != "th" })
-	return len(cells) > 1 && allHeads || s.tag(s.nodes[row].parent) == "thead"
-}
-
-// headerOf returns the row that names the cells of another, or -1: the last
-// header row at the top of its table, or a first row that reads like one.
-func (s *scope) headerOf(u *unit, row int) int {
-	start := u.closest(row, "table")
-	if start < u.lo {
-		return -1
-	}
-	header, width := -1, len(u.cells(row))
-	for i := start; i <= row && i < start+maxSection; i++ {
-		if u.tag(i) != "tr" || len(u.cells(i)) != width {
-			continue
-		}
-		if !u.isHeaderRow(i) {
-			if header < 0 && s.readsLikeHeader(u, i) {
-				return i
-			}
-			break
-		}
-		header = i
-	}
-	return header
-}
-
-// readsLikeHeader reports whether a row of plain cells is all words, and fixed,
-// styled apart or followed by numbers.
-func (s *scope) readsLikeHeader(u *unit, row int) bool {
-	next := u.doc.OuterEnd(row)
-	if next >= u.hi || u.tag(next) != "tr" || u.cellCount(row) < 2 {
-		return false
-	}
-	words, fixed := true, true
-	u.eachText(row, next, func(i int, m *mark) {
-		words = words && len(u.nodes[i].text) < 50 && !isDigit(u.nodes[i].text[0])
-		fixed = fixed && s.common(m, 0.5)
-	})
-	bold := func(row int) bool {
-		return !slices.ContainsFunc(u.cells(row), func(cell int) bool { return u.shows(cell) && u.tag(cell+1) != "b" && u.tag(cell+1) != "strong" })
-	}
-	numbers := slices.ContainsFunc(u.cells(next), func(cell int) bool {
-		return u.charsIn(cell) < 30 && hasDigit(u.inner(cell)) && !hasLetter(u.inner(cell))
-	})
-	return words && (fixed || bold(row) && !bold(next) || s.alone() && numbers && !hasDigit(u.inner(row)))
-}
 
 // tableOf returns the table that the groups are the rows of, or nil.
 func (s *scope) tableOf(spots []*spot, groups map[*spot]*group) *table {
@@ -93,89 +82,93 @@ func (s *scope) tableOf(spots []*spot, groups map[*spot]*group) *table {
 	if g.size > 1 || g.parts[0].tag != "tr" {
 		return nil
 	}
-	var patterns []string
-	for _, at := range spots {
-		for _, row := range groups[at].leaders {
-			if len(patterns) < maxChildren && s.holdsData(at.unit, row) {
-				patterns = append(patterns, at.unit.rowPattern(row))
-			}
+	u := g.unit
+	rows := slices.DeleteFunc(slices.Clone(g.leaders), func(row int) bool { return !u.holdsData(row) })
+	// Rows may be shorter than the header or longer, so one of each width is asked.
+	top, header, asked := -1, -1, map[int]bool{}
+	for _, row := range rows {
+		if width := len(u.cells(row)); header < 0 && !asked[width] {
+			asked[width] = true
+			top, header = s.headerOf(u, row)
 		}
 	}
-	// A row that is built otherwise would not match, and be lost.
-	pattern, share := commonest(patterns, itself)
-	u := g.unit
-	row := slices.IndexFunc(g.leaders, func(row int) bool { return !u.isHeaderRow(row) && u.rowPattern(row) == pattern })
-	if share < 1 || row < 0 {
-		return nil
-	}
-	header := s.headerOf(u, g.leaders[row])
 	if header < 0 {
 		return nil
 	}
-	t := &table{closed: strings.Contains(pattern, "/")}
-	if header == g.leaders[row] {
+	t := &table{headers: u.headerTexts(top, header), regular: true}
+	t.titleSpans = []string{strconv.Itoa(len(t.headers))}
+	if header > g.parent && slices.ContainsFunc(u.cells(header), func(cell int) bool { return u.tag(cell) == "td" && u.shows(cell) }) {
 		t.headerRows = u.count(u.nodes[header].selectors[0], max(g.parent, 0), header+1)
 	}
-	for _, cell := range u.cells(g.leaders[row]) {
-		t.cellTags = append(t.cellTags, u.tag(cell))
-	}
-	t.headers = u.headerTexts(header)
-	if regular := t.pattern(); regular != pattern {
-		return nil
-	}
-	return t
-}
-
-// headerTexts returns the name of each column, behind those of the header rows above.
-func (s *sheet) headerTexts(header int) []string {
-	names := make([][]string, len(s.cells(header)))
-	for row := max(s.closest(header, "table"), header-maxSection, 0); row <= header; row++ {
-		if row != header && !s.isHeaderRow(row) {
-			continue
-		}
-		cells := s.cells(row)
-		texts := make([]string, len(cells))
-		for i, cell := range cells {
-			texts[i] = s.inner(cell)
-		}
-		// A title over all columns tells none from another.
-		if _, same := commonest(texts, itself); len(cells) == len(names) && (same < 1 || row == header) {
-			for i, text := range texts {
-				names[i] = slices.Compact(append(names[i], text))
+	seen, full := 0, 0
+	for _, at := range spots {
+		for _, row := range groups[at].leaders {
+			if !t.noteRow(at.unit, row) {
+				return nil
+			}
+			if at.unit.holdsData(row) {
+				if seen++; len(at.unit.cells(row)) == len(t.headers) {
+					full++
+				}
 			}
 		}
 	}
-	joined := make([]string, len(names))
-	for i, parts := range names {
-		joined[i] = strings.TrimSpace(strings.Join(parts, " "))
+	// Short rows are the exception, or else the rows are no table's.
+	if 3*full < seen || len(t.cellTags) < len(t.headers) {
+		return nil
 	}
-	return joined
+	t.headers = append(t.headers, make([]string, len(t.cellTags)-len(t.headers))...)
+	return t
+}
+
+// noteRow widens the pattern to take a row, and reports whether it can.
+func (t *table) noteRow(u *unit, row int) bool {
+	cells := u.cells(row)
+	if len(cells) > 0 && u.isTitleRow(row) {
+		if span, _ := u.doc.Attr(cells[0], "colspan"); u.tag(cells[0]) == "td" && u.spans(cells[0], "colspan") && !slices.Contains(t.titleSpans, span) {
+			// A narrower span may open a row of data.
+			if n, err := strconv.Atoi(span); (err != nil || n > len(t.headers)) && span == element.Canonical(span) {
+				t.titleSpans = append(t.titleSpans, span)
+			}
+		}
+	}
+	if !u.holdsData(row) {
+		return true
+	}
+	for i, cell := range cells {
+		if i == len(t.cellTags) {
+			t.cellTags = append(t.cellTags, nil)
+		}
+		t.cellTags[i].addFrom(u, cell, cell+1, true)
+		if i > 0 {
+			end := u.nodes[cells[i-1]].end
+			t.between.addFrom(u, end, cell, true)
+			t.regular = t.regular && cell == end+1 && u.tag(end) == "/"+u.tag(cells[i-1]) && len(t.cellTags[i-1]) == 1
+		}
+	}
+	return cells[0] == row+1 && u.textsIn(row) == u.textsOf(cells)
+}
+
+func (s *sheet) textsOf(elements []int) (n int) {
+	for _, i := range elements {
+		n += s.textsIn(i)
+	}
+	return n
+}
+
+// isTitleRow reports whether a row is one cell that spans the others.
+func (s *sheet) isTitleRow(row int) bool {
+	cells := s.cells(row)
+	if !slices.ContainsFunc(cells, func(cell int) bool { return s.spans(cell, "colspan") }) {
+		return false
+	}
+	// Filled spans leave copies of the cell.
+	return s.cellCount(row) <= 1 || !slices.ContainsFunc(cells, func(cell int) bool { return s.inner(cell) != s.inner(cells[0]) })
 }
 
 // holdsData reports whether a row is more than a header, a title or a rule.
-func (s *scope) holdsData(u *unit, row int) bool {
-	cells := u.cells(row)
-	spans := slices.ContainsFunc(cells, func(cell int) bool { return u.doc.HasAttr(cell, "colspan") })
-	title := spans && (u.cellCount(row) <= 1 || u.nodes[row].texts == u.at(u.closest(row, "table")).texts)
-	return len(cells) > 1 && !title && !u.isHeaderRow(row)
-}
-
-// rowPattern spells the tags of a row without what its cells hold.
-func (s *sheet) rowPattern(row int) string {
-	var b strings.Builder
-	for i := row + 1; i < s.nodes[row].end; i = s.nodes[i].end {
-		b.WriteString(s.tag(i) + " ")
-	}
-	return b.String()
-}
-
-func (t *table) pattern() (pattern string) {
-	for _, tag := range t.cellTags {
-		if pattern += tag + " "; t.closed {
-			pattern += "/" + tag + " "
-		}
-	}
-	return pattern
+func (s *sheet) holdsData(row int) bool {
+	return len(s.cells(row)) > 1 && !s.isTitleRow(row) && !s.isHeaderRow(row)
 }
 
 // fields makes a field of each column that has a header or a value.
@@ -185,7 +178,7 @@ func (t *table) fields(rows []*unit) (fields []*field) {
 		f := &field{ways: []*way{{}}, label: header, role: labelRole, score: weights.label, position: i}
 		for _, u := range rows {
 			cells := u.cells(u.root)
-			if len(cells) == len(t.headers) && u.shows(cells[i]) && u.inner(cells[i]) != header {
+			if i < len(cells) && u.holdsData(u.root) && u.shows(cells[i]) && u.inner(cells[i]) != header {
 				f.cells = append(f.cells, cell{values: []string{u.inner(cells[i])}})
 			}
 		}
@@ -202,81 +195,71 @@ func (t *table) fields(rows []*unit) (fields []*field) {
 }
 
 // records returns the pattern of the rows, with only the kept fields named.
+// A row may end early, which leaves its last fields absent.
 func (t *table) records(name string, row *selector, kept []*field) []*syntax.Node {
-	body := []*syntax.Node{row.node()}
-	for i, tag := range t.cellTags {
-		value := syntax.Inner("")
-		if f := t.columns[i]; slices.Contains(kept, f) {
-			value.Field, value.Note = f.binding(), f.note()
+	// A header row has no <td>, so a row of data is told from it by its first.
+	required := slices.IndexFunc(t.cellTags, func(tags tagSet) bool { return !slices.Contains(tags, "th") })
+	var cells []*syntax.Node
+	for i, tags := range t.cellTags {
+		var branches [][]*syntax.Node
+		for _, tag := range tags {
+			value := syntax.Inner("")
+			if f := t.columns[i]; slices.Contains(kept, f) {
+				value.Field, value.Note = f.binding(), f.note()
+			}
+			branches = append(branches, []*syntax.Node{syntax.Tag(tag), value})
 		}
-		if body = append(body, syntax.Tag(tag), value); t.closed {
-			body = append(body, syntax.Tag("/"+tag))
+		cell := append(t.gapBefore(i), oneOf(branches)...)
+		if i > required && required >= 0 {
+			cell = []*syntax.Node{syntax.Optional(cell...)}
 		}
+		cells = append(cells, cell...)
 	}
-	if t.headerRows == 0 {
-		return []*syntax.Node{syntax.Each(name, body...)}
-	}
+	body := append([]*syntax.Node{row.node()}, oneOf(append(t.titles(), cells))...)
 	return append(t.passHeader(), syntax.Each(name, body...))
 }
 
-// passHeader returns the pattern up to the end of a header that is a plain row.
+func oneOf(branches [][]*syntax.Node) []*syntax.Node {
+	if len(branches) == 1 {
+		return branches[0]
+	}
+	return []*syntax.Node{syntax.Alternative(branches...)}
+}
+
+func (t *table) gapBefore(column int) []*syntax.Node {
+	switch {
+	case column == 0 || len(t.between) == 0:
+		return nil
+	case t.regular:
+		return []*syntax.Node{syntax.Tag("/" + t.cellTags[column-1][0])}
+	}
+	return []*syntax.Node{{Op: syntax.OpVariable, Tags: t.between, NoContent: true}}
+}
+
+// titles returns the starts of rows that are titles. They bind nothing, and so give no item.
+func (t *table) titles() (branches [][]*syntax.Node) {
+	for _, span := range t.titleSpans {
+		branches = append(branches, []*syntax.Node{syntax.Tag("td", syntax.Attr{Name: "colspan", Value: span})})
+	}
+	return branches
+}
+
+// passHeader returns the pattern up to the end of a header of plain rows, if it is one.
 func (t *table) passHeader() []*syntax.Node {
+	if t.headerRows == 0 {
+		return nil
+	}
 	rows := syntax.Each("", syntax.Tag("tr"), syntax.Inner(""))
 	rows.Min, rows.Max, rows.Note = t.headerRows, t.headerRows, "the header"
 	return []*syntax.Node{rows}
 }
 
-// columnHeader returns the header above the cell that a spot stands in, or "".
-func (s *scope) columnHeader(p *spot) string {
-	u := p.unit
-	cell := u.closest(p.at, "td", "th")
-	if cell < 0 || u.tag(u.nodes[cell].parent) != "tr" || u.textsIn(cell) > 3 {
-		return ""
-	}
-	row := u.nodes[cell].parent
-	// The header of an item's row lies outside the item.
-	header := -1
-	if u.root < 0 {
-		header = s.headerOf(u, row)
-	} else if start := u.closest(row, "table"); start >= 0 {
-		header = u.markedHeader(start, row)
-	}
-	column := slices.Index(u.cells(row), cell)
-	if header < 0 || header == row || column < 0 {
-		return ""
-	}
-	return u.inner(u.cells(header)[column])
-}
-
-// markedHeader returns a table's first header row that is as wide as a given row, or -1.
-func (s *sheet) markedHeader(start, row int) int {
-	for i := max(start, 0); i < min(row, start+maxSection); i++ {
-		if s.isHeaderRow(i) && len(s.cells(i)) == len(s.cells(row)) {
-			return i
-		}
-	}
-	return -1
-}
-
-// hasSpannedData reports whether a table with a header has cells that span
-// rows, or headers that span columns: both shift cells from under their headers.
-func (s *sheet) hasSpannedData() bool {
-	checked := map[int]bool{}
-	for i := range s.doc.Len() {
-		spans := func(attr string) bool { return s.doc.HasAttr(i, attr) && !s.doc.HasAttrValue(i, attr, "1") }
-		if tag := s.tag(i); (tag != "td" && tag != "th" || !spans("rowspan")) && (tag != "th" || !spans("colspan") || !s.isHeaderRow(s.nodes[i].parent)) {
-			continue
-		}
-		start := s.closest(i, "table")
-		if start < 0 || checked[start] {
-			continue
-		}
-		checked[start] = true
-		for at := start; at < min(s.nodes[start].end, start+4); at++ {
-			if s.isHeaderRow(at) || s.tag(at) == "caption" {
-				return true
-			}
-		}
-	}
-	return false
+// continuesElsewhere reports whether the page has further tables, and all have
+// the same header: one list in sections.
+func (t *table) continuesElsewhere(u *unit, row int) bool {
+	starts := u.places[u.nodes[u.closest(row, "table")].selectors[0]]
+	return len(starts) > 1 && t.headerRows == 0 && !slices.ContainsFunc(starts, func(start int) bool {
+		header := u.markedHeader(start, u.nodes[start].end, len(t.headers))
+		return header < 0 || !slices.Equal(u.headerTexts(header, header), t.headers)
+	})
 }

@@ -87,6 +87,10 @@ func (s *scope) leastLabelled(p *spot) int {
 	if p.unit.mark(p.label).role == headingRole {
 		return max(2, len(s.units)/10)
 	}
+	// The markup vouches for a term or a header cell, however rare.
+	if tag := p.unit.tag(p.unit.box(p.label)); tag == "dt" || tag == "th" {
+		return 1
+	}
 	return (len(s.units) + 9) / 10
 }
 
@@ -167,9 +171,12 @@ func (p *spot) speaksForItself() bool {
 
 // isDeclared reports whether the page itself says that a spot is about its
 // subject. That makes it a field even if the sample happens to agree on it, as
-// pages about one team's players do on the team.
+// pages about one team's players do on the team, or a shelf of goods on a price.
 func (p *spot) isDeclared() bool {
 	u := p.unit
+	if u.root >= 0 && p.attr == "" && isPrice(p.text) {
+		return true
+	}
 	if u.root >= 0 || p.attr != "" || u.nodes[p.at].zone != mainZone {
 		return false
 	}

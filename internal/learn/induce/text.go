@@ -101,12 +101,3 @@ func itself[T any](item T) T { return item }
 func isCutShort(text string) bool {
 	return strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…")
 }
-
-// isPrice reports whether a text is one amount with a currency sign, such as R$, and nothing else.
-func isPrice(text string) bool {
-	if len(text) > 24 || !hasDigit(text) || strings.ContainsAny(text, "%()") {
-		return false
-	}
-	runes := []rune(text)
-	return countIf(runes, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) == 1 && countIf(runes, unicode.IsLetter) <= 2
-}

@@ -1,0 +1,52 @@
+package induce
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+)
+
+func townPage(i int, more string) string {
+	return fmt.Sprintf(`<title>Ward %[1]d - Towns</title><h1>Ward %[1]d</h1><dl><dt>Mayor</dt><dd>%[2]cson</dd><dt>Area</dt><dd>%[1]d.5</dd>`+
+		`<dt>Twins</dt><dd>%[2]cville</dd>%[3]s</dl>`, i, 'A'+i, more)
+}
+
+func TestWhatOnePageOfManyShows(t *testing.T) {
+	for _, c := range []struct {
+		name       string
+		pages      int
+		more, want string
+	}{
+		{"a label on one page of two", 2, `<dt>Motto</dt><dd>Onward</dd>`, `"twins":"Aville","motto":"Onward"}`},
+		{"a label on one page of twelve", 12, `<dt>Motto</dt><dd>Onward</dd>`, `"twins":"Aville","motto":"Onward"}`},
+		{"a second value", 12, `<dd>Lille</dd>`, `"twins":["Aville","Lille"]}`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			pages := []string{townPage(0, c.more)}
+			for i := 1; i < c.pages; i++ {
+				pages = append(pages, townPage(i, ""))
+			}
+			learnFrom(t, Options{}, pages...).expect(t, pages[0], `{"title":"Ward 0","mayor":"Ason","area":"0.5",`+c.want)
+		})
+	}
+}
+
+func TestErrorPageWithTheSitesTitle(t *testing.T) {
+	l := learnFrom(t, Options{}, townPage(0, ""), townPage(1, ""), townPage(2, ""), `<title>404 - Towns</title><h1>Not found</h1>`)
+	if !slices.Equal(l.Strays, []string{"4.html"}) {
+		t.Errorf("strays are %q\n%s", l.Strays, l.text)
+	}
+}
+
+func TestListsKeepTheirColumnsWhereAllFit(t *testing.T) {
+	side := func(name string, songs ...string) string {
+		return `<div class=side><h2>` + name + `</h2><ol class=tracks>` + each(`<li><span class=song>{1}</span> <span class=length>{2}</span></li>`, songs...) + `</ol></div>`
+	}
+	pages := []string{
+		`<h1>Tides</h1>` + side("Ebb", "Shore¦2:10", "Salt¦3:11", "Kelp¦1:12") + side("Flow", "Wave¦4:13"),
+		`<h1>Hills</h1>` + side("Up", "Crag¦2:20", "Scree¦3:21") + side("Top", "Cairn¦5:22", "Mist¦1:23") + side("Down", "Beck¦4:24"),
+		`<h1>Roads</h1>` + side("Out", "Tar¦2:30", "Dust¦3:31"),
+	}
+	learnFrom(t, Options{}, pages...).expect(t, pages[2],
+		`{"title":"Roads","items":[{"title":"Out","tracks":[{"song":"Tar","length":"2:30"},{"song":"Dust","length":"3:31"}]}]}`)
+}
