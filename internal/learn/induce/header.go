@@ -217,7 +217,7 @@ func (s *sheet) hasSpannedData() bool {
 // groupsPlainColumns reports whether a row with a spanning cell opens a table
 // of data, as a header of plain cells would, and is not part of a layout.
 func (s *sheet) groupsPlainColumns(start, row int) bool {
-	if s.tag(row) != "tr" || row > start+maxGap || s.textsIn(row) > maxCells || s.cellCount(row) < 2 || !s.isWordRow(row) {
+	if s.tag(row) != "tr" || row > start+maxGap || s.nodes[row].end > row+maxPassage || s.cellCount(row) < 2 || !s.isWordRow(row) {
 		return false
 	}
 	data := s.rowAfter(s.rowAfter(row))
