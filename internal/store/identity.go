@@ -140,7 +140,7 @@ func isHomePage(link string) bool {
 // isNamesake reports whether a stored product of the same shop and name, but
 // another key, is the same thing. Names alone do not prove it: shops sell many
 // a "Linen shirt".
-func (s sighting) isNamesake(stored Product) bool {
+func (s sighting) isNamesake(stored storedProduct, run string) bool {
 	switch {
 	case s.variant || s.shop != stored.Shop || foldName(s.Name) != foldName(stored.Name):
 		return false
@@ -149,7 +149,38 @@ func (s sighting) isNamesake(stored Product) bool {
 	case s.URL == "" || stored.URL == "":
 		return true
 	}
-	return sameLeaf(s.URL, stored.URL)
+	return sameLeaf(s.URL, stored.URL) && (isDetour(s.URL, stored.URL) || !s.contradicts(stored, run))
+}
+
+// contradicts looks for what tells /men/shirt from /women/shirt, which may as
+// well be one shirt in two departments.
+func (s sighting) contradicts(stored storedProduct, run string) bool {
+	// A price may have changed since an earlier run, and a listing has other pictures than a product's page.
+	otherPrice := stored.run == run && s.Price != "" && stored.Price != "" && amount(s.Price) != amount(stored.Price)
+	otherImage := s.ownPage == stored.ownPage && s.Image != "" && stored.Image != "" && imageName(s.Image) != imageName(stored.Image)
+	return otherPrice || otherImage
+}
+
+func imageName(link string) string {
+	link, _, _ = strings.Cut(link, "?")
+	return path.Base(link)
+}
+
+// isDetour reports whether two addresses of the same leaf can only be two ways
+// to one page: one path ends in the other, or both end in /products/NAME.
+func isDetour(a, b string) bool {
+	first, second := folderOf(a), folderOf(b)
+	return strings.HasSuffix(first, second) || strings.HasSuffix(second, first) ||
+		strings.HasSuffix(first, "/products/") && strings.HasSuffix(second, "/products/")
+}
+
+// folderOf returns the path before the leaf, with a slash at each end.
+func folderOf(link string) string {
+	parsed, err := url.Parse(link)
+	if err != nil {
+		return ""
+	}
+	return parsed.Path[:max(0, strings.LastIndex(parsed.Path, "/"+leaf(parsed.Path)))] + "/"
 }
 
 // sameLeaf reports whether two addresses differ only in the way that leads to

@@ -57,7 +57,7 @@ func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []product.
 	}
 	var saved Saved
 	for _, seen := range sightings(visit, products) {
-		stored, err := tx.findProduct(ctx, seen)
+		stored, err := tx.findProduct(ctx, seen, run)
 		switch {
 		case errors.Is(err, ErrNotFound):
 			err = tx.insertProduct(ctx, seen, run, visit.time())
@@ -77,7 +77,7 @@ func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []product.
 	return saved, nil
 }
 
-func (tx *Tx) findProduct(ctx context.Context, seen sighting) (storedProduct, error) {
+func (tx *Tx) findProduct(ctx context.Context, seen sighting, run string) (storedProduct, error) {
 	stored, err := One(ctx, tx, scanStored, selectStored+"shop = $1 AND key = $2"+tx.ForUpdate(), seen.shop, seen.key)
 	if !errors.Is(err, ErrNotFound) || seen.Name == "" {
 		return stored, err
@@ -85,7 +85,7 @@ func (tx *Tx) findProduct(ctx context.Context, seen sighting) (storedProduct, er
 	// The limit keeps a shop full of namesakes from taking quadratic time.
 	namesakes, err := Collect(Each(ctx, tx, scanStored, selectStored+"name_hash = $1 ORDER BY id LIMIT 16"+tx.ForUpdate(), nameHash(seen.shop, seen.Name)))
 	for _, namesake := range namesakes {
-		if seen.isNamesake(namesake.Product) {
+		if seen.isNamesake(namesake, run) {
 			return namesake, nil
 		}
 	}
