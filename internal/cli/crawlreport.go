@@ -110,6 +110,11 @@ func summarize(a *app, db *store.DB, id int64, took time.Duration) error {
 		text.WriteString("If the pages skipped as endless hold data, raise --patience.\n")
 	}
 	switch c.State {
+	case store.CrawlFinished:
+		if c.Items == 0 && c.Done > 0 {
+			text.WriteString("Nothing was found. A site that is drawn by scripts needs --render.\n" +
+				"--include must let the listings through; to take data from some pages alone, use --only.")
+		}
 	case store.CrawlLimited:
 		text.WriteString("Stopped at --max-pages; with a higher one it goes on from here.")
 	case store.CrawlReplaced:

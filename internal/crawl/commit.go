@@ -97,7 +97,30 @@ func (r *run) store(ctx context.Context, f *frontier, v *visit) error {
 	if t.ID == 0 {
 		return nil
 	}
+	if v.state == stateMoved {
+		// Addresses that redirect to each other must not each leave the visit to
+		// the other. The last one goes again, and now follows the redirects.
+		if circle, err := f.leadsBack(ctx, v.detail, t.URL); err != nil {
+			return err
+		} else if circle {
+			return f.conclude(ctx, t, verdict{state: stateWaiting})
+		}
+	}
 	return f.conclude(ctx, t, v.verdict)
+}
+
+// leadsBack reports whether the redirects noted so far lead from one address to another.
+func (f *frontier) leadsBack(ctx context.Context, from, to string) (bool, error) {
+	for range f.settings.Fetch.MaxRedirects {
+		next, err := store.One(ctx, f.tx, store.Column[string], "SELECT detail FROM pages WHERE site_id = $1 AND url = $2 AND state = 'moved'", f.site, from)
+		if errors.Is(err, store.ErrNotFound) {
+			break
+		}
+		if from = next; err != nil || from == to {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // conclude settles a task, and gives back its place under MaxPages if it did

@@ -66,6 +66,21 @@ func TestEachPageOnce(t *testing.T) {
 	})
 }
 
+func TestALoopOfLinkedAddressesIsReported(t *testing.T) {
+	storetest.EachAddress(t, func(t *testing.T, db string) {
+		s := serve(t, pages{"/": links("/loop", "/pool", "/a"), "/a": item("A"), "/loop": "-> /pool", "/pool": "-> /loop"})
+		contains(t, websift(t, 0, crawlArgs(t, db, s.URL)...), "1 failed too many redirects")
+	})
+}
+
+func TestAnEmptyCrawlSaysWhatToTry(t *testing.T) {
+	storetest.EachAddress(t, func(t *testing.T, db string) {
+		s := serve(t, pages{"/": links("/list"), "/list": links("/")})
+		output := websift(t, 1, "crawl", s.URL, "--db", db, "--delay", "0", "--include", "/product/")
+		contains(t, output, "0 products", "needs --render", "--include must let the listings through")
+	})
+}
+
 func TestCopiesAreNotStoredTwice(t *testing.T) {
 	const canonical = `<link rel="canonical" href="/a">`
 	s := serve(t, pages{
