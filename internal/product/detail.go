@@ -3,6 +3,9 @@ package product
 import (
 	"math"
 	"slices"
+	"strings"
+
+	"github.com/websift/websift/internal/money"
 )
 
 // A detail is the reading of a page as that of one product.
@@ -10,6 +13,7 @@ type detail struct {
 	declared         *declared // never nil
 	isDeclared       bool
 	price, listPrice *mention
+	unshown          money.Price // see unshown.go
 	pricePoints      float64
 	margin           float64 // over the best other amount
 	buyRuns          []int   // where the buy buttons outside all lists stand
@@ -53,6 +57,10 @@ func (f *finder) findDetail(lists []choice) detail {
 		if dt.pricePoints > 0 {
 			dt.points += when(slices.Contains(f.meta.hinted, dt.price.value), pageHinted) + when(f.linksToCart(), pageInShop)
 		}
+		dt.points += f.sellingPoints(&dt)
+	} else if f.title != nil && len(dt.declared.prices) == 0 && len(dt.buyRuns) > 0 && dt.stock != "OutOfStock" {
+		dt.unshown = f.unshownPrice()
+		dt.points += when(dt.unshown.Amount != "", pagePrice)
 	}
 	return dt
 }
@@ -73,7 +81,7 @@ func (f *finder) inTile(lists []choice, run int) bool {
 }
 
 func (f *finder) freeBuyControls(lists []choice) (runs []int) {
-	const linkReach = 150 // texts after the title in which a link may be the button
+	const linkReach, textReach = 150, 50 // texts after the title in which a link, or plain text, may be the button
 	controls := slices.Clone(f.controls)
 	for _, at := range f.links {
 		if run := f.nodes[at].firstRun - f.titleRun(); run > 0 && run < linkReach {
@@ -83,8 +91,13 @@ func (f *finder) freeBuyControls(lists []choice) (runs []int) {
 	for _, at := range controls {
 		n := &f.nodes[at]
 		if n.zone&(saysRelated|saysCarousel) == 0 && (n.zone&saysChrome == 0 || n.hints&isButton != 0) &&
-			!f.inTile(lists, n.firstRun) && !f.inTile(lists, n.firstRun-1) && f.isBuyControl(at) {
+			!f.inTile(lists, n.firstRun) && !f.inTile(lists, n.firstRun-1) && (f.isBuyControl(at) || f.submitsToCart(at)) {
 			runs = append(runs, n.firstRun)
+		}
+	}
+	for run := f.titleRun() + 1; run < min(len(f.runs), f.titleRun()+textReach) && len(runs) == 0; run++ {
+		if f.isBuyText(run) && !f.inTile(lists, run) {
+			runs = append(runs, run)
 		}
 	}
 	slices.Sort(runs)
@@ -124,9 +137,30 @@ func (f *finder) beats(dt detail, list choice) bool {
 		// The list may be the product's own sizes or sellers.
 		return declared && points > 0 && !f.leadsElsewhere(list)
 	case dt.price.run < list.items[0].tile.firstRun || list.items[len(list.items)-1].tile.endRun <= f.titleRun():
-		points += when(len(dt.buyRuns) > 0 || declared && dt.declared.hasPrice(dt.price.value), pageOfferFirst)
+		heads := f.headsPage(dt) && !f.isPaged(list.group)
+		points += when(len(dt.buyRuns) > 0 || heads || declared && dt.declared.hasPrice(dt.price.value), pageOfferFirst) +
+			when(heads && !f.contains(f.ancestor(f.title.node, dt.price.node), list.items[0].tile.first), pageOwnBox)
 	}
 	return dt.points > 0 && points > f.listingPoints(list)
+}
+
+// headsPage reports whether a plain price directly follows the title, as it does on no listing.
+func (f *finder) headsPage(dt detail) bool {
+	const reach, convincing = 12, 1.0 // texts, and points
+	return f.title != nil && dt.price.run >= f.title.run && f.shownBetween(f.title.run, dt.price.run) <= reach &&
+		dt.pricePoints > convincing && dt.price.role == rolePrice && !f.isBand(dt.price)
+}
+
+// besidePrice returns the name in a headline such as "$60 · Oak desk", or "".
+func besidePrice(m *mention) string {
+	after := strings.TrimLeft(m.after, separators)
+	switch {
+	case strings.TrimSpace(m.before) == "" && after != strings.TrimSpace(m.after):
+		return after
+	case m.after == "" && endsInSeparator(m.before):
+		return strings.TrimRight(m.before, separators)
+	}
+	return ""
 }
 
 // titleIsPictured reports whether an image's alt text repeats the title, as
@@ -157,6 +191,9 @@ func (f *finder) detailItem(dt detail) (Item, bool) {
 			it.Name = f.title.text
 		}
 	}
+	if dt.price != nil && f.title != nil && it.Name == f.title.text && f.contains(f.title.node, dt.price.node) {
+		it.Name = firstOf(besidePrice(dt.price), it.Name)
+	}
 	declares := len(p.prices) > 0
 	agrees := dt.price != nil && (p.hasPrice(dt.price.value) || dt.listPrice != nil && p.hasPrice(dt.listPrice.value))
 	switch {
@@ -166,6 +203,8 @@ func (f *finder) detailItem(dt detail) (Item, bool) {
 			when(declares && !agrees || dt.margin < closeCall, sureDisputed)))
 	case declares:
 		it.Price, it.Confidence = p.prices[0], sureOnlyMeta
+	case dt.unshown.Amount != "":
+		it.Price, it.Currency, it.Confidence = dt.unshown.Amount, dt.unshown.Currency, sureUnshown
 	default:
 		it.Confidence = rounded(sigmoid(dt.points) * sureOnlyMeta)
 	}

@@ -17,7 +17,7 @@ type metadata struct {
 	openGraph    declared
 	isProduct    bool // og:type
 	isCollection bool
-	isEditorial  bool   // an article, a recipe, a job
+	isEditorial  bool   // an article, a recipe, a job, a restaurant
 	headline     string // the page's title, wherever it is declared
 	description  string
 	hinted       []float64 // see hinted.go
@@ -52,8 +52,15 @@ func (d *Document) readMetadata() {
 			m.collect(readScope(scope, read), false)
 		}
 	}
+	var loose []string // prices that are marked up outside any product
 	for _, meta := range d.metas {
+		if attr(meta, "itemprop") == "price" {
+			loose = append(loose, attr(meta, "content"))
+		}
 		m.readMeta(strings.ToLower(firstOf(attr(meta, "property"), attr(meta, "name"), attr(meta, "itemprop"), attr(meta, "http-equiv"))), attr(meta, "content"))
+	}
+	if len(loose) == 1 && len(m.products) == 0 && len(m.openGraph.prices) == 0 {
+		m.openGraph.addPrice(loose[0])
 	}
 	d.readHinted()
 	m.headline = m.openGraph.name + " " + d.pageTitle
@@ -121,7 +128,8 @@ func (m *metadata) collect(value any, inList bool) {
 	case map[string]any:
 		kind := typeOf(value)
 		switch {
-		case strings.Contains(kind, "product") || value["offers"] != nil && isOneOf(kind, "book", "vehicle", "car", "event", ""):
+		case strings.Contains(kind, "product") || value["offers"] != nil && isOneOf(kind, "book", "vehicle", "car", "motorcycle", "event",
+			"videogame", "game", "musicalbum", "audiobook", "visualartwork", "painting", ""):
 			m.products = append(m.products, readProduct(value, inList))
 			m.collect([]any{value["isrelatedto"], value["issimilarto"]}, true)
 			return
@@ -134,7 +142,7 @@ func (m *metadata) collect(value any, inList bool) {
 			return
 		case isOneOf(kind, "collectionpage", "searchresultspage", "offercatalog"):
 			m.isCollection = true
-		case strings.HasSuffix(kind, "article") || isOneOf(kind, "blogposting", "recipe", "jobposting"):
+		case strings.HasSuffix(kind, "article") || isOneOf(kind, "blogposting", "recipe", "jobposting", "restaurant"):
 			m.isEditorial = true
 		}
 		for _, key := range [...]string{"@graph", "mainentity", "item", "object", "about", "@children"} {
@@ -177,9 +185,13 @@ func (p *declared) readOffers(value any) {
 			p.listPrice = declaredAmount(price)
 			return
 		}
-		p.addPrice(price)
+		availability := availabilityOf(textOf(offer["availability"], "@id"))
+		count := len(p.prices)
+		if p.addPrice(price); len(p.prices) > count && availability == "InStock" && isOneOf(p.availability, "OutOfStock", "SoldOut") {
+			p.prices[0], p.prices[count] = p.prices[count], p.prices[0] // the first that can be bought leads
+		}
 		p.currency = firstOf(p.currency, currencyCode(firstOf(textOf(offer["pricecurrency"]), textOf(offer["currency"]))))
-		if availability := availabilityOf(textOf(offer["availability"], "@id")); p.availability == "" || availability == "InStock" {
+		if p.availability == "" || availability == "InStock" {
 			p.availability = availability
 		}
 		p.sku, p.url = firstOf(p.sku, textOf(offer["sku"])), firstOf(p.url, textOf(offer["url"]))

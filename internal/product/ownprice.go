@@ -71,8 +71,9 @@ func (f *finder) ownPoints(dt *detail, m *mention, lists []choice) float64 {
 	if f.title != nil {
 		zone &^= f.nodes[f.title.node].zone
 	}
-	payable := payableAmong(m, f.displayAround(m))
-	declared := dt.declared.hasPrice(m.value)
+	around := f.displayAround(m)
+	payable := payableAmong(m, around)
+	declared := dt.declared.hasPrice(m.value) && !isShownWithTax(m, around)
 	if declared {
 		payable = max(payable, leastPayable*roleFactor[m.role])
 	}
@@ -82,6 +83,15 @@ func (f *finder) ownPoints(dt *detail, m *mention, lists []choice) float64 {
 		when(m.hints&saysCurrent != 0, ownCurrent) + when(m.hints&isLink != 0, ownInLink) +
 		when(zone&(sideZones&^saysAside) != 0, ownInZone) + when(zone&(saysAside|saysFilter) != 0, ownInZone/2) +
 		when(f.inTile(lists, m.run) || !declared && f.advertises(m), ownInTile) + when(f.known.prices(m.path, f.id), ownKnownPath)
+}
+
+// isShownWithTax reports whether a price before tax has the full one beside
+// it. Shops often declare the first, but a buyer pays the second.
+func isShownWithTax(m *mention, around []mention) bool {
+	const highestRate = 1.28
+	return m.role == roleTaxless && slices.ContainsFunc(around, func(other mention) bool {
+		return other.role == rolePrice && other.payable() >= leastPayable && other.value > m.value && other.value < highestRate*m.value
+	})
 }
 
 // shownBetween counts the texts between two runs that are neither hidden nor in a side zone.

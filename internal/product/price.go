@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // An offer is an item with its price chosen.
@@ -154,13 +155,24 @@ func (d *Document) undercuts(low, high *mention) bool {
 	together := apart <= runsApart && high.role == roleList
 	// With no word for it, they must be one display: not two sizes, and not "from 4 packs".
 	if low.cluster == high.cluster && !strings.ContainsAny(low.before, "0123456789") && (low.path != high.path || distance <= 2) {
-		together = together || distance <= edgesApart && (apart <= 1 || low.hints&^high.hints&saysCurrent != 0)
+		together = together || distance <= edgesApart && (apart <= 1 && !d.isForSomethingElse(low, high) || low.hints&^high.hints&saysCurrent != 0)
 	}
 	// Where only a list price stands beside it, a price before tax is the shop's price.
 	payable := low.role == rolePrice || low.role == roleTaxless && low.hints&saysNot != 0 && high.role == roleList
 	return together && isReduction(low, high) && payable && !low.struck() && low.hints&^high.hints&isHidden == 0 &&
 		(high.role == roleList || low.likelihood > high.likelihood-alike && low.marked == high.marked &&
 			high.hints&^low.hints&saysCurrent == 0 && low.hints&^high.hints&saysTax == 0)
+}
+
+// isForSomethingElse knows "Engraving $3" under a plain "$30": only the later
+// amount has a label, and not one that a reduced price would have.
+func (d *Document) isForSomethingElse(low, high *mention) bool {
+	if low.run <= high.run || high.struck() || high.hints&saysOld != 0 || strings.ContainsFunc(high.before, unicode.IsLetter) {
+		return false
+	}
+	label := d.labelBefore(low, high)
+	return d.labelBefore(high, nil) == "" && strings.ContainsFunc(label, unicode.IsLetter) &&
+		(roleBefore(label) == 0 || strings.ContainsAny(label, "0123456789"))
 }
 
 func isReduction(low, high *mention) bool {

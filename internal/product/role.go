@@ -102,6 +102,12 @@ func (d *Document) roleOf(m, previous *mention) role {
 	if r := roleAfter(d.labelAfter(m)); r != 0 {
 		return r
 	}
+	if d.isExtra(m) {
+		return roleFee
+	}
+	if before == "-" && m.hints&isHeading != 0 && d.runs[m.run].spaced {
+		before = "" // "Oak desk - $60" has a dash, not a minus
+	}
 	labelled := roleBefore(before)
 	if labelled > rolePrice {
 		return labelled
@@ -110,6 +116,17 @@ func (d *Document) roleOf(m, previous *mention) role {
 		return r
 	}
 	return rolePrice
+}
+
+// isExtra knows the price of an add-on, which stands in the label of a tick box.
+func (d *Document) isExtra(m *mention) bool {
+	const levels, longest = 3, 100
+	for level, at := 0, m.node; level < levels && at > 0 && d.nodes[at].chars <= longest; level, at = level+1, d.nodes[at].parent {
+		if d.nodes[at].dom.DataAtom == atom.Label {
+			return at+1 < d.nodes[at].end && attr(d.nodes[at+1].dom, "type") == "checkbox" || attr(d.nodes[at-1].dom, "type") == "checkbox"
+		}
+	}
+	return false
 }
 
 func isRangeWord(text string) bool {
@@ -126,6 +143,10 @@ func (d *Document) labelBefore(m, previous *mention) string {
 	shared := &d.nodes[d.ancestor(label.node, m.node)]
 	if len(label.text) > longestLabel || d.nodes[label.node].within&^m.hints&(isLink|isHeading|isButton|isHidden) != 0 {
 		return ""
+	}
+	if previous != nil && previous.endRun == m.run-1 && d.runs[m.run].newLine && !label.newLine && !strings.HasSuffix(label.text, ":") &&
+		!isRangeWord(label.text) && !d.contains(d.ancestor(previous.node, label.node), m.node) {
+		return "" // it ends the line of the amount before
 	}
 	alone := shared.firstRun >= m.run-2 && shared.endRun <= m.endRun+1
 	if strings.HasSuffix(label.text, ":") || isRangeWord(label.text) || alone && d.nodes[label.node].hints&saysName == 0 ||
@@ -144,6 +165,9 @@ func (d *Document) labelAfter(m *mention) string {
 	shared := &d.nodes[d.ancestor(label.node, m.node)]
 	if d.nodes[label.node].within&^m.hints&(isLink|isButton|isHidden) != 0 || d.distance(label.node, m.node) > 4 {
 		return ""
+	}
+	if !label.newLine && roleAfter(label.text) == roleOther && label.text[0] != '/' && d.contains(label.node, m.node) {
+		return label.text // "raised of $5,000"
 	}
 	if strings.HasSuffix(label.text, ":") || len(d.mentionsIn(m.endRun, m.endRun+1)) > 0 ||
 		label.text == "/" && len(d.mentionsIn(m.endRun, m.endRun+2)) > 0 {
@@ -165,12 +189,15 @@ func roleBefore(label string) role {
 		return 0
 	case label == "-" || label == "−":
 		return roleSaving
-	case strings.HasSuffix(label, "+"):
+	case strings.HasSuffix(label, "+") && !allDigits(label[:len(label)-1]): // "10+" is a quantity
 		return roleFee
 	}
 	words := wordsOf(label)
 	if isMultiple(words) {
 		return roleInstalment
+	}
+	if n := len(words); n >= 3 && isOneOf(words[n-3], "buy", "any") && allDigits(words[n-2]) && words[n-2] != "1" && words[n-1] == "for" {
+		return roleUnit // a price for buying several
 	}
 	// The label nearest the amount decides, but "price" alone does not undo
 	// "shipping" or "list" before it.
@@ -209,6 +236,9 @@ func isMultiple(words []string) bool {
 
 func roleAfter(label string) role {
 	label = strings.TrimLeft(label, " *(")
+	if tax, ok := strings.CutPrefix(label, "+"); ok && isOneOf(strings.ToLower(strings.Trim(tax, " .)*")), "vat", "gst", "iva", "tva", "btw", "kdv") {
+		return roleTaxless
+	}
 	if label == "" || strings.IndexByte("+&,.|-", label[0]) >= 0 {
 		return 0
 	}

@@ -29,12 +29,44 @@ func (d *Document) findTitle() (best *name) {
 			when(c.hints&saysProduct != 0, titleProduct) + titleEcho*inTitle*min(1, 0.3+2*ofTitle) +
 			when(len(words) > 0 && len(titleWords) > 0 && words[0] == titleWords[0], titleLeads) + titleDeclared*likeness(words, declaredWords) + when(c.hints&(isLink|isButton) != 0, titleInLink) +
 			when(c.hints&(isHidden|isOffscreen) != 0, titleHidden) +
-			when(c.hints&saysNoise != 0 || strings.EqualFold(c.text, d.meta.siteName), titleSiteName)
+			when(c.hints&saysNoise != 0 || strings.EqualFold(c.text, d.meta.siteName) || d.leadsHome(c), titleSiteName) +
+			when(c.hints&(isHeading|isLink) == isHeading && !isH1 && strings.HasPrefix(d.pageTitle, d.runs[c.run].text+" "), titleLeads) +
+			when(!isH1 && strings.HasPrefix(c.text, "by "), titleByline)
 		if points > bestPoints {
 			best, bestPoints = c, points
 		}
 	}
+	if best == nil {
+		return d.onlyOffer()
+	}
 	return best
+}
+
+// leadsHome knows the shop's own name, which links to its front page.
+func (d *Document) leadsHome(c *name) bool {
+	link := d.closest(c.node, isLink)
+	return link >= 0 && attr(d.nodes[link].dom, "href") == "/"
+}
+
+// onlyOffer returns the heading above the page's one buy button, if a price
+// stands between them. It serves shops that give every page the same title.
+func (d *Document) onlyOffer() *name {
+	const reach = 30 // texts
+	button := -1
+	for _, at := range d.controls {
+		if d.isBuyControl(at) {
+			if button >= 0 {
+				return nil
+			}
+			button = d.nodes[at].firstRun
+		}
+	}
+	for i := len(d.names) - 1; i >= 0 && d.names[i].run >= button-reach; i-- {
+		if c := &d.names[i]; c.hints&(isHeading|isLink|isHidden) == isHeading && !c.attribute && d.clustersIn(c.run, button) > 0 {
+			return c.describe()
+		}
+	}
+	return nil
 }
 
 func (d *Document) inH1(c *name) bool {

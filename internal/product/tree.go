@@ -19,6 +19,7 @@ type tree struct {
 	// These need not be shown, so they are not in nodes.
 	metas, scripts, scopes []*html.Node
 	programs               []string // the scripts that are not JSON-LD
+	menus                  []menu
 
 	pageTitle, language, base, canonical string
 }
@@ -36,6 +37,12 @@ type node struct {
 	within           hint   // the inherited hints of it and its ancestors
 	zone             hint   // the parts of the page that it lies in; see zone.go
 	hasBlock         bool   // a descendant starts a new line
+}
+
+// A menu is a select element, and the run that follows it.
+type menu struct {
+	dom *html.Node
+	run int
 }
 
 // A run is a stretch of text that no tag interrupts.
@@ -133,7 +140,9 @@ func (b *treeBuilder) isShown(n *html.Node) bool {
 		return true
 	case atom.Br, atom.Hr:
 		b.spaced, b.newLine = true, n.DataAtom == atom.Hr || b.newLine
-	case atom.Style, atom.Svg, atom.Template, atom.Noscript, atom.Select, atom.Textarea, atom.Iframe, atom.Source, atom.Wbr:
+	case atom.Select:
+		b.menus = append(b.menus, menu{n, len(b.runs)})
+	case atom.Style, atom.Svg, atom.Template, atom.Noscript, atom.Textarea, atom.Iframe, atom.Source, atom.Wbr:
 	default:
 		return true
 	}

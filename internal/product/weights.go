@@ -115,6 +115,7 @@ const (
 	titleInLink   = -1.5
 	titleHidden   = -1.5
 	titleSiteName = -3.0
+	titleByline   = -2.5
 	leastTitle    = 1.9
 )
 
@@ -151,8 +152,14 @@ const (
 	pageStock      = 1.3
 	pagePictured   = 1.0
 	pageOfferFirst = 2.0  // against a list: price and buy button come before it
+	pageOwnBox     = 1.5  // against a list: title and price share an element that it is not in
 	pageNoOwnPrice = -2.5 // against a list
 	pageTitleClass = 1.0
+	pagePriceLabel = 0.8 // in place of a class
+	pageSomeButton = 0.8 // in place of a known buy button
+	pageShopTalk   = 0.8
+	pageNoOffer    = -2.0
+	pageBareNumber = -1.5
 	pageEditorial  = -2.5
 	pageCollection = -2.0
 )
@@ -170,6 +177,7 @@ const (
 	sureNoPrice   = 1.5 // stands in for surePrice
 	sureSideList  = -1.0
 	sureOnlyMeta  = 0.85 // a probability: metadata that the page does not show
+	sureUnshown   = 0.7  // likewise, for a menu or a script
 	sureToTeach   = 0.9  // a probability: names this sure join the site's corpus
 	sureLead      = 10   // a factor: a list this far ahead of the next needs no second opinion
 	sureOwnBase   = 1.0

@@ -8,6 +8,12 @@ import (
 	"unicode/utf8"
 )
 
+// beforeTax may stand on either side of an amount.
+const beforeTax = `ex vat, exc vat, excl vat, excluding vat, without vat, ex tax, excl tax, excluding tax, before tax, ex gst, excl gst,
+	netto, nettopreis, ohne mwst, exkl mwst, hors taxe, hors taxes, prix ht, excl btw, ex btw, exclusief btw, sin iva, iva no incluido,
+	sem iva, iva esclusa, senza iva, bez dph, bez vat, bez pdv, brez ddv, fără tva, fara tva, nettó, exkl moms, ekskl moms,
+	eks mva, без ндс, kdv hariç, 税抜`
+
 // labelsBefore stand in front of an amount and tell what it is.
 var labelsBefore = lazyVocabulary(map[role]string{
 	rolePrice: `price, now, only, sale, from, starting at, our price, deal, preis, jetzt, nur, ab, prix, maintenant,
@@ -16,7 +22,7 @@ var labelsBefore = lazyVocabulary(map[role]string{
 	roleList: `was, rrp, msrp, srp, mrp, m r p, list, list price, regular, regular price, reg, reg price, original,
 		original price, originally, orig, old price, previous price, previously, retail, retail price, compare at,
 		compared to, compare at price, comp value, typical, typical price, full price, price reduced from, reduced from,
-		lowest price, uvp, statt, vorher, bisher, alter preis, ursprünglich, ursprünglicher preis, normaler preis,
+		lowest price, niedrigster preis, bestpreis, prix le plus bas, precio más bajo, prezzo più basso, laagste prijs, uvp, statt, vorher, bisher, alter preis, ursprünglich, ursprünglicher preis, normaler preis,
 		regulärer preis, unverb preisempf, prix conseillé, ancien prix, prix habituel, prix initial, prix de base,
 		prix normal, au lieu de, avant, antes, pvp, pvpr, precio habitual, precio anterior, precio normal,
 		precio recomendado, prezzo consigliato, listino, prezzo precedente, invece di, anziché, preço normal,
@@ -26,7 +32,7 @@ var labelsBefore = lazyVocabulary(map[role]string{
 		économisez, economisez, économie, remise, réduction, ahorra, ahorras, ahorro, risparmi, risparmia, risparmio,
 		economize, poupe, poupa, bespaar, spar, spara, oszczędzasz, ušetříte, ušetríte, economisești, экономия,
 		割引, 節省, 节省, 立减, 적립`,
-	roleFee: `shipping, delivery, postage, p p, deposit, fee, versand, versandkosten, lieferung, pfand, livraison,
+	roleFee: `shipping, delivery, postage, p p, deposit, fee, gift wrap, gift wrapping, versand, versandkosten, versandkostenfrei, portofrei, lieferung, pfand, livraison,
 		frais de port, éco participation, eco part, éco part, dont, envío, envio, spedizione, consegna, frete, portes,
 		verzendkosten, verzending, frakt, dostawa, doprava, доставка, kargo, 送料, 配送料, 運費, 运费, 배송비`,
 	roleInstalment: `payments of, installments of, instalments of, as low as per month, per month, monthly, emi, 每期, raten,
@@ -34,7 +40,7 @@ var labelsBefore = lazyVocabulary(map[role]string{
 	roleMember: `member, members, member price, members price, club price, with card, with coupon, with code, subscribe,
 		subscription, mitgliederpreis, prix adhérent, prix membre, precio socio, ledenprijs, medlemspris, 会員価格, 會員價, 会员价`,
 	roleUnit:    `unit price, price per, grundpreis, stückpreis, prix unitaire, prix au, soit, precio unitario, prezzo unitario`,
-	roleTaxless: `ex tax, ex vat, excl vat, exc vat, excl tax, netto, ohne mwst, hors taxe, sin iva, sem iva, bez dph, brez ddv, 税抜`,
+	roleTaxless: beforeTax,
 	roleOther: `over, above, under, below, up to, spend, orders of, worth, value, total, subtotal, estimate, starting bid, starting price, opening bid, salary, budget,
 		gross, revenue, tuition, used, used from, more buying choices, über, unter, bis, ab einem, bestellwert, dès, moins de,
 		plus de, jusqu à, más de, menos de, hasta, superiores a, oltre, superiori a, fino a, acima de, até, boven, powyżej`,
@@ -48,10 +54,9 @@ var labelsAfter = lazyVocabulary(map[role]string{
 	roleFee: `shipping, delivery, postage, deposit, versand, versandkosten, pfand, de livraison, de frais, de envío,
 		di spedizione, de frete, verzendkosten`,
 	roleInstalment: `a month, monthly, mtl, monatlich, im monat, par mois, al mes, al mese, p m`,
-	roleMember:     `for members, member, members, with card, with coupon, with code, with membership, after rebate, with trade in`,
-	roleTaxless: `ex vat, exc vat, excl vat, ex tax, excl tax, ex gst, excl gst, excl btw, ex btw, ht, netto, zzgl mwst,
-		exkl mwst, sin iva, sem iva, iva esclusa, bez dph, exkl moms, ekskl moms, 税抜, 税別`,
-	roleOther: `million, millions, billion, trillion, bn, k, m, mio, mrd, a year, an hour, annually, or more, and up, and above,
+	roleMember:     `for members, member, members, club price, loyalty price, with card, with coupon, with code, with membership, after rebate, with trade in`,
+	roleTaxless:    beforeTax + `, ht, zzgl mwst, plus vat, plus gst, más iva, 税別`,
+	roleOther: `million, millions, billion, trillion, bn, k, m, mio, mrd, a year, an hour, annually, raised, pledged, donated, or more, and up, and above, and over,
 		and under, or less, minimum, 以上, 以下, 이상`,
 })
 
@@ -74,6 +79,7 @@ const (
 	phrasePreOrder
 	phraseSKU
 	phraseBrand
+	phraseTerms
 )
 
 var phrases = lazyVocabulary(map[phrase]string{
@@ -107,6 +113,8 @@ var phrases = lazyVocabulary(map[phrase]string{
 	phrasePreOrder: `pre order, preorder, vorbestellen, précommande, précommander, preventa, preordina, pré venda, предзаказ`,
 	phraseSKU: `sku, item number, item no, product code, article number, part number, art nr, artikelnummer, artikel nr, référence, réf,
 		ref, referencia, código, codice, артикул, 品番`,
+	phraseTerms: `vat, shipping, warranty, quantity, qty, condition, seller, mwst, versand, lieferzeit, ttc, livraison, quantité, iva, envío,
+		cantidad, spedizione, frete, btw, levertijd, moms, dph, tva, kdv, dostawa, доставка, гарантия, 税込, 送料, 数量, 數量, 運費, 运费, 分期, 배송비`,
 	phraseBrand: `brand, manufacturer, vendor, marke, hersteller, marque, marca, merk, marka, бренд, производитель, ブランド, 品牌`,
 })
 
