@@ -58,11 +58,15 @@ func scoreShop(shop []labelled, options product.Options) (t tally) {
 	return t
 }
 
-// scoreDetail judges the first product's price.
-func scoreDetail(l labelled, options product.Options) (t tally) {
+func scoreDetail(l labelled, options product.Options) tally {
 	results, _ := product.FindAll([]page.Page{l.page}, options)
+	return judgeDetail(l, results[0])
+}
+
+// judgeDetail judges the first product's price.
+func judgeDetail(l labelled, result product.Result) (t tally) {
 	t.wanted = min(len(l.Prices), 1)
-	if items := results[0].Items; len(items) > 0 && items[0].Price != "" {
+	if items := result.Items; len(items) > 0 && items[0].Price != "" {
 		right := slices.ContainsFunc(l.Prices, func(want string) bool { return sameAmount(items[0].Price, want) })
 		t.answers = []answer{{items[0].Confidence, right}}
 	}

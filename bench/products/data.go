@@ -13,6 +13,7 @@ import (
 )
 
 type dataSet struct {
+	dir     string
 	shops   [][]labelled
 	details []labelled
 	names   []string
@@ -24,6 +25,8 @@ type labelled struct {
 	Products []label  `json:"products"`
 	Other    []string `json:"other"` // names that count neither way
 	Prices   []string `json:"price"`
+	// Fields are the labels of a page that was made for another task.
+	Fields map[string][]string `json:"fields"`
 
 	page page.Page
 }
@@ -37,7 +40,7 @@ type label struct {
 func heldBack(index int) bool { return index%3 == 2 }
 
 func load(dir string) (*dataSet, error) {
-	var data dataSet
+	data := dataSet{dir: dir}
 	shops, err := os.ReadDir(filepath.Join(dir, "listings"))
 	if err != nil {
 		return nil, err

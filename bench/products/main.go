@@ -1,9 +1,10 @@
 // Products measures the product finder on a folder of labelled pages.
 //
-//	go run ./products DATA [ablation] [calibration] [templates] [speed]
+//	go run ./products DATA [ablation] [calibration] [harder] [templates] [speed]
 //
 // DATA holds listings/SHOP/ and details/, each with pages/ and truth.jsonl, and
-// corpus/names.txt. With no report named, all but templates are printed.
+// corpus/names.txt; harder also reads sites/, lists/ and redesigns/. With no
+// report named, all but harder and templates are printed.
 package main
 
 import (
@@ -21,7 +22,7 @@ func main() {
 
 func run(args []string) error {
 	if len(args) == 0 {
-		return errors.New("usage: products DATA [ablation] [calibration] [templates] [speed]")
+		return errors.New("usage: products DATA [ablation] [calibration] [harder] [templates] [speed]")
 	}
 	names := args[1:]
 	if len(names) == 0 {
@@ -31,7 +32,7 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	reports := map[string]func(*dataSet) error{"ablation": ablation, "calibration": calibration, "templates": templates, "speed": speed}
+	reports := map[string]func(*dataSet) error{"ablation": ablation, "calibration": calibration, "harder": harder, "templates": templates, "speed": speed}
 	for _, name := range names {
 		report := reports[name]
 		if report == nil {

@@ -20,7 +20,9 @@ func (f *finder) findLists() (lists []choice) {
 }
 
 func (f *finder) isList(c choice) bool {
-	return c.strength >= leastListStrength && (c.coverage >= leastCoverage || f.known.lists(c.path, f.id)) && !f.isLayout(c.group)
+	// Texts that are barely like products must mostly have prices.
+	priced := c.coverage >= leastCoverage && (c.coverage >= 0.5 || c.strength >= 1.5*leastListStrength)
+	return c.strength >= leastListStrength && (priced || f.known.lists(c.path, f.id)) && !f.isLayout(c.group)
 }
 
 // isLayout knows a product page's own sections, or its one product repeated

@@ -1,7 +1,9 @@
 package product
 
 import (
+	"math"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 )
@@ -41,8 +43,26 @@ func (d *Document) assignRoles() {
 			}
 		}
 		m.cluster, m.role = cluster, d.roleOf(m, previous)
+		if previous != nil && previous.cluster == cluster {
+			d.markTaxless(previous, m, nil)
+			d.markTaxless(m, previous, previous)
+		}
 	}
 	d.indexPayable()
+}
+
+// markTaxless knows a price before tax in any language: it has a label, and
+// adding a common rate gives its neighbour to the cent. Rates of 20% and 25%
+// are left out, since ordinary reductions give those ratios too.
+func (d *Document) markTaxless(low, high, beforeLow *mention) {
+	if low.role != rolePrice || high.role != rolePrice || high.struck() || low.hints&saysCurrent != 0 || low.value < 5 || low.value == math.Trunc(low.value) {
+		return
+	}
+	for _, rate := range [...]float64{1.19, 1.21, 1.22, 1.23, 1.24, 1.27} {
+		if math.Abs(high.value/rate-low.value) < 0.006 && strings.ContainsFunc(d.labelBefore(low, beforeLow)+d.labelAfter(low), unicode.IsLetter) {
+			low.role = roleTaxless
+		}
+	}
 }
 
 func (d *Document) indexPayable() {

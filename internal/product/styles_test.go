@@ -27,6 +27,7 @@ func TestStylesOfProductPage(t *testing.T) {
 		"tax in long words":       {bell + `<div><p>£26.25 (excluding VAT)</p><p>£31.50 (including VAT)</p></div>` + buy, "31.50"},
 		"tax in Dutch":            {bell + `<div><p>Excl. BTW: € 26,03</p><p>Incl. BTW: € 31,50</p></div>` + buy, "31.50"},
 		"tax in Italian":          {bell + `<div><p>€ 25,82 + IVA</p><p>€ 31,50 IVA inclusa</p></div>` + buy, "31.50"},
+		"tax in unknown words":    {bell + `<div><p>25,40 € án vsk</p><p>31,50 € með vsk</p></div>` + buy, "31.50"},
 		"tax in metadata":         {jsonLD(strings.Replace(bellJSON, "31.50", "26.25", 1)) + bell + `<div><p class="price">€31.50 inc. VAT</p><p class="price">€26.25 ex. VAT</p></div>` + buy, "31.50"},
 		"German small print":      {bell + `<p>31,50 €*</p><p>Inhalt: 0,5 kg (63,00 €* / 1 kg)</p><p>inkl. MwSt. zzgl. 4,95 € Versand</p><button>In den Warenkorb</button>`, "31.50"},
 		"lowest of 30 days":       {bell + `<div><p>31,50 zł</p><p>Najniższa cena z 30 dni przed obniżką: 29,00 zł</p></div><button>Do koszyka</button>`, "31.50"},
