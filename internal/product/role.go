@@ -51,7 +51,7 @@ func (d *Document) assignRoles() {
 	d.indexPayable()
 }
 
-// markTaxless knows a price before tax in any language: it has a label, and
+// markTaxless knows a price before tax in any language: it has an unknown label, and
 // adding a common rate gives its neighbour to the cent. Rates of 20% and 25%
 // are left out, since ordinary reductions give those ratios too.
 func (d *Document) markTaxless(low, high, beforeLow *mention) {
@@ -59,7 +59,10 @@ func (d *Document) markTaxless(low, high, beforeLow *mention) {
 		return
 	}
 	for _, rate := range [...]float64{1.19, 1.21, 1.22, 1.23, 1.24, 1.27} {
-		if math.Abs(high.value/rate-low.value) < 0.006 && strings.ContainsFunc(d.labelBefore(low, beforeLow)+d.labelAfter(low), unicode.IsLetter) {
+		if math.Abs(high.value/rate-low.value) >= 0.006 {
+			continue
+		}
+		if before := d.labelBefore(low, beforeLow); roleBefore(before) == 0 && strings.ContainsFunc(before+d.labelAfter(low), unicode.IsLetter) {
 			low.role = roleTaxless
 		}
 	}
