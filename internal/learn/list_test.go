@@ -18,6 +18,11 @@ func TestListsOfValues(t *testing.T) {
 		name: "in groups on another page", pages: one(fill(frame, `<div class=needs><ul><li>salt<li>egg</ul></div>`)), examples: one(`{"needs":["salt","egg"]}`),
 		unseen: fill(frame, `<div class=needs><h4>Dough</h4><ul><li>rye</ul><h4>Top</h4><ul><li>fig<li>nut</ul></div>`), want: `{"needs":["rye","fig","nut"]}`,
 	}, {
+		name:     "in several bodies of a table",
+		pages:    one(`<table><thead><tr><th>Town</thead><tbody><tr><td>Leeds<tr><td>Hull<tr><td>York</tbody><tbody><tr><td>Ely</tbody></table>`),
+		examples: one(`{"town":["Leeds","Hull"]}`),
+		unseen:   `<table><thead><tr><th>Town</thead><tbody><tr><td>Bath</tbody><tbody><tr><td>Ripon</tbody></table>`, want: `{"town":["Bath","Ripon"]}`,
+	}, {
 		name:     "after a label",
 		pages:    one(`<p><b>Stars:</b> <a>Ann</a>, <a>Bo</a></p><p><b>Crew:</b> <a>Cy</a></p>`),
 		examples: one(`{"stars":["Ann","Bo"]}`),

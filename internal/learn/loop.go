@@ -114,6 +114,10 @@ func (t *task) loopsIn(p *Page, tag int) []loop {
 				every.cost += costOneGroup
 			}
 		}
+		// The next body of a table goes on with the same list.
+		if next := p.outerEnd(tag); p.is(tag, "tbody") && len(r.take[0].Tests) == 0 && next < p.size && p.is(next, "tbody") {
+			first.cost += costOneGroup + costEveryScope + costLevel
+		}
 		r.take = nodes(probe(r.take[0], "at"), syntax.Inner(""))
 		run, own := try(r.everywhere(syntax.Unlimited)), []int(nil)
 		for _, other := range t.witnesses(p) {
