@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -134,19 +133,6 @@ func (k *keeper) close(runErr error) error {
 		return err
 	}
 	return runErr
-}
-
-// spareDatabase refuses an output that would replace the database.
-func spareDatabase(database, output string) error {
-	if database == "" || output == "" {
-		return nil
-	}
-	first, firstErr := os.Stat(database)
-	second, secondErr := os.Stat(output)
-	if filepath.Clean(database) == filepath.Clean(output) || firstErr == nil && secondErr == nil && os.SameFile(first, second) {
-		return fmt.Errorf("-o %s would replace the database; name another file", output)
-	}
-	return nil
 }
 
 // flagValue is "" for a flag that the command does not have.

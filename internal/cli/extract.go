@@ -44,7 +44,7 @@ layout is named and set aside, and makes the exit status 1.`,
 				return errors.New("--save-template needs a file of its own; websift learn prints a template")
 			}
 			_, err := out.chosen(a)
-			if err = errors.Join(err, refuseOverwrite(saveTo, args)); err != nil {
+			if err = errors.Join(err, refuseOverwrite(saveTo, args), refuseOverwrite(out.path, args)); err != nil {
 				return err
 			}
 			inputs, err := in.open(a, args)

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -69,20 +68,6 @@ examples could not be learned, in which case the others are still written.`,
 	cmd.MarkFlagsMutuallyExclusive("max-fields", "examples")
 	in.add(cmd)
 	return cmd
-}
-
-// refuseOverwrite keeps a slip such as "-o *.html" from destroying an input.
-func refuseOverwrite(path string, inputs []string) error {
-	target, err := os.Stat(path)
-	if err != nil || !target.Mode().IsRegular() {
-		return nil //nolint:nilerr // nothing is there to lose
-	}
-	for _, name := range inputs {
-		if input, err := os.Stat(name); err == nil && os.SameFile(input, target) {
-			return fmt.Errorf("-o %s would replace an input; give the template a name of its own, such as site.sift", path)
-		}
-	}
-	return nil
 }
 
 // learned is a template and the report on it.

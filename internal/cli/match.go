@@ -26,6 +26,9 @@ The exit status is 1 if a page did not match; --explain says why.`,
   websift match --explain film.sift films/odd.html`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
+			if err := refuseOverwrite(out.path, args); err != nil {
+				return err
+			}
 			loaded, err := templates.loadAll(a, args[0])
 			if err != nil {
 				return err

@@ -59,7 +59,11 @@ The exit status is 1 if no page had a product.`,
 }
 
 func (f *productsFlags) run(a *app, args []string) error {
-	if refuseOverwrite(f.template, append(slices.Clone(args), f.corpus)) != nil || f.template != "" && f.template == f.out.path {
+	read := append(slices.Clone(args), f.corpus)
+	if err := refuseOverwrite(f.out.path, read); err != nil {
+		return err
+	}
+	if refuseOverwrite(f.template, read) != nil || f.template != "" && f.template == f.out.path {
 		return fmt.Errorf("--save-template %s would replace an input or the output; give it a name of its own, such as shop.sift", f.template)
 	}
 	inputs, err := f.in.open(a, args)
