@@ -1,6 +1,13 @@
 package element
 
-import "strings"
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
 
 const digits = "0123456789"
 
@@ -73,3 +80,35 @@ func setApart(before, text string, price, raised bool) string {
 	}
 	return " " + text
 }
+
+// PartDigits takes a text that was cut from Visible(from, to), and sets apart
+// again, as Figures does, the digits that only markup parted. A run of digits
+// that the cut has already changed stays as it is.
+func (d *Doc) PartDigits(cut string, from, to int, price bool) string {
+	plain, figures := d.Visible(from, to), []rune(d.Figures(from, to, price, false))
+	if plain == string(figures) {
+		return cut
+	}
+	// Both texts have the same digits in the same order, so counting pairs them up.
+	var places []int
+	for i, r := range figures {
+		if unicode.IsNumber(r) {
+			places = append(places, i)
+		}
+	}
+	parted := map[string]string{}
+	for _, run := range strings.FieldsFunc(plain, func(r rune) bool { return !unicode.IsNumber(r) }) {
+		length := utf8.RuneCountInString(run)
+		if length > len(places) {
+			return cut
+		}
+		// A number that also stands whole on the page may be the one that was cut.
+		if form := string(figures[places[0] : places[length-1]+1]); parted[run] != run {
+			parted[run] = form
+		}
+		places = places[length:]
+	}
+	return numberRun().ReplaceAllStringFunc(cut, func(run string) string { return cmp.Or(parted[run], run) })
+}
+
+var numberRun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pN+`) })

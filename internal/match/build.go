@@ -150,7 +150,7 @@ func (b *builder) bind(n *syntax.Node, v *value, from, to int) {
 		found = v.regex.FindStringSubmatchIndex(text)
 	}
 	for _, out := range v.outputs {
-		value, err := b.reader.convert(v, out, text, found)
+		value, err := b.reader.convert(v, out, text, found, from, to)
 		accepted := b.accepts(out.target)
 		if err != nil && accepted {
 			b.warn(out.path + ": " + err.Error())

@@ -38,3 +38,21 @@ func TestMarkupPartsDigits(t *testing.T) {
 		}
 	}
 }
+
+func TestExpressionsKeepDigitsApart(t *testing.T) {
+	for _, c := range []struct{ options, content, want, warning string }{
+		{`type=price regex="Now (.*)"`, "Was $24<sup>99</sup> Now $19<sup>99</sup>", `"19.99"`, ""},
+		{`type=price regex="Now (.*)"`, "Was $19<sup>99</sup> Now $2500", `"2500"`, ""},
+		{`type=price regex="- (.*)"`, "$19<sup>99</sup> - $1999", `"1999"`, ""},
+		{`type=price sub="s/from//"`, "from 1.299<sup>95</sup> €", `"1299.95"`, ""},
+		{`type=price sub="s/99/.99/"`, "$12<sup>99</sup>", `"12.99"`, ""},
+		{`type=number regex="[0-9.]+"`, "<b>4.5</b><i>120 reviews</i>", "null", "more than one"},
+		{`type=number regex="[0-9][.][0-9]"`, "<b>4.5</b><i>120 reviews</i>", "4.5", ""},
+		{`regex="[0-9]+"`, "AB<b>12</b><b>34</b>", `"1234"`, ""},
+	} {
+		got, warnings := records(t, compile(t, "<p><variable name=v inner "+c.options+">"), "<p>"+c.content)
+		if !strings.Contains(got, ":"+c.want) || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
+			t.Errorf("%s on %s = %s with warnings %q; want %s and %q", c.options, c.content, got, warnings, c.want, c.warning)
+		}
+	}
+}

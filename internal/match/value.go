@@ -142,7 +142,7 @@ func (r *reader) context(v *value) record.Context {
 
 // convert returns the value of one output; found is where the expression matched.
 // A doubtful value comes together with an error.
-func (r *reader) convert(v *value, out output, text string, found []int) (any, error) {
+func (r *reader) convert(v *value, out output, text string, found []int, from, to int) (any, error) {
 	if v.regex != nil {
 		whole := text
 		text = ""
@@ -163,6 +163,9 @@ func (r *reader) convert(v *value, out output, text string, found []int) (any, e
 		return nil, nil
 	case v.typ == record.Text || v.typ == record.HTML:
 		return text, nil
+	}
+	if v.Regex+v.Sub != "" && v.Attr == "" && (v.typ == record.Price || v.typ == record.Int || v.typ == record.Number) {
+		text = r.doc.PartDigits(text, from, to, v.typ == record.Price)
 	}
 	converted, err := record.Convert(text, v.typ, r.context(v))
 	if price, ok := converted.(money.Price); ok {
