@@ -44,15 +44,13 @@ func (d *Doc) Parent(i int) int {
 	return int(d.parents[i])
 }
 
-const unusualDepth = 1 << 16
-
 // nesting follows which tags are open, in constant time an element.
 type nesting struct {
 	doc *Doc
 	// ends holds, for a tag that is still open, the open tag of the same name
 	// around it; for a closed one, its InnerEnd; for an end tag, its Opener.
 	ends []int32
-	open []int32
+	open openTags
 	// innermost holds the innermost open tag of each name, or -1.
 	innermost [256]int32
 	others    map[string]*int32
@@ -60,7 +58,7 @@ type nesting struct {
 
 func (d *Doc) findEnds() {
 	d.ends = slices.Grow(d.ends[:0], d.Len())[:d.Len()]
-	n := nesting{doc: d, ends: d.ends, open: make([]int32, 0, 64)}
+	n := nesting{doc: d, ends: d.ends, open: openTags{top: -1, gaps: make([]uint8, 0, 64)}}
 	for code := range n.innermost {
 		n.innermost[code] = -1
 	}
@@ -80,11 +78,7 @@ func (d *Doc) findEnds() {
 			}
 			innermost := n.innermostLike(i)
 			n.ends[i], *innermost = *innermost, i
-			if len(n.open) == cap(n.open) && len(n.open) > unusualDepth {
-				// Growing by steps would leave several copies behind.
-				n.open = append(make([]int32, 0, d.Len()), n.open...)
-			}
-			n.open = append(n.open, i)
+			n.open.push(i, d.Len())
 		}
 	}
 	n.closeThrough(0, int32(d.Len()))
@@ -109,9 +103,8 @@ func (n *nesting) innermostLike(i int32) *int32 {
 
 // closeThrough ends, before element at, an open tag and all inside it.
 func (n *nesting) closeThrough(tag, at int32) {
-	for tag >= 0 && len(n.open) > 0 && n.open[len(n.open)-1] >= tag {
-		last := n.open[len(n.open)-1]
-		n.open = n.open[:len(n.open)-1]
+	for tag >= 0 && n.open.top >= tag {
+		last := n.open.pop()
 		*n.innermostLike(last), n.ends[last] = n.ends[last], at
 	}
 }
