@@ -68,3 +68,34 @@ func TestMetadataOfListings(t *testing.T) {
 		expect(t, find(t, p, nil, Options{Without: StageMetadata}), Nothing, nil)
 	})
 }
+
+func TestPictureOfAProductPage(t *testing.T) {
+	const offer = `<p class="price">$31.50</p>` + buy
+	for name, body := range map[string]string{
+		"an advert is nearer":  `<div><img src="/bell.jpg" alt="Brass Bell"></div><div>` + bell + `<img src="/card.png">` + offer + `</div>`,
+		"an icon is nearer":    `<div><img src="/bell.jpg"></div><div>` + bell + `<img src="/lock.png" height="15px">` + offer + `</div>`,
+		"a hidden one is":      `<div><img src="/bell.jpg"></div><div>` + bell + `<img src="/sheet.png" style="display:none">` + offer + `</div>`,
+		"a later thumbnail":    `<div><img src="/bell.jpg" alt="Brass Bell"></div><div>` + bell + offer + `<img src="/small.jpg" alt="Brass Bell"></div>`,
+		"a banner comes first": `<div><img src="/banner.jpg"></div><div><img src="/bell.jpg">` + bell + offer + `</div>`,
+		"a large one":          `<div class="has-badge"><img src="/bell.jpg" width="300" height="300"></div>` + bell + offer,
+	} {
+		if items := find(t, barePage("Brass Bell", body), nil, Options{}).Items; len(items) != 1 || items[0].Image != "/bell.jpg" {
+			t.Errorf("%s: %+v", name, items)
+		}
+	}
+}
+
+func TestBrandIsOnlyTheName(t *testing.T) {
+	for markup, want := range map[string]string{
+		`<span>More of the brand: </span><a href="/r">Rainwell</a>`: "Rainwell",
+		"Rain:well":    "Rain:well",
+		"$brandName":   "",
+		"{{ vendor }}": "",
+	} {
+		body := `<div itemscope itemtype="https://schema.org/Product"><h1 itemprop="name">Brass Bell</h1><p itemprop="brand">` + markup +
+			`</p><p class="price">$31.50</p>` + buy + `</div>`
+		if items := find(t, barePage("Brass Bell", body), nil, Options{}).Items; len(items) != 1 || items[0].Brand != want {
+			t.Errorf("%s: %+v, want the brand %q", markup, items, want)
+		}
+	}
+}

@@ -217,7 +217,7 @@ func (f *finder) fillFromText(to *Product, s span, title *name) {
 		case hints&saysSKU != 0 && to.SKU == "" && strings.ContainsAny(value, "0123456789") && strings.Count(value, " ") < 2:
 			to.SKU = value
 		case hints&saysBrand != 0 && hints&saysSKU == 0 && to.Brand == "" && !hasPhrase(value, phraseBrand) && len(value) > 1 && value != "by":
-			to.Brand = strings.TrimPrefix(value, "by ")
+			to.Brand = brandName(strings.TrimPrefix(value, "by "))
 		}
 	}
 	for at := s.first; at < min(s.end, s.first+3) && to.SKU == ""; at++ {
@@ -244,8 +244,8 @@ func (f *finder) fillAroundTitle(to *Product, dt detail) {
 	near := f.span(at)
 	near.firstRun, near.endRun = max(near.firstRun, f.title.run-3), min(len(f.runs), f.title.run+reach)
 	f.fillFromText(to, near, f.title)
-	for ; to.Image == "" && at >= 0; at = f.nodes[at].parent {
-		to.Image = f.resolve(f.imageIn(f.span(at), f.title.words))
+	if to.Image == "" {
+		to.Image = f.resolve(f.ownImage(f.title))
 	}
 }
 

@@ -1,7 +1,6 @@
 package product
 
 import (
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -25,7 +24,7 @@ func (d *Document) imageIn(s span, name []string) string {
 		if n.within&isLink != 0 {
 			score += 0.3
 		}
-		if isDecoration(n, &d.nodes[n.parent], address) {
+		if d.isDecoration(n, address) {
 			score /= 10
 		}
 		if score > bestScore {
@@ -35,12 +34,45 @@ func (d *Document) imageIn(s span, name []string) string {
 	return best
 }
 
+// ownImage returns the picture of a product page: the first whose alt text
+// repeats the title, or else the nearest. Badges and thumbnails often stand
+// nearer than the photograph does.
+func (d *Document) ownImage(title *name) string {
+	const alike = 0.6
+	nearest, deepest := "", -1
+	for _, at := range d.images {
+		n := &d.nodes[at]
+		address, zone := imageAddress(n.dom), n.zone&^d.nodes[title.node].zone
+		if address == "" || d.isDecoration(n, address) || zone&(saysRelated|saysChrome) != 0 {
+			continue
+		}
+		if likeness(title.words, wordsOf(html.UnescapeString(attr(n.dom, "alt")))) > alike {
+			return address
+		}
+		if depth := d.nodes[d.ancestor(title.node, at)].depth; depth > deepest && zone&isHidden == 0 {
+			nearest, deepest = address, depth
+		}
+	}
+	return nearest
+}
+
 // isDecoration knows badges, stars and swatches by their class, size or file name.
-func isDecoration(n, parent *node, address string) bool {
-	const smallest = 40 // pixels
-	width, err := strconv.Atoi(attr(n.dom, "width"))
-	return err == nil && width > 1 && width < smallest || n.within&isButton != 0 ||
-		(n.hints|parent.hints|wordHints(fileName(address)))&saysNoise != 0
+func (d *Document) isDecoration(n *node, address string) bool {
+	const smallest, large = 40, 200 // pixels
+	width, height := pixels(n.dom, "width"), pixels(n.dom, "height")
+	if min(width, height) >= large {
+		return false
+	}
+	return 1 < width && width < smallest || 1 < height && height < smallest || n.within&isButton != 0 ||
+		(n.hints|d.nodes[n.parent].hints|wordHints(fileName(address)))&saysNoise != 0
+}
+
+// pixels is 0 for a side that is not given.
+func pixels(n *html.Node, side string) float64 {
+	if size := strings.TrimSuffix(attr(n, side), "px"); allDigits(size) {
+		return valueOf(size)
+	}
+	return 0
 }
 
 // imageAddress returns the real picture behind a lazily loaded one.

@@ -110,7 +110,7 @@ func (m *metadata) readMeta(property, content string) {
 	case "price:currency", "pricecurrency":
 		og.currency = firstOf(og.currency, currencyCode(content))
 	case "brand":
-		og.brand = tidy(content)
+		og.brand = brandName(tidy(content))
 	case "availability":
 		og.availability = availabilityOf(content)
 	case "retailer_item_id":
@@ -158,7 +158,7 @@ func readProduct(object map[string]any, inList bool) declared {
 		url:    textOf(object["url"], "@id"),
 		image:  textOf(object["image"], "url", "contenturl"),
 		sku:    firstOf(textOf(object["sku"]), textOf(object["productid"]), textOf(object["mpn"])),
-		brand:  firstOf(textOf(object["brand"], "name"), textOf(object["manufacturer"], "name")),
+		brand:  brandName(firstOf(textOf(object["brand"], "name"), textOf(object["manufacturer"], "name"))),
 		inList: inList,
 	}
 	p.readOffers(object["offers"])
@@ -171,6 +171,18 @@ func readProduct(object map[string]any, inList bool) declared {
 		}
 	}
 	return p
+}
+
+// brandName drops a label that was marked up along with the brand, and a
+// variable that the shop's software left unfilled.
+func brandName(text string) string {
+	if label, name, found := strings.Cut(text, ":"); found && hasPhrase(label, phraseBrand) {
+		text = strings.TrimSpace(name)
+	}
+	if strings.HasPrefix(text, "$") || strings.HasPrefix(text, "{") || isOneOf(text, "null", "undefined") {
+		return ""
+	}
+	return text
 }
 
 func (p *declared) readOffers(value any) {

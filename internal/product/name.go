@@ -219,7 +219,7 @@ func (d *Document) echoesIn(s span) *echoes {
 	}
 	images, links := s.of(d.images), s.of(d.links)
 	for _, at := range images[:min(len(images), most)] {
-		if n := &d.nodes[at]; !isDecoration(n, &d.nodes[n.parent], attr(n.dom, "src")) {
+		if n := &d.nodes[at]; !d.isDecoration(n, attr(n.dom, "src")) {
 			add(&e.labels, attr(n.dom, "alt"))
 		}
 	}
