@@ -269,7 +269,7 @@ func (m mark) currency(hints Hints) string {
 // home returns the one of a mark's currencies that the page's country uses.
 // The address comes first, since many sites leave their language at "en-US".
 func (m mark) home(hints Hints) string {
-	if code := currencyOf(locale.CountryOfURL(hints.URL)); code != "" && slices.Contains(m.codes, code) {
+	if code := CurrencyOf(locale.CountryOfURL(hints.URL)); code != "" && slices.Contains(m.codes, code) {
 		return code
 	}
 	if code := currencyOfLanguage(hints.Language); slices.Contains(m.codes, code) {
@@ -284,13 +284,14 @@ var lastLanguage atomic.Pointer[struct{ tag, code string }]
 func currencyOfLanguage(tag string) string {
 	last := lastLanguage.Load()
 	if last == nil || last.tag != tag {
-		last = &struct{ tag, code string }{strings.Clone(tag), currencyOf(locale.Parse(tag).Country())}
+		last = &struct{ tag, code string }{strings.Clone(tag), CurrencyOf(locale.Parse(tag).Country())}
 		lastLanguage.Store(last)
 	}
 	return last.code
 }
 
-func currencyOf(country string) string {
+// CurrencyOf returns the ISO code of a country's currency, or "".
+func CurrencyOf(country string) string {
 	switch country {
 	case "":
 		return ""

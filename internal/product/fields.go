@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/websift/websift/internal/locale"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/page"
 )
@@ -58,7 +59,8 @@ func (f *finder) currencyOf(m *mention) string {
 	return m.Currency
 }
 
-// usualCurrency stands in for a price with no mark, if all marked prices of the page agree.
+// usualCurrency stands in for a price with no mark: the one that all marked
+// prices of the page agree on or, if none is marked, that of the domain's country.
 func (f *finder) usualCurrency() string {
 	if f.onlyCurrency == nil {
 		only := ""
@@ -68,6 +70,9 @@ func (f *finder) usualCurrency() string {
 				break
 			}
 			only = firstOf(only, m.Currency)
+		}
+		if !slices.ContainsFunc(f.mentions, func(m mention) bool { return m.marked }) {
+			only = money.CurrencyOf(locale.CountryOfURL(f.address))
 		}
 		f.onlyCurrency = &only
 	}
