@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/websift/websift/internal/page"
@@ -57,7 +58,12 @@ func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []product.
 	}
 	var saved Saved
 	for _, seen := range sightings(visit, products) {
-		stored, err := tx.findProduct(ctx, seen, run)
+		stored, err := tx.findVariant(ctx, seen, visit.URL)
+		if err == nil {
+			seen.URL = stored.URL
+		} else if errors.Is(err, ErrNotFound) {
+			stored, err = tx.findProduct(ctx, seen, run)
+		}
 		switch {
 		case errors.Is(err, ErrNotFound):
 			err = tx.insertProduct(ctx, seen, run, visit.time())
@@ -75,6 +81,15 @@ func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []product.
 		}
 	}
 	return saved, nil
+}
+
+// findVariant returns the row that a listing made for a page such as
+// /kettle?size=l, which calls itself /kettle as all its siblings do.
+func (tx *Tx) findVariant(ctx context.Context, seen sighting, fetched string) (storedProduct, error) {
+	if !seen.ownPage || !strings.HasPrefix(urlKey(fetched), seen.key+"?") && !strings.HasPrefix(urlKey(fetched), seen.key+"&") {
+		return storedProduct{}, ErrNotFound
+	}
+	return One(ctx, tx, scanStored, selectStored+"shop = $1 AND key = $2"+tx.ForUpdate(), seen.shop, urlKey(fetched))
 }
 
 func (tx *Tx) findProduct(ctx context.Context, seen sighting, run string) (storedProduct, error) {
@@ -95,6 +110,14 @@ func (tx *Tx) findProduct(ctx context.Context, seen sighting, run string) (store
 func (p storedProduct) pricedByOwnPage() bool {
 	return p.ownPage && (p.URL == "" || !page.IsURL(p.Source) || sameLeaf(p.Source, p.URL))
 }
+
+// outranks reports whether a page is believed over the one that priced the
+// product earlier in the run.
+func (s sighting) outranks(stored storedProduct) bool {
+	return s.ownPage && (!stored.pricedByOwnPage() || isCanonical(s.Product) && !isCanonical(stored.Product.Product))
+}
+
+func isCanonical(p product.Product) bool { return p.URL != "" && urlKey(p.Source) == urlKey(p.URL) }
 
 func productValues(p product.Product, shop string) []any {
 	return []any{Null(p.Name), Null(p.Price), amount(p.Price), Null(p.Currency), Null(p.ListPrice), Null(p.URL), Null(p.Image),
@@ -128,11 +151,13 @@ func (tx *Tx) updateProduct(ctx context.Context, stored storedProduct, seen sigh
 	// own page is believed, or else the first.
 	rival := stored.run == run && old.Source != seen.Source && old.Price != ""
 	merged := fillIn(seen.Product, old)
-	if !seen.ownPage && (stored.ownPage || rival) {
-		merged = fillIn(old, seen.Product) // listings shorten names and shrink images
+	outranked := rival && !seen.outranks(stored)
+	// Listings shorten names and shrink images, and a variant's name must not go with another's price.
+	if outranked || !seen.ownPage && stored.ownPage {
+		merged = fillIn(old, seen.Product)
 	}
 	priced := seen.Product
-	if seen.Price == "" || rival && (!seen.ownPage || stored.pricedByOwnPage()) {
+	if seen.Price == "" || outranked {
 		priced = old
 	}
 	merged.Price, merged.ListPrice, merged.Source = priced.Price, priced.ListPrice, priced.Source

@@ -163,3 +163,47 @@ func TestConcurrentWritersDoubleNothing(t *testing.T) {
 		equal(t, history(t, db), []string{"19.00 on 1"})
 	})
 }
+
+func kettleOf(size, price string) product.Product {
+	p := kettle(price)
+	p.Name, p.SKU, p.Availability = "Kettle, "+size, "K-"+size, size
+	return p
+}
+
+func TestVariantsBehindOneCanonicalAddressAreNotMixed(t *testing.T) {
+	pages := map[string]product.Product{"/p/kettle": kettleOf("S", "10"), "/p/kettle?size=m": kettleOf("M", "20"), "/p/kettle?size=l": kettleOf("L", "30")}
+	storetest.Each(t, func(t *testing.T, db *store.DB) {
+		for crawl, order := range [][]string{
+			{"/p/kettle?size=m", "/p/kettle", "/p/kettle?size=l"},
+			{"/p/kettle", "/p/kettle?size=m"},
+			{"/p/kettle?size=l", "/p/kettle?size=m", "/p/kettle"},
+		} {
+			for _, path := range order {
+				see(t, db, int64(crawl+1), path, pages[path])
+			}
+			want := pages["/p/kettle"]
+			want.Source = want.URL
+			equal(t, len(allProducts(t, db)), 1)
+			equal(t, allProducts(t, db)[0].Product, want)
+			equal(t, history(t, db), []string{"10 on 1"})
+		}
+	})
+}
+
+func TestListedVariantsKeepTheirOwnPrices(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, db *store.DB) {
+		small, large := kettle("10"), kettle("30")
+		small.URL, large.URL = shop+"/p/kettle?size=s", shop+"/p/kettle?size=l"
+		for crawl := range int64(2) {
+			see(t, db, crawl+1, "/kitchen", small, large)
+			see(t, db, crawl+1, "/p/kettle?size=l", kettle("30"))
+			see(t, db, crawl+1, "/p/kettle?size=s", kettle("10"))
+		}
+		var got []string
+		for _, p := range allProducts(t, db) {
+			got = append(got, p.URL+" "+p.Price)
+		}
+		equal(t, got, []string{small.URL + " 10", large.URL + " 30"})
+		equal(t, len(must(store.Collect(db.Prices(t.Context(), "")))), 2)
+	})
+}
