@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func bindFetchFlags(flags *pflag.FlagSet, s *fetch.Settings) {
 	flags.Var((*fetch.Duration)(&s.MaxWait), "max-wait", "longest Retry-After to wait for")
 	flags.IntVar(&s.MaxRedirects, "max-redirects", s.MaxRedirects, "follow at most `N` redirects")
 	flags.StringArrayVarP(&s.Headers, "header", "H", s.Headers, "send a `HEADER`, \"Name: value\", or those in @FILE (repeatable)")
-	flags.StringArrayVar(&s.Cookies, "cookie", s.Cookies, "send a `COOKIE`, \"name=value\" (repeatable)")
+	flags.StringArrayVar(&s.Cookies, "cookie", s.Cookies, "send a `COOKIE`, \"name=value\", or those in @FILE, such as a cookies.txt (repeatable)")
 	flags.StringVar(&s.UserAgent, "user-agent", s.UserAgent, "call yourself `NAME` instead of websift")
 	flags.StringVar(&s.Proxy, "proxy", s.Proxy, "connect through the http, https or socks5 proxy at `URL`")
 	flags.StringVar(&s.CacheDir, "cache", s.CacheDir, "keep pages in `DIR`, and download only those that changed")
@@ -69,35 +70,50 @@ func (f *fetchFlags) over(s fetch.Settings) (fetch.Settings, error) {
 			_ = target.Set(flag.Name, flag.Value.String()) // it has been parsed once
 		}
 	})
-	headers, err := withHeaderFiles(f.values.Headers)
+	headers, err := withFiles(f.values.Headers, fetch.CheckHeader)
 	if err != nil {
-		return s, err
+		return s, fmt.Errorf("--header: %w", err)
 	}
-	s.Headers, s.Cookies = slices.Concat(s.Headers, headers), slices.Concat(f.values.Cookies, s.Cookies)
+	cookies, err := withFiles(f.values.Cookies, fetch.CheckCookie)
+	if err != nil {
+		return s, fmt.Errorf("--cookie: %w", err)
+	}
+	s.Headers, s.Cookies = slices.Concat(s.Headers, headers), slices.Concat(cookies, s.Cookies)
 	return s, s.Check()
 }
 
-// withHeaderFiles replaces each @FILE by its lines. A file keeps a token out
-// of the shell's history and the list of processes.
-func withHeaderFiles(values []string) ([]string, error) {
-	var headers []string
+// withFiles replaces each @FILE by its lines. A file keeps a token out of the
+// shell's history and the list of processes.
+func withFiles(values []string, check func(line string) error) (all []string, err error) {
 	for _, value := range values {
 		path, isFile := strings.CutPrefix(value, "@")
 		if !isFile {
-			headers = append(headers, value)
+			if _, err := os.Stat(value); err == nil && check(value) != nil {
+				return nil, fmt.Errorf("write @%s to read that file", value)
+			}
+			all = append(all, value)
 			continue
 		}
 		text, err := userfile.Text(path)
 		if err != nil {
-			return nil, fmt.Errorf("--header: %w", err)
+			return nil, err
 		}
-		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
-				headers = append(headers, line)
+		before := len(all)
+		for i, line := range strings.Split(text, "\n") {
+			if line = strings.TrimSpace(line); fetch.IsComment(line) {
+				continue
 			}
+			if err := check(line); err != nil {
+				return nil, fmt.Errorf("%s:%d: this line is %w", path, i+1, err)
+			}
+			all = append(all, line)
+		}
+		// A failed export must not pass for a login.
+		if len(all) == before {
+			return nil, fmt.Errorf("%s holds none", path)
 		}
 	}
-	return headers, nil
+	return all, nil
 }
 
 // fetchHooks sends a client's warnings to standard error.

@@ -38,13 +38,13 @@ type cacheEntry struct {
 	checked time.Time // the file's modification time
 }
 
-func openCache(dir string, header http.Header) (*cache, error) {
+func openCache(dir string, header http.Header, cookies []string) (*cache, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cache: %w", err)
 	}
 	var variant strings.Builder
 	_ = header.Write(&variant) // sorted; a Builder cannot fail
-	return &cache{dir: dir, variant: variant.String()}, nil
+	return &cache{dir: dir, variant: variant.String() + strings.Join(cookies, "\n")}, nil
 }
 
 // cachedOrDownloaded asks the server only for what the cache cannot vouch for.

@@ -28,10 +28,12 @@ type Client struct {
 
 	guard    *guard
 	jar      *cookiejar.Jar
-	cache    *cache    // nil without a CacheDir
-	renderer *renderer // nil without Render
+	saved    *cookiejar.Jar // nil without lines of a cookies.txt
+	cache    *cache         // nil without a CacheDir
+	renderer *renderer      // nil without Render
 	robots   robotsTable
 	holds    sync.Map // host to hold
+	told     sync.Map // warnings that are given once
 }
 
 // Hooks are the parts of a Client that are not settings. All are optional.
@@ -128,6 +130,7 @@ func New(settings Settings, hooks Hooks) (*Client, error) {
 		c.warn = func(string) {}
 	}
 	c.header, _ = settings.header()
+	c.saved = settings.savedCookies()
 	if c.agent = c.header.Get("User-Agent"); c.agent == "" {
 		c.agent = ownUserAgent()
 	}
@@ -139,7 +142,7 @@ func New(settings Settings, hooks Hooks) (*Client, error) {
 		return nil, err
 	}
 	if settings.CacheDir != "" {
-		if c.cache, err = openCache(settings.CacheDir, c.header); err != nil {
+		if c.cache, err = openCache(settings.CacheDir, c.header, settings.Cookies); err != nil {
 			return nil, err
 		}
 	}
@@ -226,6 +229,9 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 		if location == "" {
 			if response.site = request.Site; response.site == "" {
 				response.site = request.URL
+			}
+			if response.site == request.URL {
+				c.warnOfUnsentSecrets(h)
 			}
 			return response, nil
 		}

@@ -106,7 +106,7 @@ func (c *Client) send(ctx context.Context, h hop, request *http.Request) (*http.
 	header.Del("Cookie")
 	onSite := h.site.sharesSecretsWith(h.to)
 	for name, values := range c.header {
-		if onSite || name == "Accept" || name == "Accept-Language" {
+		if onSite || goesEverywhere(name) {
 			header[name] = values
 		}
 	}
@@ -124,7 +124,10 @@ func (c *Client) send(ctx context.Context, h hop, request *http.Request) (*http.
 	for _, cookie := range c.jar.Cookies(h.to.url) {
 		cookies = append(cookies, cookie.String())
 	}
-	if cookies = append(cookies, header["Cookie"]...); len(cookies) > 0 {
+	if cookies = append(cookies, header["Cookie"]...); onSite {
+		cookies = append(cookies, c.savedFor(h.to)...)
+	}
+	if len(cookies) > 0 {
 		header.Set("Cookie", mergeCookies(cookies))
 	}
 
@@ -133,20 +136,6 @@ func (c *Client) send(ctx context.Context, h hop, request *http.Request) (*http.
 		c.jar.SetCookies(h.to.url, answer.Cookies())
 	}
 	return answer, private, err
-}
-
-// mergeCookies joins Cookie lines, keeping the first value of each name.
-func mergeCookies(lines []string) string {
-	var pairs []string
-	seen := map[string]bool{}
-	for pair := range strings.SplitSeq(strings.Join(lines, ";"), ";") {
-		pair = strings.TrimSpace(pair)
-		if name, _, _ := strings.Cut(pair, "="); pair != "" && !seen[name] {
-			seen[name] = true
-			pairs = append(pairs, pair)
-		}
-	}
-	return strings.Join(pairs, "; ")
 }
 
 // receive judges an answer and reads the body of a good one.

@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptrace"
@@ -90,7 +91,9 @@ func (g *guard) send(request *http.Request, allowPrivate bool) (response *http.R
 		if some && !allowPrivate {
 			return nil, false, errPrivate
 		}
-		response, err = g.proxied.RoundTrip(request)
+		if response, err = g.proxied.RoundTrip(request); err != nil {
+			err = fmt.Errorf("through the proxy %s: %w", proxy.Host, err)
+		}
 		return response, all, err
 	case !allowPrivate:
 		response, err = g.guarded.RoundTrip(request)

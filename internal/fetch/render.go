@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -113,6 +114,8 @@ func (r *renderer) render(ctx context.Context, h hop, response *Response) (locat
 		return "", fail(h.to.text, Timeout, "still loading in the browser after %v (--timeout)", timeout)
 	case errors.Is(err, errDocumentTooLarge), int64(len(html)) > h.limit:
 		return "", tooLarge(h.to.text, h.limit)
+	case err != nil && r.client.settings.WaitFor != "" && strings.Contains(err.Error(), "not a valid selector"):
+		return "", fail(h.to.text, Browser, "--wait-for %q is not a valid CSS selector", r.client.settings.WaitFor)
 	case err != nil:
 		return "", fail(h.to.text, Browser, "rendering: %w", err)
 	}

@@ -91,6 +91,10 @@ func TestRender(t *testing.T) {
 		defer func(before Settings) { client.settings = before }(client.settings)
 		client.settings.WaitFor = `p[class="late"]`
 		wantRendered(t, client, s.URL, ">42<")
+		client.settings.WaitFor = ">>"
+		if failure := mustFail(t, client, Typed(s.URL), "browser"); !strings.Contains(failure.Error(), "not a valid CSS selector") {
+			t.Error(failure)
+		}
 		client.settings.WaitFor, client.settings.Timeout = "#never", time.Second
 		wantFailure(t, client, Typed(s.URL), "timeout")
 	})

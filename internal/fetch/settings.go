@@ -19,8 +19,8 @@ import (
 type Settings struct {
 	// UserAgent replaces websift's own. Its first word picks the group in robots.txt.
 	UserAgent string `json:"user_agent,omitempty"`
-	// Headers are "Name: value" lines, and Cookies "name=value" pairs. They go
-	// only to the host of a Request's Site.
+	// Headers are "Name: value" lines, and Cookies "name=value" pairs or lines
+	// of a cookies.txt. They go only to the host of a Request's Site.
 	Headers []string `json:"headers,omitempty"`
 	Cookies []string `json:"cookies,omitempty"`
 	// Proxy is an http, https or socks5 URL. Without one, HTTP_PROXY and its kin apply.
@@ -101,18 +101,21 @@ func (s Settings) Check() error {
 func (s Settings) header() (http.Header, error) {
 	header := http.Header{}
 	for i, line := range s.Headers {
-		name, value, found := strings.Cut(line, ":")
-		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
-		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return nil, fmt.Errorf(`header %d is not of the form "Name: value"`, i+1)
+		name, value, err := splitHeader(line)
+		if err != nil {
+			return nil, fmt.Errorf("header %d is %w", i+1, err)
 		}
 		header.Add(name, value)
 	}
 	for i, cookie := range s.Cookies {
-		if !strings.Contains(cookie, "=") || !httpguts.ValidHeaderFieldValue(cookie) {
-			return nil, fmt.Errorf(`cookie %d is not of the form "name=value"`, i+1)
+		if _, _, saved := savedCookie(cookie); saved {
+			continue
 		}
-		header.Add("Cookie", strings.Trim(cookie, "; "))
+		pairs, err := cookiePairs(cookie)
+		if err != nil {
+			return nil, fmt.Errorf("cookie %d is %w", i+1, err)
+		}
+		header.Add("Cookie", pairs)
 	}
 	if !httpguts.ValidHeaderFieldValue(s.UserAgent) {
 		return nil, errors.New("the user agent holds a control character")
@@ -121,6 +124,21 @@ func (s Settings) header() (http.Header, error) {
 		header.Set("User-Agent", s.UserAgent)
 	}
 	return header, nil
+}
+
+func splitHeader(line string) (name, value string, err error) {
+	name, value, found := strings.Cut(line, ":")
+	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+	if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+		err = errors.New(`not of the form "Name: value"`)
+	}
+	return name, value, err
+}
+
+// CheckHeader reports a header setting that cannot be sent.
+func CheckHeader(line string) error {
+	_, _, err := splitHeader(line)
+	return err
 }
 
 // proxy returns the function that picks an address's proxy.
