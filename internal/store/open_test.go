@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -151,5 +152,24 @@ func TestFailedWriteLeavesNothing(t *testing.T) {
 		if versions := must(db.Templates(t.Context(), "")); !errors.Is(err, failure) || len(versions) > 0 {
 			t.Errorf("got %v and %v", err, versions)
 		}
+	})
+}
+
+func TestMistakenServerAddresses(t *testing.T) {
+	t.Chdir(t.TempDir())
+	wantRefusal(t, "host=127.0.0.1 dbname=shops password=secret", "as a URL")
+	wantRefusal(t, "postgres:shops", "as a URL")
+	wantRefusal(t, "postgres://me:sec@ret@127.0.0.1/shops", "%40")
+	storetest.EachAddress(t, func(t *testing.T, address string) {
+		server, err := url.Parse(address)
+		if err != nil || server.Scheme != "postgres" {
+			return
+		}
+		query := server.Query()
+		query.Set("search_path", "absent")
+		server.RawQuery = query.Encode()
+		wantRefusal(t, server.String(), "CREATE SCHEMA")
+		server.Path = "/absent"
+		wantRefusal(t, server.String(), `/absent: database "absent" does not exist; create it`)
 	})
 }

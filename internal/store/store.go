@@ -54,6 +54,8 @@ func open(ctx context.Context, address string, create bool) (*DB, error) {
 	switch scheme = strings.ToLower(scheme); {
 	case address == "":
 		return nil, errors.New("no database: give --db a SQLite file or a postgres:// URL")
+	case !isURL && nearlyPostgres.MatchString(address):
+		return nil, errors.New("write a PostgreSQL database as a URL: postgres://user@host:5432/name")
 	case !isURL:
 		err = db.openSQLite(ctx, address, create)
 	case scheme == "postgres" || scheme == "postgresql":
@@ -73,6 +75,9 @@ func (db *DB) openPostgres(ctx context.Context, address string, create bool) err
 	if err != nil {
 		return err
 	}
+	if strings.Contains(config.Host, "@") && !strings.HasPrefix(config.Host, "/") {
+		return errors.New("write an @ in the password as %40, or give the password in PGPASSWORD")
+	}
 	db.name = fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database)
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
@@ -86,7 +91,7 @@ func (db *DB) openPostgres(ctx context.Context, address string, create bool) err
 	pool.SetMaxIdleConns(poolSize)
 	if err := preparePostgres(ctx, pool, create); err != nil {
 		pool.Close()
-		return err
+		return schemaError(connectionError(err))
 	}
 	db.reader, db.writer = pool, pool
 	return nil

@@ -1,0 +1,40 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"regexp"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// nearlyPostgres matches what was meant for a server and must not become the
+// name of a file, password and all: psql's keywords, or a URL that lacks a slash.
+var nearlyPostgres = regexp.MustCompile(`(?i)^(postgres(ql)?:|(host|hostaddr|dbname|user|password|port|service)=)`)
+
+// connectionError keeps the cause from a message that lists every attempt,
+// among them the refusal of TLS that sslmode=prefer expects.
+func connectionError(err error) error {
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); !ok {
+		return err
+	}
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		if refusal.Code == "3D000" {
+			return fmt.Errorf("%s; create it first, as with createdb", refusal.Message)
+		}
+		return errors.New(refusal.Message)
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
+		return fmt.Errorf("cannot reach the server: %w", failure.Err)
+	}
+	return err
+}
+
+// schemaError explains why PostgreSQL has nowhere to create tables.
+func schemaError(err error) error {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == "3F000" {
+		return errors.New("the schema in search_path does not exist; make it with CREATE SCHEMA")
+	}
+	return err
+}
