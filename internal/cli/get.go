@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -54,8 +55,10 @@ arguments it lists the sources. The exit status is 1 if there is no value.`,
 				return errors.New("--all, --keys and --range take a SOURCE, and no KEY or FIELD")
 			case !f.many() && len(args) == 1:
 				return errors.New("give a KEY, or --all, --keys or --range")
+			case len(args) > 3:
+				return errors.New("too many words: put quotes around a KEY or FIELD that has spaces")
 			}
-			return cobra.MaximumNArgs(3)(cmd, args)
+			return nil
 		},
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if config, err := source.LoadConfig(f.config); err == nil && len(args) == 0 {
@@ -72,7 +75,7 @@ arguments it lists the sources. The exit status is 1 if there is no value.`,
 	flags.Var(&f.maxAge, "max-age", "in cached mode, reuse an answer this young (default the source's, or 1d)")
 	flags.Var(&f.maxSize, "max-page-size", "refuse a page larger than this after decompression")
 	flags.BoolVar(&f.all, "all", false, "get every key that the source lists or, if it lists none, has stored")
-	flags.StringVar(&f.keysFile, "keys", "", "get every key in `FILE`")
+	flags.StringVar(&f.keysFile, "keys", "", "get every key in `FILE`, or with - each line of standard input")
 	flags.StringVar(&f.keyRange, "range", "", "get every number in `RANGE`, such as 1..250")
 	cmd.MarkFlagsMutuallyExclusive("all", "keys", "range")
 	completeWith(cmd, "mode", string(source.Live), string(source.Cached), string(source.Offline))
@@ -112,7 +115,11 @@ func (f *getFlags) run(a *app, cmd *cobra.Command, args []string) error {
 	if err := spareDatabase(database, f.out.path); err != nil {
 		return err
 	}
-	db, err := store.Open(a.ctx, database)
+	open := store.Open
+	if policy.Mode == source.Offline && f.database != "" {
+		open = store.OpenExisting // or a misspelt name would pass for an empty database
+	}
+	db, err := open(a.ctx, database)
 	if err != nil {
 		return err
 	}
@@ -211,6 +218,13 @@ func (f *getFlags) keys(a *app, s *source.Source) (iter.Seq[string], error) {
 	switch {
 	case f.keyRange != "":
 		return source.Range(f.keyRange)
+	case f.keysFile == "-":
+		piped, err := page.ReadAll(a.stdin, page.DefaultMaxSize)
+		if err == nil {
+			piped, err = page.Decode(piped, "")
+		}
+		keys := strings.FieldsFunc(string(piped), func(r rune) bool { return r == '\n' || r == '\r' })
+		return slices.Values(slices.DeleteFunc(keys, func(key string) bool { return strings.TrimSpace(key) == "" })), err
 	case f.keysFile != "":
 		keys, err := source.ReadKeys(f.keysFile)
 		return slices.Values(keys), err

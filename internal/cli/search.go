@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -27,7 +28,12 @@ Prices are only ever compared within one currency.`,
 		Example: `  websift search --db shop.db wh-1000xm5
   websift search --db shop.db "electric kettle" --max-price 50 --currency EUR --sort price
   websift search --db shop.db headphones --group    # each product's offers together`,
-		Args: cobra.MinimumNArgs(1),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New(`give a QUERY, or "" for all products`)
+			}
+			return nil
+		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			if options.Limit < 1 {
 				return fmt.Errorf("--limit must be from 1 to %d", search.MaxResults)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -86,10 +87,17 @@ func LoadConfig(path string) (*Config, error) {
 	}
 	config := &Config{Path: path}
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(config); err != nil {
-		return nil, tomlError(path, err)
+		return nil, tomlError(path, text, err)
 	}
 	if len(config.Sources) == 0 {
 		return nil, fmt.Errorf("%s defines no source: add a [sources.NAME] table with a url and a template", path)
+	}
+	var env environment
+	switch config.DB = env.expand(config.DB); {
+	case env.err != nil:
+		return nil, fmt.Errorf("%s: db: %w", path, env.err)
+	case strings.ContainsFunc(config.DB, unicode.IsControl):
+		return nil, fmt.Errorf("%s: db: %s", path, backslashAdvice)
 	}
 	if config.DB = cmp.Or(config.DB, defaultDB); !strings.Contains(config.DB, "://") {
 		config.DB = beside(path, config.DB)
@@ -119,25 +127,15 @@ func usualConfig() string {
 
 // beside resolves a path that the file at config holds.
 func beside(config, path string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
 	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(config), path)
-}
-
-// tomlError gives the place but does not quote the line, which may hold a secret.
-func tomlError(path string, err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		first := &unknown.Errors[0]
-		line, column := first.Position()
-		return fmt.Errorf("%s:%d:%d: unknown setting %s", path, line, column, strings.Join(first.Key(), "."))
-	}
-	message := strings.TrimPrefix(err.Error(), "toml: ")
-	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, column := decode.Position()
-		return fmt.Errorf("%s:%d:%d: %s", path, line, column, message)
-	}
-	return fmt.Errorf("%s: %s", path, message)
 }
 
 // Names lists the sources in order.
@@ -149,6 +147,8 @@ func (d *Definition) check() (err error) {
 		return errors.New(`url is missing, such as "https://example.com/films/{key}"`)
 	case d.Template == "":
 		return errors.New(`template is missing, such as "film.sift"`)
+	case strings.ContainsFunc(d.Template+d.KeysFile, unicode.IsControl):
+		return errors.New(backslashAdvice)
 	case d.KeyCase != "" && d.KeyCase != "lower" && d.KeyCase != "upper":
 		return fmt.Errorf(`key_case is %q: use "lower" or "upper"`, d.KeyCase)
 	case d.FollowDepth != nil && *d.FollowDepth < 0:

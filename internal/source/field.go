@@ -44,6 +44,12 @@ func (s *Source) Field(answer Answer, name string) (any, error) {
 	walkObjects(answer.Fields, "", func(path string, object record.Object) {
 		for _, field := range object {
 			names = append(names, path+field.Name)
+			if items, _ := field.Value.([]any); len(items) > 0 {
+				first, _ := items[0].(record.Object)
+				for _, part := range first {
+					names = append(names, path+field.Name+"."+part.Name)
+				}
+			}
 		}
 	})
 	// Where pages name the fields, another page may well have this one.

@@ -25,7 +25,7 @@ func TestField(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{
-		"flag": "facts.flag or more.flag", "anthem": "facts.Capital:", "rivers.0": "has name", "rivers.depth": "has name", "": "has name",
+		"flag": "facts.flag or more.flag", "anthem": "facts.Capital:", "rivers.0": "has name", "towns": "rivers.towns", "rivers.depth": "has name", "": "has name",
 	} {
 		if _, err := s.Field(answer, name); !errors.Is(err, ErrUnknownField) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", name, err)
