@@ -116,7 +116,7 @@ func runCrawl(a *app, db *store.DB, plan *crawl.Plan, local crawl.Local, detach 
 		return err
 	case started.Finished:
 		a.notef("This crawl has finished before; --refresh visits its pages again.")
-		return summarize(a, db, started.Crawl, 0)
+		return summarize(a, db, started.Crawl, plan.Settings, 0)
 	case detach:
 		a.notef("Crawl %d waits for workers. Start them with: websift worker --db DB", started.Crawl)
 		return nil
@@ -126,7 +126,7 @@ func runCrawl(a *app, db *store.DB, plan *crawl.Plan, local crawl.Local, detach 
 	stopBar := showCrawl(a, db, started.Crawl)
 	err = crawl.Run(a.ctx, db, started.Crawl, local)
 	stopBar()
-	summaryErr := summarize(a, db, started.Crawl, time.Since(began))
+	summaryErr := summarize(a, db, started.Crawl, plan.Settings, time.Since(began))
 	if err != nil && a.ctx.Err() == nil {
 		return fmt.Errorf("%w\nWhat was stored is safe, and the same command goes on from there", err)
 	}

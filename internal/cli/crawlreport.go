@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"text/tabwriter"
@@ -78,7 +79,7 @@ func tally(c store.Crawl) string {
 }
 
 // summarize closes a crawl with its counts and causes, and sets the exit status.
-func summarize(a *app, db *store.DB, id int64, took time.Duration) error {
+func summarize(a *app, db *store.DB, id int64, settings crawl.Settings, took time.Duration) error {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(a.ctx))
 	defer cancel()
 	defer context.AfterFunc(a.ctx, func() { time.AfterFunc(summaryWait, cancel) })()
@@ -111,9 +112,9 @@ func summarize(a *app, db *store.DB, id int64, took time.Duration) error {
 	}
 	switch c.State {
 	case store.CrawlFinished:
-		if c.Items == 0 && c.Done > 0 {
-			text.WriteString("Nothing was found. A site that is drawn by scripts needs --render.\n" +
-				"--include must let the listings through; to take data from some pages alone, use --only.")
+		isHeld := slices.ContainsFunc(causes, func(cause store.Cause) bool { return cause.Cause == crawl.CauseHeld })
+		if c.Items == 0 && c.Done > 0 && !isHeld {
+			text.WriteString(emptyCrawlAdvice(settings))
 		}
 	case store.CrawlLimited:
 		text.WriteString("Stopped at --max-pages; with a higher one it goes on from here.")
@@ -134,4 +135,25 @@ func summarize(a *app, db *store.DB, id int64, took time.Duration) error {
 		a.noMatch()
 	}
 	return nil
+}
+
+// emptyCrawlAdvice names the causes that can apply to these settings.
+func emptyCrawlAdvice(s crawl.Settings) string {
+	advice := "Nothing was found."
+	for _, hint := range []struct {
+		applies bool
+		text    string
+	}{
+		{len(s.Include) > 0, "--include must let the listings through; to take data from some pages alone, use --only."},
+		{len(s.Only) > 0, "--only must match the addresses of the pages that have the data."},
+		{s.Depth != crawl.AnyDepth, "The data may be further away than --depth."},
+		{s.Template != nil, "websift match --explain TEMPLATE URL shows why a page does not match."},
+		{s.Template == nil, "websift products --explain URL shows how a page is read."},
+		{!s.Fetch.Render, "A site that is drawn by scripts needs --render."},
+	} {
+		if hint.applies {
+			advice += "\n  " + hint.text
+		}
+	}
+	return advice
 }

@@ -78,6 +78,9 @@ func TestAnEmptyCrawlSaysWhatToTry(t *testing.T) {
 		s := serve(t, pages{"/": links("/list"), "/list": links("/")})
 		output := websift(t, 1, "crawl", s.URL, "--db", db, "--delay", "0", "--include", "/product/")
 		contains(t, output, "0 products", "needs --render", "--include must let the listings through")
+		output = websift(t, 1, crawlArgs(t, db, s.URL, "--depth", "0")...)
+		contains(t, output, "websift match --explain", "--depth")
+		equal(t, strings.Contains(output, "--include"), false)
 	})
 }
 
@@ -276,4 +279,13 @@ func TestPasswordsAreUsedButNotStored(t *testing.T) {
 			t.Errorf("%s shows in %s", secret, text)
 		}
 	}
+}
+
+func TestAShorterDelayHoldsAtOnce(t *testing.T) {
+	storetest.EachAddress(t, func(t *testing.T, db string) {
+		s := serve(t, pages{"/": links("/a"), "/a": item("A")})
+		websift(t, 1, crawlArgs(t, db, s.URL, "--no-sitemaps", "--delay", "1d", "--max-pages", "1")...)
+		websift(t, 0, crawlArgs(t, db, s.URL, "--no-sitemaps")...)
+		equal(t, names(t, db), []string{"A"})
+	})
 }

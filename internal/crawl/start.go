@@ -103,6 +103,9 @@ type Started struct {
 func (p *Plan) Start(ctx context.Context, db *store.DB) (started Started, err error) {
 	settings := p.Settings.shared()
 	err = db.Write(ctx, func(tx *store.Tx) error {
+		if err := p.shortenTurns(ctx, tx, db.NowMillis()); err != nil {
+			return err
+		}
 		earlier, err := store.One(ctx, tx, scanCrawl, selectCrawl+"key = $1 AND state <> 'replaced'"+tx.ForUpdate(), p.key())
 		switch {
 		case errors.Is(err, store.ErrNotFound):
@@ -121,6 +124,23 @@ func (p *Plan) Start(ctx context.Context, db *store.DB) (started Started, err er
 		return err
 	})
 	return started, err
+}
+
+// shortenTurns withdraws the turns that were given out under a longer delay,
+// or a mistaken --delay 500 would stall the command that corrects it.
+func (p *Plan) shortenTurns(ctx context.Context, tx *store.Tx, now string) error {
+	scope := scope{subdomains: p.Settings.Subdomains}
+	var sites [][]string // as rows
+	for _, seed := range p.seeds {
+		sites = append(sites, []string{scope.siteName(seed)})
+	}
+	delay, soonest := p.Settings.Fetch.Delay, now+" + $2"
+	_, err := tx.Exec(ctx, "UPDATE host_turns SET next_ms = "+soonest+" WHERE next_ms > "+soonest+` AND EXISTS (
+		SELECT 1 FROM crawl_sites s JOIN crawls c ON c.id = s.crawl_id
+		WHERE c.state <> 'replaced' AND CAST(c.settings->'fetch'->>'delay' AS BIGINT) > $3
+		AND s.site IN (SELECT value->>0 FROM `+tx.Elements("$1")+`)
+		AND (host IN (s.site, s.moved_to, 'www.' || s.moved_to) OR host LIKE '%.' || s.site))`, toJSON(sites), milliseconds(delay), int64(delay))
+	return err
 }
 
 // A storedCrawl is a row of crawls.
