@@ -110,6 +110,7 @@ func TestPage(t *testing.T) {
 	t.Run("status", func(t *testing.T) {
 		v := visit(t, f.url+"/status")
 		v.sees(".panel .badge", "Paused|Drifting")
+		v.sees("#drift-notice", "1 template drifting: films")
 		v.click("#templates summary")
 		v.sees("#templates pre", "title: no longer found|<h2><variable name=title></h2>")
 	})

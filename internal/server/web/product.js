@@ -40,13 +40,14 @@ export async function showProduct(id) {
  */
 function offerColumn(offer, offers) {
   const rivals = offers.filter((other) => other.price !== null && other.currency === offer.currency);
-  const lowest = offer.currency !== null && rivals.length > 1 && offer.price !== null && Number(offer.price) === Number(rivals[0].price);
+  const lowest = offer.currency !== null && offer.price !== null && Number(offer.price) === Number(rivals[0].price) &&
+    rivals.some((other) => Number(other.price) > Number(offer.price));
   const href = webAddress(offer.url);
   return h("li", lowest ? { class: "lowest" } : {},
     h("p", { class: "shop", title: offer.shop }, offer.shop),
     lowest && h("p", { class: "badge" }, offers.every((other) => other.currency === offer.currency) ? "Lowest" : `Lowest in ${offer.currency}`),
     priceTag(offer),
-    h("p", { class: "listed", dir: "auto" }, nameOf(offer)),
+    h("p", { class: "listed", dir: "auto" }, offers.some((other) => other.name !== offer.name) && nameOf(offer)),
     offer.availability && h("p", { class: isUnavailable(offer) ? "bad" : "muted" }, format.availability(offer.availability)),
     h("p", { class: "muted" }, `Seen ${format.day(offer.last_seen)}`),
     href && h("a", { class: "button", href, target: "_blank", rel: "noopener noreferrer", "aria-label": `Go to shop ${offer.shop}` }, "Go to shop ↗"));

@@ -187,7 +187,7 @@ function card(offers) {
     priceTag(best),
     h("p", { class: "shop" }, best.shop),
     h("p", { class: "badges" },
-      isUnavailable(best) && h("span", { class: "badge bad" }, format.availability(best.availability ?? "")),
+      isUnavailable(best) && h("span", { class: "badge bad" }, offers.every(isUnavailable) ? format.availability(best.availability ?? "") : "Cheapest unavailable"),
       offers.length > 1 && h("span", { class: "badge" }, format.count(offers.length, "offer")))));
 }
 

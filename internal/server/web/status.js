@@ -36,6 +36,11 @@ export async function startStatusPage() {
       byId("workers", HTMLElement).textContent = status.workers ? `${format.count(status.workers, "worker")} at work` : "No worker at work";
       redraw("crawls", status.crawls.map((crawl) => crawlPanel(crawl, status.workers)), "No crawl has run on this database.");
       const drifting = (/** @type {Template} */ template) => Number(template.status === "drifting");
+      // What needs mending must not wait below twenty crawls.
+      const unfit = status.templates.filter(drifting).map((template) => template.name);
+      const notice = byId("drift-notice", HTMLElement);
+      notice.textContent = `${format.count(unfit.length, "template")} drifting: ${unfit.join(", ")}`;
+      notice.hidden = unfit.length === 0;
       redraw("templates", status.templates.toSorted((a, b) => drifting(b) - drifting(a)).map(templatePanel),
         "No template has been checked yet. Crawls with --template and named sources report here when their site changes.");
     } catch (error) {
@@ -71,24 +76,31 @@ function crawlPanel(crawl, workers) {
     running: workers ? ["Running", ""] : ["Paused", "warning"],
     finished: ["Finished", "plain"],
     limited: ["Reached its page limit", "warning"],
-    replaced: ["Refreshed since", "plain"],
+    replaced: ["Replaced by a refresh", "plain"],
   };
   const [label, tone] = states[crawl.state] ?? [crawl.state, "plain"];
   const visited = crawl.done + crawl.failed + crawl.skipped;
   const figures = { [crawl.template ? "Records" : "Products"]: crawl.items, "Pages read": crawl.done, Waiting: crawl.waiting, Failed: crawl.failed, Skipped: crawl.skipped };
-  const facts = [`Started ${format.moment(crawl.started_at)}`, crawl.finished_at && `ended ${format.moment(crawl.finished_at)}`, crawl.template && `template ${crawl.template}`];
+  const facts = [
+    `Crawl ${crawl.id}`,
+    `started ${format.moment(crawl.started_at)}`,
+    crawl.finished_at && `took ${format.duration(Date.parse(crawl.finished_at) - Date.parse(crawl.started_at))}`,
+    crawl.template && `template ${crawl.template}`,
+    label === "Paused" && "its command or a worker resumes it",
+  ];
   const others = crawl.urls.length > 3 ? ` and ${crawl.urls.length - 3} more` : "";
   return h("article", { class: "panel" },
     h("div", { class: "toolbar" }, h("h2", {}, crawl.urls.slice(0, 3).join(", ") + others), h("span", { class: `badge ${tone}` }, label)),
     h("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
     crawl.state === "running" && h("progress", { value: String(visited), max: String(visited + crawl.waiting || 1), "aria-label": "Pages visited" }),
     h("dl", {}, ...Object.entries(figures).map(([name, number]) =>
-      h("div", {}, h("dt", {}, name), h("dd", name === "Failed" && number ? { class: "bad" } : {}, number.toLocaleString())))),
-    crawl.causes.length > 0 && h("details", { id: `causes-${crawl.id}` }, h("summary", {}, "Pages that gave nothing, by cause"),
+      h("div", {}, h("dt", {}, name), h("dd", { class: number === 0 ? "zero" : name === "Failed" ? "bad" : "" }, number.toLocaleString())))),
+    crawl.causes.length > 0 && h("details", { id: `causes-${crawl.id}` }, h("summary", {}, "Causes and examples"),
       h("table", {},
         h("thead", {}, h("tr", {}, h("th", {}, "Cause"), h("th", { class: "number" }, "Pages"), h("th", {}, "For example"))),
         h("tbody", {}, ...crawl.causes.map((cause) => h("tr", {}, h("td", {}, cause.cause),
-          h("td", { class: "number" }, cause.pages.toLocaleString()), h("td", { title: cause.detail ?? "" }, cause.example)))))));
+          h("td", { class: "number" }, cause.pages.toLocaleString()),
+          h("td", {}, cause.example, !cause.detail?.startsWith(cause.cause) && cause.detail && h("p", { class: "muted" }, cause.detail))))))));
 }
 
 /** @param {Template} template */
