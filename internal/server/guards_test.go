@@ -102,6 +102,11 @@ func TestTimeAndConcurrencyLimits(t *testing.T) {
 		ask(http.StatusTooManyRequests, "--concurrency") // the late work still holds the slot
 		time.Sleep(time.Minute)
 		synctest.Wait()
+		ctx, leave := context.WithTimeout(t.Context(), time.Second)
+		defer leave()
+		handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil))
+		ask(http.StatusTooManyRequests, "--concurrency") // and so does that of a caller who left
+		time.Sleep(2 * time.Minute)
 		work = func() { panic("broken") }
 		ask(http.StatusInternalServerError, "log")
 		expectIn(t, logged, "broken")

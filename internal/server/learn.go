@@ -39,6 +39,9 @@ func learnPosted(r *http.Request) (any, error) {
 	for i, p := range pages {
 		docs[i] = element.Scan(p.HTML)
 	}
+	if err := r.Context().Err(); err != nil {
+		return nil, err
+	}
 	var template *syntax.Template
 	var warnings []string
 	if len(request.Examples) > 0 {
@@ -55,6 +58,9 @@ func learnPosted(r *http.Request) (any, error) {
 	}
 	records := []record.Record{}
 	for i, p := range pages {
+		if err := r.Context().Err(); err != nil {
+			return nil, err
+		}
 		result, err := program.Match(docs[i], match.Options{URL: p.URL})
 		if err != nil {
 			return nil, &refusal{http.StatusUnprocessableEntity, err}

@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/match"
@@ -60,9 +62,6 @@ func mediaType(r *http.Request) string {
 
 // decodeBody reads one JSON object and refuses keys that it does not know.
 func decodeBody(r *http.Request, into any) error {
-	if r.URL.RawQuery != "" {
-		return refuse(http.StatusBadRequest, "with a JSON body, options go in the body and not in the query string")
-	}
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
 		return refuse(http.StatusBadRequest, "reading the body: %w", err)
@@ -74,12 +73,23 @@ func decodeBody(r *http.Request, into any) error {
 	if err != nil {
 		return refuse(http.StatusBadRequest, "the body is not JSON: %w", err)
 	}
+	switch {
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")):
+		return refuse(http.StatusBadRequest, `the body is HTML, not JSON: send it as {"html": "…"} or, to /api/v1/products, with "Content-Type: text/html"`)
+	case r.URL.RawQuery != "":
+		return refuse(http.StatusBadRequest, "with a JSON body, options go in the body and not in the query string")
+	case bytes.Contains(text, []byte("\ufffd")) && !utf8.Valid(body):
+		return refuse(http.StatusBadRequest, "the body is not UTF-8, as JSON must be")
+	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(into)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		key := mistyped.Field[strings.LastIndexByte(mistyped.Field, '.')+1:]
 		return refuse(http.StatusBadRequest, "%s cannot be a JSON %s; see /openapi.json", cmp.Or(key, "the body"), mistyped.Value)
+	}
+	if key, ok := strings.CutPrefix(fmt.Sprint(err), "json: unknown field "); ok {
+		return refuse(http.StatusBadRequest, "unknown key %s; see /openapi.json", key)
 	}
 	if err == nil && decoder.More() {
 		err = errors.New("something follows the object")
@@ -118,6 +128,9 @@ func matchPosted(r *http.Request) (any, error) {
 	records, failures, warnings := []record.Record{}, []string{}, orEmpty(result.Warnings)
 	for _, found := range result.Matches {
 		records = append(records, record.Record{Source: p.Source, Fields: found.Fields})
+	}
+	if err := r.Context().Err(); err != nil {
+		return nil, err // explaining takes longer than matching
 	}
 	if len(records) == 0 {
 		for _, failure := range program.Explain(doc) {

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -99,4 +101,29 @@ func TestLearn(t *testing.T) {
 	f.post(http.StatusBadRequest, "/api/v1/learn", object{})
 	f.post(http.StatusBadRequest, "/api/v1/learn", object{"pages": pages, "examples": []object{{"source": "9", "fields": object{"name": "M"}}}})
 	f.post(http.StatusUnprocessableEntity, "/api/v1/learn", object{"pages": pages, "examples": []object{{"fields": object{"name": "Zzyzx"}}}})
+}
+
+func TestMistakenRequestsNameTheCause(t *testing.T) {
+	f := start(t, Config{})
+	for _, c := range []struct{ path, body, want string }{
+		{"/api/v1/products?url=https://shop.example/", "<h1>Kitchen</h1>", "Content-Type: text/html"},
+		{"/api/v1/match", `{"template": "<h1><variable name=a></h1>", "html": "<h1>Caf` + "\xe9" + `</h1>"}`, "not UTF-8"},
+		{"/api/v1/match", `{"htm": "<h1>"}`, `unknown key "htm"`},
+	} {
+		expectIn(t, f.post(http.StatusBadRequest, c.path, c.body).at("error"), c.want)
+	}
+	expectIn(t, f.get(http.StatusBadRequest, "/api/v1/search?currency=EUR&currency=USD").at("error"), "only once")
+}
+
+func TestWorkStopsBetweenStagesOnceTheCallerHasLeft(t *testing.T) {
+	ctx, leave := context.WithCancel(t.Context())
+	leave()
+	for body, answer := range map[string]func(*http.Request) (any, error){
+		`{"template": "<h2>", "html": "<h1>A</h1>"}`:                  matchPosted,
+		`{"pages": [{"html": "<h1>A</h1>"}, {"html": "<h1>B</h1>"}]}`: learnPosted,
+	} {
+		if _, err := answer(httptest.NewRequestWithContext(ctx, http.MethodPost, "/", strings.NewReader(body))); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v", body, err)
+		}
+	}
 }

@@ -83,6 +83,8 @@ func parametersOf(r *http.Request, known ...string) *parameters {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if !slices.Contains(known, name) {
 			p.refuse("unknown parameter %q; this route takes %s", name, strings.Join(known, ", "))
+		} else if len(values[name]) > 1 && name != "shop" {
+			p.refuse("%s can be given only once", name)
 		}
 	}
 	return p
