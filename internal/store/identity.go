@@ -144,6 +144,8 @@ func (s sighting) isNamesake(stored storedProduct, run string) bool {
 	switch {
 	case s.variant || s.shop != stored.Shop || foldName(s.Name) != foldName(stored.Name):
 		return false
+	case s.Currency != "" && stored.Currency != "" && s.Currency != stored.Currency: // the shop's other market
+		return false
 	case s.SKU != "" && stored.SKU != "":
 		return s.SKU == stored.SKU
 	case s.URL == "" || stored.URL == "":

@@ -112,12 +112,11 @@ func (p storedProduct) pricedByOwnPage() bool {
 }
 
 // outranks reports whether a page is believed over the one that priced the
-// product earlier in the run.
+// product earlier in the run. The address under which it is stored always is,
+// so the order of the pages cannot make a change of price.
 func (s sighting) outranks(stored storedProduct) bool {
-	return s.ownPage && (!stored.pricedByOwnPage() || isCanonical(s.Product) && !isCanonical(stored.Product.Product))
+	return s.ownPage && (!stored.pricedByOwnPage() || urlKey(s.Source) == stored.key && urlKey(stored.Source) != stored.key)
 }
-
-func isCanonical(p product.Product) bool { return p.URL != "" && urlKey(p.Source) == urlKey(p.URL) }
 
 func productValues(p product.Product, shop string) []any {
 	return []any{Null(p.Name), Null(p.Price), amount(p.Price), Null(p.Currency), Null(p.ListPrice), Null(p.URL), Null(p.Image),

@@ -207,3 +207,23 @@ func TestListedVariantsKeepTheirOwnPrices(t *testing.T) {
 		equal(t, len(must(store.Collect(db.Prices(t.Context(), "")))), 2)
 	})
 }
+
+func TestMarketsOfOneShopAreNoChangeOfPrice(t *testing.T) {
+	inMarket := func(market, price, currency string) product.Product {
+		return product.Product{Name: "Kettle", SKU: "K", Price: price, Currency: currency, URL: shop + "/" + market + "/products/kettle"}
+	}
+	de, fr, uk := inMarket("de", "10", "EUR"), inMarket("fr", "11", "EUR"), inMarket("uk", "9", "GBP")
+	storetest.Each(t, func(t *testing.T, db *store.DB) {
+		for crawl, order := range [][]product.Product{{de, fr, uk}, {uk, fr, de}, {fr, de, uk}} {
+			for _, p := range order {
+				see(t, db, int64(crawl+1), strings.TrimPrefix(p.URL, shop), p)
+			}
+		}
+		var got []string
+		for _, p := range allProducts(t, db) {
+			got = append(got, p.URL+" "+p.Price+" "+p.Currency)
+		}
+		equal(t, got, []string{de.URL + " 10 EUR", uk.URL + " 9 GBP"})
+		equal(t, len(must(store.Collect(db.Prices(t.Context(), "")))), 2)
+	})
+}
