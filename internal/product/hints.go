@@ -1,6 +1,7 @@
 package product
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -261,7 +262,32 @@ func classHints(name string) hint {
 	case strings.HasSuffix(name, "offscreen"):
 		return isOffscreen
 	}
-	return wordHints(name)
+	hints := wordHints(name)
+	if hints != 0 && isGenerated(name) {
+		return 0
+	}
+	if hints&saysBrand != 0 && isThemeColour(name) {
+		hints &^= saysBrand
+	}
+	return hints
+}
+
+// isGenerated knows a random name, which may hold a word such as "Sku" by chance.
+func isGenerated(name string) bool {
+	breaks := 0
+	for i := 1; i < len(name); i++ {
+		if isDigit(name[i-1]) && !isDigit(name[i]) {
+			breaks++
+		}
+	}
+	return breaks >= 2 && !strings.ContainsAny(name, "-_") && name != strings.ToLower(name)
+}
+
+// isThemeColour knows "text-brand" and "brand-color", which mean the shop's own.
+func isThemeColour(name string) bool {
+	words := wordsOf(name)
+	return len(words) > 1 && isOneOf(words[0], "text", "bg", "border") && words[1] == "brand" ||
+		slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, "color", "colour", "primary", "secondary") })
 }
 
 // wordHints splits a name at punctuation and capitals, and looks up each word

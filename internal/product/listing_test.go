@@ -96,6 +96,16 @@ func TestEveryKeyOfATile(t *testing.T) {
 	}
 }
 
+func TestStylesAreNoBrandOrSKU(t *testing.T) {
+	for _, class := range []string{"text-brand", "club-brand-color", "x7QaSku2Pz9k"} {
+		body := tiles(3, `<li><a href="/p/#"><img src="/i/#.jpg"></a><h3><a href="/p/#">NAME</a></h3><b>$PAY.50</b><p class="`+class+`">24 hours</p></li>`)
+		products := find(t, shopPage("<ul>"+body+"</ul>"), nil, Options{}).Products()
+		if len(products) != 3 || products[0].Brand+products[0].SKU != "" {
+			t.Errorf("%s: %+v", class, products)
+		}
+	}
+}
+
 func TestAProductWithNoPriceStays(t *testing.T) {
 	for _, instead := range []string{"", "Call for price", "<s>$99.00</s> See price in cart", "Save $5.00"} {
 		body := tiles(3, plainTile) + tilesFrom(3, 4, strings.Replace(plainTile, "$PAY.50", instead, 1)) + tilesFrom(4, 5, plainTile)
