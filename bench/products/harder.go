@@ -180,8 +180,8 @@ func firstWord(text string) string {
 
 func sellingNothing(dir string) error {
 	var paths []string
-	for _, pattern := range []string{"sites/factbook-*/pages/*", "sites/job-*/pages/*", "sites/movie-*/pages/*", "sites/nbaplayer-*/pages/*",
-		"sites/restaurant-*/pages/*", "sites/university-*/pages/*", "lists/recipes-*/pages/*", "lists/wikipedia*/pages/*",
+	for _, pattern := range []string{"sites/*-20??/pages/*", "sites/job-*/pages/*", "sites/movie-*/pages/*", "sites/nbaplayer-*/pages/*",
+		"sites/restaurant-*/pages/*", "sites/university-*/pages/*", "lists/recipes-*/pages/*", "lists/*.org-search/pages/*",
 		"lists/*-news/pages/*", "redesigns/recipes-*/*/*.html", "redesigns/recipes-*/*/*/*.html"} {
 		found, _ := filepath.Glob(filepath.Join(dir, pattern))
 		paths = append(paths, found...)
