@@ -91,6 +91,10 @@ func summarize(a *app, db *store.DB, id int64, settings crawl.Settings, took tim
 	if err != nil {
 		return err
 	}
+	retriable, err := db.Retriable(ctx, id)
+	if err != nil {
+		return err
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "Crawl %d: %s", id, tally(c))
 	if took > 0 {
@@ -112,6 +116,13 @@ func summarize(a *app, db *store.DB, id int64, settings crawl.Settings, took tim
 	}
 	switch c.State {
 	case store.CrawlFinished:
+		if retriable > 0 && c.Done > 0 {
+			command := "The same command"
+			if settings.Refresh {
+				command = "Without --refresh, the same command"
+			}
+			fmt.Fprintf(&text, "%s tries %s of the failed pages again.\n", command, humanize.Comma(retriable))
+		}
 		isHeld := slices.ContainsFunc(causes, func(cause store.Cause) bool { return cause.Cause == crawl.CauseHeld })
 		if c.Items == 0 && c.Done > 0 && !isHeld {
 			text.WriteString(emptyCrawlAdvice(settings))

@@ -289,3 +289,25 @@ func TestAShorterDelayHoldsAtOnce(t *testing.T) {
 		equal(t, names(t, db), []string{"A"})
 	})
 }
+
+func TestASitemapOfAnotherSiteIsReported(t *testing.T) {
+	storetest.EachAddress(t, func(t *testing.T, db string) {
+		other := serve(t, pages{"/a": item("A")})
+		s := serve(t, pages{"/all.xml": "<urlset><url><loc>" + other.URL + "/a</loc></url></urlset>"})
+		contains(t, websift(t, 2, crawlArgs(t, db, s.URL+"/all.xml")...), "1 skipped sitemap of another site", "it lists "+other.URL+"/a")
+		equal(t, len(other.asked("/")), 0)
+	})
+}
+
+func TestTheSummarySaysWhatASecondRunMends(t *testing.T) {
+	storetest.EachAddress(t, func(t *testing.T, db string) {
+		s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/down" {
+				w.WriteHeader(http.StatusBadGateway)
+				return
+			}
+			pages{"/": item("A") + links("/down", "/gone")}.ServeHTTP(w, r)
+		}))
+		contains(t, websift(t, 0, crawlArgs(t, db, s.URL)...), "2 failed", "The same command tries 1 of the failed pages again.")
+	})
+}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/charset"
@@ -125,8 +126,17 @@ func (v *visit) readSitemap(body []byte, reader *linkReader) {
 		}
 	}
 	v.links, v.state = reader.links, stateRead
+	if !listed.index && len(listed.addresses) > 0 && !slices.ContainsFunc(listed.addresses, reader.isOnSite) {
+		v.verdict = verdict{state: stateSkipped, cause: causeForeignSitemap, detail: "it lists " + listed.addresses[0]}
+	}
 	// Many sites answer a guess, like any unknown address, with a page.
 	if err != nil && (v.Kind != kindGuess || len(listed.addresses) > 0) {
 		v.verdict = verdict{state: stateFailed, cause: causeBadSitemap, detail: err.Error()}
 	}
+}
+
+func (r *linkReader) isOnSite(ref string) bool {
+	absolute, _ := page.Resolve(r.from.String(), ref)
+	to, ok := address.Normalize(absolute)
+	return ok && r.scope.onSite(r.site, to)
 }

@@ -21,11 +21,12 @@ import (
 // Causes of skipping a page.
 const (
 	// CauseEndless is for pages whose pattern was given up.
-	CauseEndless   = "endless filter or calendar"
-	causeRepeating = "repeating path"
-	causeTooLong   = "address too long"
-	causeOffSite   = "redirect off the site"
-	causeExcluded  = "redirect to an excluded page"
+	CauseEndless        = "endless filter or calendar"
+	causeRepeating      = "repeating path"
+	causeTooLong        = "address too long"
+	causeOffSite        = "redirect off the site"
+	causeExcluded       = "redirect to an excluded page"
+	causeForeignSitemap = "sitemap of another site"
 )
 
 const (

@@ -72,6 +72,12 @@ func (db *DB) Causes(ctx context.Context, crawl int64) ([]Cause, error) {
 		JOIN pages p ON p.id = g.id ORDER BY g.n DESC, p.cause`, crawl))
 }
 
+// Retriable counts the failed pages of a crawl that its next run tries again.
+func (db *DB) Retriable(ctx context.Context, crawl int64) (int64, error) {
+	return One(ctx, db, Column[int64], `SELECT count(*) FROM crawl_sites s JOIN pages p ON p.site_id = s.id
+		WHERE s.crawl_id = $1 AND p.cause IS NOT NULL AND p.transient AND p.state = 'failed'`, crawl)
+}
+
 // ActiveWorkers counts the processes that have worked on crawls in the last
 // few seconds.
 func (db *DB) ActiveWorkers(ctx context.Context) (int, error) {
