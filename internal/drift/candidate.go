@@ -31,22 +31,25 @@ func (c candidate) spot() learn.Spot {
 }
 
 func (j *job) candidates(f field, r region, clues clues, q query) (found []candidate) {
-	was, language := j.past[f.path].form, r.Doc.Language()
+	was, language := j.past[f.path].form, r.language()
 	wantsAddress := f.Type == record.URL || f.Kind == record.Followed || was.count > 0 && was.usual() == classAddress
 	longest := longestValue
 	if f.isTyped() {
 		longest = 2 * longestLabel
 	}
-	isTaken := r.takenTest()
+	isTaken, isPrice := r.takenTest(), f.isPrice(was)
 	first := sort.Search(len(r.places), func(i int) bool { return r.places[i].from >= r.from })
 	for _, at := range r.places[first:] {
 		if at.from >= r.to {
 			break
 		}
-		if isTaken(at) || at.holder >= 0 && r.outlines()[at.holder].inMenu || at.to > r.to || isAddress(at.attr) != wantsAddress || len(at.key) > longest || f.isPrice(was) && r.isStruck(at.from) {
+		if isTaken(at) || at.holder >= 0 && r.outlines()[at.holder].inMenu || at.to > r.to || isAddress(at.attr) != wantsAddress || len(at.key) > longest {
 			continue
 		}
-		c, text := candidate{place: at}, r.read(at)
+		if isPrice && hasDigit(at.key) && (r.isStruck(at) || r.garbles(f, at)) {
+			continue
+		}
+		c, text := candidate{place: at}, r.readFor(f, at)
 		c.label, c.isLabelled = r.labelBefore(at)
 		if label, tail, ok := strings.Cut(text, ": "); ok && at.attr == "" && len(label) <= longestLabel && !q.repeats {
 			inline := candidate{place: at, tail: tail, label: keyOf(label), isLabelled: true}

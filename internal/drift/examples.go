@@ -32,6 +32,9 @@ func (j *job) example(page int, old any, reworded bool) any {
 		return j.listExample(v, itemsOf(old), reworded)
 	}
 	l := newLeaf(old, j.Type)
+	if reduced, ok := v.reduction(l, j.field, j.past[j.path].form); ok {
+		return reduced
+	}
 	if !reworded || !l.isTelling() || j.Type != record.Text || len(v.holding(l, j.field)) > 0 {
 		return old
 	}

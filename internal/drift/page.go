@@ -37,6 +37,7 @@ type view struct {
 	before []int
 	places []place // in page order, outer before inner
 
+	language  func() string
 	byKey     func() map[string][]place
 	trigrams  func() []uint16
 	outlines  func() []outline
@@ -65,6 +66,7 @@ func newView(p Page) *view {
 		v.addPlaces(i)
 	}
 	v.trigrams = sync.OnceValue(func() []uint16 { return trigrams(v.text) })
+	v.language = sync.OnceValue(p.Doc.Language)
 	v.outlines = sync.OnceValue(v.readOutlines)
 	v.byKey = sync.OnceValue(func() map[string][]place {
 		byKey := make(map[string][]place, len(v.places))
@@ -178,12 +180,12 @@ func (v *view) holding(l leaf, f field) []place {
 	}
 	index, ok := v.converted.Load(f.path)
 	if !ok {
-		byKey, language := map[string][]place{}, v.Doc.Language()
+		byKey, language := map[string][]place{}, v.language()
 		for _, at := range v.places {
 			if len(at.key) > longest || f.isTyped() && (isAddress(at.attr) || !hasDigit(at.key)) {
 				continue
 			}
-			if value, ok := f.convert(v.read(at), language); ok {
+			if value, ok := f.convert(v.readFor(f, at), language); ok {
 				byKey[value.key] = append(byKey[value.key], at)
 			}
 		}
@@ -264,20 +266,6 @@ func (v *view) stillNames(old, fresh leaf) bool {
 
 func (v *view) isHeading(key string) bool {
 	return slices.ContainsFunc(v.byKey()[key], func(at place) bool { return v.is(at.holder, "h1") })
-}
-
-// isStruck reports whether element i is shown as no longer valid.
-func (v *view) isStruck(i int) bool {
-	for range 3 {
-		if i < 0 || i >= v.Doc.Len() {
-			break
-		}
-		if v.is(i, "del", "s", "strike") {
-			return true
-		}
-		i = v.Doc.Parent(i)
-	}
-	return false
 }
 
 // An outline is a hash of the way down to a tag: the names of the tags, and

@@ -144,7 +144,7 @@ func (j *job) keepSurvivors(column field, rows []record.Object, regions []region
 func (j *job) shows(r *region, column field, l leaf) bool {
 	for _, at := range r.holding(l, column) {
 		if r.from <= at.from && at.to <= r.to {
-			if column.isPrice(j.past[column.path].form) && r.isStruck(at.from) {
+			if column.isPrice(j.past[column.path].form) && r.isStruck(at) {
 				return false
 			}
 			r.taken = append(r.taken, at)

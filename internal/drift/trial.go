@@ -76,7 +76,7 @@ func (j *job) agreementOn(i int, page pageTrial) float64 {
 		case part.Kind == record.Followed && part.first(page.records) != nil:
 			all.add(1) // a link cannot be compared with the page that it led to
 		case len(old) == 0:
-		case j.isStruck(i, page, part):
+		case j.misreadsPrice(i, page, part):
 			all.add(0)
 		default:
 			all.add(overlap(old, fresh, part.Kind != record.Scalar || part.inRows(), j.past[part.path].form))
@@ -85,17 +85,15 @@ func (j *job) agreementOn(i int, page pageTrial) float64 {
 	return all.value()
 }
 
-func (j *job) isStruck(i int, page pageTrial, f field) bool {
+// misreadsPrice reports whether a rule takes a former price, or a part of one.
+func (j *job) misreadsPrice(i int, page pageTrial, f field) bool {
 	first := slices.IndexFunc(page.bindings, func(b match.Binding) bool { return b.Path == f.path && b.Value != nil })
-	return first >= 0 && f.isPrice(j.past[f.path].form) && j.views[i].isStruck(page.bindings[first].From)
-}
-
-// isPrice is true of a current price. One that was crossed out all along has a name that says so.
-func (f field) isPrice(was form) bool {
-	return (f.Type == record.Price || was.usual() == classPrice) &&
-		!slices.ContainsFunc(wordsOf(f.Name), func(word string) bool {
-			return slices.Contains([]string{"old", "was", "list", "regular", "original", "former", "previous", "rrp", "msrp"}, word)
-		})
+	if first < 0 || !f.isPrice(j.past[f.path].form) || page.bindings[first].Attr != "" {
+		return false
+	}
+	at := place{from: page.bindings[first].From, to: page.bindings[first].To}
+	_, isFormer := j.views[i].crossedOut(newLeaf(page.bindings[first].Value, f.Type), f)
+	return isFormer || j.views[i].isStruck(at) || f.regex == nil && f.sub == nil && j.views[i].garbles(f, at)
 }
 
 // overlap is an F-score in which values that are alike count in part.
@@ -136,7 +134,7 @@ func (j *job) plausibility(i int, page pageTrial) float64 {
 	for _, part := range j.parts {
 		was, leaves := j.past[part.path], part.leaves(page.records)
 		switch {
-		case j.isStruck(i, page, part):
+		case j.misreadsPrice(i, page, part):
 			all.add(0)
 		case len(leaves) > 0 || was.values > 0:
 			all.add(share(countOf(leaves, was.form.resembles), len(leaves)))

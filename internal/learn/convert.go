@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
@@ -57,7 +58,8 @@ func (p *Page) convertAll(read syntax.Binding) map[string][]spot {
 				s.cost += costPartPerByte * float64(min(len(s.text), longestAffix))
 			}
 			// A tag of many texts gives the value of whichever comes first on a page.
-			if s.to == s.from+1 || !slices.ContainsFunc(index[key], func(o spot) bool { return o.from >= s.from && o.to <= s.to }) {
+			// One that adds only a struck price to it also serves pages that have none.
+			if s.to == s.from+1 || !slices.ContainsFunc(index[key], func(o spot) bool { return o.from >= s.from && o.to <= s.to && (o.text != s.text || of != record.Price) }) {
 				index[key] = append(index[key], s)
 			}
 		}
@@ -108,18 +110,50 @@ func (p *Page) eachPlace(read syntax.Binding, visit func(spot)) {
 			continue
 		}
 		if from, to := p.trim(i, p.innerEnd(i)); to > from+1 && (from != last.from || to != last.to) {
-			last = spot{from: from, to: to, text: p.textFor(read, from, to)}
+			last = spot{from: from, to: to, text: p.textFor(read, i+1, p.innerEnd(i))}
 			visit(last)
 		}
 	}
 }
 
-// textFor returns the text from which a binding converts a run of elements.
 func (p *Page) textFor(read syntax.Binding, from, to int) string {
-	if of := read.RecordType(); read.Regex+read.Sub == "" && slices.Contains([]record.Type{record.Int, record.Number, record.Price, record.Date}, of) {
-		return p.Doc.Figures(from, to, of == record.Price, false)
+	return TextFor(p.Doc, from, to, read, p.context(read))
+}
+
+// TextFor returns the text from which the matcher converts a run of elements
+// for a binding: with cents raised, and without a struck price beside another.
+func TextFor(doc *element.Doc, from, to int, read syntax.Binding, context record.Context) string {
+	switch of := read.RecordType(); {
+	case read.Regex+read.Sub != "":
+	case of == record.Price:
+		all, standing := doc.Figures(from, to, true, false), doc.Figures(from, to, true, true)
+		if standing != all && record.StatesPrice(standing, context) {
+			return standing
+		}
+		return all
+	case of == record.Int || of == record.Number || of == record.Date:
+		return doc.Figures(from, to, false, false)
 	}
-	return p.Doc.Visible(from, to)
+	return doc.Visible(from, to)
+}
+
+func (p *Page) context(read syntax.Binding) record.Context {
+	return record.Context{Format: read.Format, Language: p.head().language, URL: p.head().base}
+}
+
+// showsAsPrice returns the text that gives a value if it is read as a price,
+// as "$1999" with raised cents gives "$19.99", or "".
+func (p *Page) showsAsPrice(value string) string {
+	read := syntax.Binding{Type: record.Price.String()}
+	if guess := record.GuessType([]string{value}); guess != record.Price && guess != record.Number {
+		return ""
+	}
+	for _, s := range p.convertedSpots(read)[keyOf(p.convert(read, value, ""))] {
+		if s.attr == "" && s.isWhole() {
+			return p.Doc.Visible(s.from, s.to)
+		}
+	}
+	return ""
 }
 
 func (p *Page) convert(read syntax.Binding, text, attr string) any {
@@ -131,7 +165,7 @@ func (p *Page) convert(read syntax.Binding, text, attr string) any {
 func (p *Page) converter(read syntax.Binding) func(text, attr string) any {
 	regex, err := regexp.Compile(read.Regex)
 	sub, _ := syntax.ParseSub(read.Sub)
-	context := record.Context{Format: read.Format, Language: p.head().language, URL: p.head().base}
+	context := p.context(read)
 	return func(text, attr string) any {
 		if isAddress(attr) && read.Type == "" {
 			text, _ = page.Resolve(context.URL, text)

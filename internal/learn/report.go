@@ -72,7 +72,11 @@ func (t *task) notOnPage(p *Page, path string, w *want) {
 	const mostSearches = 20 // each is a pass over the page
 	problem := Problem{Path: path, Source: p.Source, Value: w.text, Reason: reasonNotOnPage}
 	if len(t.problems) < mostSearches && !t.isInner {
-		problem.Nearest = p.nearest(w.text)
+		if shown := p.showsAsPrice(w.text); shown != "" && t.options.Keep[path].Type != record.Price.String() {
+			problem.Reason = fmt.Sprintf("is on the page only as %q: give the field the type price", shown)
+		} else {
+			problem.Nearest = p.nearest(w.text)
+		}
 	}
 	t.problems = append(t.problems, problem)
 }

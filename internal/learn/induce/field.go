@@ -26,6 +26,8 @@ type field struct {
 	// sub strips the fixed prefix and suffix.
 	sub, prefix, suffix string
 	form                *form
+	// asPrice says that its text would mislead, so that the template converts it.
+	asPrice bool
 
 	name string
 	// longName has the heading before it, for when another field has the name.
@@ -80,7 +82,7 @@ func (f *field) varies() bool {
 
 // absorb makes another field's ways the fallbacks of this one's.
 func (f *field) absorb(other *field) {
-	f.ways = append(f.ways, other.ways...)
+	f.ways, f.asPrice = append(f.ways, other.ways...), f.asPrice || other.asPrice
 	for _, p := range other.spots {
 		if !f.cells[p.unit.index].filled() {
 			f.spots = append(f.spots, p)

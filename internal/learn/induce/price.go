@@ -5,7 +5,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/websift/websift/internal/learn"
 	"github.com/websift/websift/internal/money"
+	"github.com/websift/websift/internal/record"
+	"github.com/websift/websift/internal/syntax"
 )
 
 // isPrice reports whether a text is one amount with a currency, such as R$ or CHF, and nothing else.
@@ -38,6 +41,40 @@ func isCurrency(text string) bool {
 func (f *field) holdsPrices() bool {
 	values := f.values()
 	return f.list == nil && f.attr() == "" && (ratio(countIf(values, isPrice), len(values)) >= 0.7 || f.shareOf((*spot).isBesideCurrency) >= 0.7)
+}
+
+// misleadsAsText reports whether a field holds prices that only their markup
+// makes clear: $19<sup>99</sup> is "$1999" as text, and a struck price runs into
+// the current one. If so, its cells get the prices as a reader takes them.
+func (s *scope) misleadsAsText(f *field) bool {
+	if f.list != nil || f.attr() != "" {
+		return false
+	}
+	seen := make([][]string, len(f.cells))
+	values, prices, misleading := 0, 0, 0
+	for i, c := range f.cells {
+		doc := s.units[i].doc
+		for _, at := range c.ranges {
+			text := doc.Visible(at[0], at[1])
+			if !slices.Contains(c.values, text) {
+				continue
+			}
+			price := learn.TextFor(doc, at[0], at[1], syntax.Binding{Type: record.Price.String()}, record.Context{})
+			if values++; isPrice(price) && len(money.Find(price, money.Hints{})) == 1 {
+				if prices++; price != text {
+					misleading++
+				}
+			}
+			seen[i] = append(seen[i], price)
+		}
+	}
+	if misleading == 0 || ratio(prices, values) < 0.7 {
+		return false
+	}
+	for i := range f.cells {
+		f.cells[i].values = seen[i]
+	}
+	return true
 }
 
 func (p *spot) isBesideCurrency() bool {

@@ -25,6 +25,10 @@ func TestPricesOfItems(t *testing.T) {
 		name:   "all cost the same",
 		prices: [4]string{`<p>$5</p>`, `<p>$5</p>`, `<p>$5</p>`, `<p>$5</p>`},
 		first:  `{"title":"Kettle","price":"$5"}`, last: `{"title":"Ladle","price":"$5"}`,
+	}, {
+		name:   "raised cents are not run together",
+		prices: [4]string{`<p>$5<sup>99</sup></p>`, `<p>$6<sup>49</sup></p>`, `<p>$7<sup>25</sup></p>`, `<p>$100</p>`},
+		first:  `{"title":"Kettle","price":{"amount":"5.99","currency":"USD"}}`, last: `{"title":"Ladle","price":{"amount":"100","currency":"USD"}}`,
 	}} {
 		t.Run(c.name, func(t *testing.T) {
 			const card = `<li><h3>{1}</h3>{2}</li>`

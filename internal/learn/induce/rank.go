@@ -10,7 +10,9 @@ import (
 // describe tidies and names a field, and says how much a reader would want it.
 func (s *scope) describe(f *field) {
 	f.headline = f.list == nil && f.attr() == "" && f.shareOf(s.isHeadline) >= 0.5
-	f.stripAffixes()
+	if f.asPrice = s.misleadsAsText(f); !f.asPrice {
+		f.stripAffixes()
+	}
 	s.nameField(f)
 
 	coverage := ratio(f.filled(), len(s.units))

@@ -2,8 +2,10 @@ package induce
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/websift/websift/internal/match"
+	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -30,7 +32,7 @@ type Field struct {
 	// Pages is how many have a value.
 	Pages  int
 	Sample string
-	// Type is one that all the values would convert to. The template leaves them as text.
+	// Type is one that all the values would convert to. The template leaves most as text.
 	Type record.Type
 	// List says that a page may have several values.
 	List bool
@@ -98,6 +100,8 @@ func collect(value any, name string, found map[string][]string) {
 	switch value := value.(type) {
 	case string:
 		found[name] = append(found[name], value)
+	case money.Price:
+		found[name] = append(found[name], strings.TrimSpace(value.Amount+" "+value.Currency))
 	case []any:
 		for _, item := range value {
 			collect(item, name, found)

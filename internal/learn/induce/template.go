@@ -11,7 +11,12 @@ import (
 // sampleLength is how much of a value a note quotes.
 const sampleLength = 40
 
-func (f *field) binding() syntax.Binding { return syntax.Binding{Name: f.name, Sub: f.sub} }
+func (f *field) binding() syntax.Binding {
+	if f.asPrice {
+		return syntax.Binding{Name: f.name, Type: record.Price.String()}
+	}
+	return syntax.Binding{Name: f.name, Sub: f.sub}
+}
 
 // note gives a sample, the type that the values could take, and a unit that was stripped.
 func (f *field) note() string {
@@ -23,7 +28,7 @@ func (f *field) note() string {
 	if hasLetter(f.suffix) && isNumber(values[0]) {
 		note += " (" + strings.Trim(f.suffix, "() ") + ")"
 	}
-	if suggested := record.GuessType(values); suggested != record.Text && f.attr() == "" {
+	if suggested := record.GuessType(values); suggested != record.Text && f.attr() == "" && !f.asPrice {
 		note += "; try type=" + suggested.String()
 	}
 	return note
