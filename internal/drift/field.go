@@ -139,6 +139,8 @@ func conformValue(column record.Column, value any) (any, error) {
 		_, isList := item.([]any)
 		var err error
 		switch {
+		case isObject && column.Type == record.Price && (column.Kind == record.Scalar || column.Kind == record.List):
+			return nil, fmt.Errorf(`write the price %q as {"amount": "9.50", "currency": "EUR"}`, summary(value))
 		case isList || isObject != (column.Kind == record.Objects || column.Kind == record.Keyed):
 			return nil, fmt.Errorf("the template gives another kind of value than %q", summary(value))
 		case column.Kind == record.Objects:

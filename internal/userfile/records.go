@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/record"
 )
 
@@ -64,7 +65,38 @@ func parseRecord(raw json.RawMessage) (record.Record, error) {
 			return record.Record{}, errors.New(`"fields" must be an object, as in ` + recordForm)
 		}
 	}
+	tidyPrices(object)
 	return record.Record{Source: strings.TrimSpace(name), Fields: object}, checkKeys(object)
+}
+
+// tidyPrices reads the prices in an object or list as people type them:
+// {"amount": 9.5, "currency": "eur"}.
+func tidyPrices(holder any) {
+	var values []*any
+	switch holder := holder.(type) {
+	case record.Object:
+		for i := range holder {
+			values = append(values, &holder[i].Value)
+		}
+	case []any:
+		for i := range holder {
+			values = append(values, &holder[i])
+		}
+	}
+	for _, value := range values {
+		object, _ := (*value).(record.Object)
+		amount, _ := object.Get("amount")
+		given, _ := object.Get("currency")
+		currency, _ := given.(string)
+		if price, ok := (*value).(money.Price); ok {
+			price.Currency = strings.ToUpper(price.Currency)
+			*value = price
+		} else if price, notPrice := priceValue(fmt.Sprint(amount), currency); notPrice == nil && len(object) == 2 && currency != "" {
+			*value = price
+		} else {
+			tidyPrices(*value)
+		}
+	}
 }
 
 // take removes a key, in any letter case, and returns its value.

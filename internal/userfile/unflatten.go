@@ -1,6 +1,7 @@
 package userfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -18,6 +19,9 @@ func (t table) records() ([]record.Record, error) {
 	names := t.header.cells
 	places := make(map[string]int, len(names))
 	for i, name := range names {
+		if stem, ok := cutCurrency(name); ok {
+			name = stem + ".currency"
+		}
 		if _, twice := places[name]; twice && name != "" {
 			return nil, t.file.errorAt(t.header.line, fmt.Errorf("two columns are headed %q", name))
 		}
@@ -25,12 +29,15 @@ func (t table) records() ([]record.Record, error) {
 	}
 	var records []record.Record
 	err := t.each(func(r row) error {
+		if isTotal(r.cells, t.column) {
+			return nil
+		}
 		if r.cells[t.column] == "" {
 			return fmt.Errorf("the row names no page under %q", names[t.column])
 		}
 		fields := record.Object{}
 		for i, name := range names {
-			stem, isCurrency := strings.CutSuffix(name, ".currency")
+			stem, isCurrency := cutCurrency(name)
 			// A column with no heading holds a spreadsheet's row numbers or notes.
 			if _, hasAmount := places[stem]; i == t.column || name == "" || isCurrency && hasAmount {
 				continue
@@ -57,6 +64,27 @@ func (t table) records() ([]record.Record, error) {
 	return records, err
 }
 
+func cutCurrency(name string) (stem string, found bool) {
+	dot := strings.LastIndexByte(name, '.')
+	if dot < 0 || !strings.EqualFold(name[dot:], ".currency") {
+		return name, false
+	}
+	return name[:dot], true
+}
+
+// isTotal reports whether a row sums up others: it says so where its page should
+// be named or, if it names none, in its first cell.
+func isTotal(cells []string, source int) bool {
+	label := cmp.Or(cells[source], cmp.Or(cells...))
+	words := strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return strings.ContainsRune(" :(", r) })
+	return !strings.ContainsAny(label, `./\`) && slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{
+			"total", "totals", "subtotal", "sum", "average", "count",
+			"summe", "gesamt", "gesamtergebnis", "ergebnis", "totale", "totaal", "suma", "итого", "合計", "合计",
+		}, word)
+	})
+}
+
 func cellValue(text string) any {
 	if text == "" {
 		return nil
@@ -68,12 +96,17 @@ func cellValue(text string) any {
 	return text
 }
 
-// priceValue refuses what a spreadsheet has respelled, since 1,299 is two amounts.
+// priceValue takes what a spreadsheet has respelled only if it has one reading: 1,299 has two.
 func priceValue(amount, currency string) (money.Price, error) {
 	if strings.Trim(amount, "-0123456789.") != "" || !json.Valid([]byte(amount)) {
-		return money.Price{}, fmt.Errorf("write the amount %q with digits and a decimal point only, as in 1299.50", amount)
+		read, err := record.Convert(amount, record.Number, record.Context{})
+		number, ok := read.(json.Number)
+		if err != nil || !ok {
+			return money.Price{}, fmt.Errorf("write the amount %q with digits and a decimal point only, as in 1299.50", amount)
+		}
+		amount = string(number)
 	}
-	code := strings.ToUpper(currency)
+	code := strings.ToUpper(strings.TrimSpace(currency))
 	if code != "" && (len(code) != 3 || strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "") {
 		return money.Price{}, fmt.Errorf("write the currency %q as a code such as EUR", currency)
 	}

@@ -72,6 +72,21 @@ func TestRecords(t *testing.T) {
 	}
 }
 
+func TestPricesAndTotalsAsPeopleSaveThem(t *testing.T) {
+	const want = `{"source":"a.html","fields":{"t":"Total","p":{"amount":"1299.5","currency":"EUR"}}}`
+	for _, content := range []string{
+		"source,t,p,p.currency\na.html,Total,1299.5,EUR\nTotal,,1299.5,\n",
+		"source,t,p,p.Currency\na.html,Total,1.2995E+03,eur\n,Grand total:,#VALUE!,\n",
+		"source;t;p;p.currency\na.html;Total;1.299,5;EUR\nSumme (1);;1.299,5\n",
+		`{"source":"a.html","t":"Total","p":{"amount":1299.5,"currency":" eur"}}`,
+		`{"source":"a.html","t":"Total","p":{"amount":"1299.5","currency":"eur"}}`,
+	} {
+		if got, err := Records(saved(t, "records", content)); err != nil || asJSON(got) != want {
+			t.Errorf("%q: got %s, %v", content, asJSON(got), err)
+		}
+	}
+}
+
 func TestOutputReadsBack(t *testing.T) {
 	for _, lines := range [][]string{
 		{`{"source":"a","fields":{"t":"=1, \"x\"","cast":[{"n":"A","fee":{"amount":"-1.5","currency":"EUR"}},{"n":"B","fee":null}]}}`,
