@@ -32,6 +32,7 @@ func (b *Baseline) repairAll(pages []Page) (Repair, error) {
 		return Repair{}, err
 	}
 	whole := repair.Fields[0]
+	repair.Unchecked = b.followed()
 	if repair.Fields = nil; !repair.Changed && repair.Template != nil {
 		repair.Template = b.program.Template()
 	} else if repair.Template != nil {

@@ -88,6 +88,16 @@ func (b *Baseline) topFields() []field {
 	return slices.DeleteFunc(slices.Clone(b.fields), field.inRows)
 }
 
+// followed returns the paths of the fields that another template fills.
+func (b *Baseline) followed() (paths []string) {
+	for _, f := range b.fields {
+		if f.Kind == record.Followed {
+			paths = append(paths, f.path)
+		}
+	}
+	return paths
+}
+
 // partsOf returns a field and all fields inside it.
 func (b *Baseline) partsOf(whole field) []field {
 	return slices.DeleteFunc(slices.Clone(b.fields), func(f field) bool {

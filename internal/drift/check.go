@@ -21,6 +21,8 @@ type Report struct {
 	Findings []Finding      `json:"findings"`
 	Fields   []FieldReport  `json:"fields"`
 	Failures []FailureGroup `json:"failures"`
+	// Unchecked names the fields that follow= fills. Only their links are checked.
+	Unchecked []string `json:"unchecked,omitempty"`
 }
 
 // A Finding is one sign of drift.
@@ -163,7 +165,7 @@ func hasValue(fields record.Object, name string) bool {
 func (c *Checker) Report() Report {
 	r := Report{
 		Pages: c.pages, Matched: c.matched, Earlier: len(c.baseline.entries), Paired: c.paired,
-		Findings: []Finding{}, Fields: []FieldReport{}, Failures: []FailureGroup{},
+		Findings: []Finding{}, Fields: []FieldReport{}, Failures: []FailureGroup{}, Unchecked: c.baseline.followed(),
 	}
 	if finding, ok := c.unmatched(); ok {
 		r.Findings = append(r.Findings, finding)

@@ -24,6 +24,8 @@ type Repair struct {
 	// Paired counts the Pages that an earlier record is about.
 	Pages, Paired int
 	Fields        []Mend
+	// Unchecked names the fields that follow= fills. Only their links are mended.
+	Unchecked []string
 }
 
 // A Mend tells what became of one field.
@@ -97,7 +99,7 @@ func (b *Baseline) Repair(pages []Page) (Repair, error) {
 		return Repair{}, err
 	}
 	jobs := w.mendFields()
-	repair := Repair{Pages: len(pages), Paired: countOf(w.pairs, bond.isLikely)}
+	repair := Repair{Pages: len(pages), Paired: countOf(w.pairs, bond.isLikely), Unchecked: b.followed()}
 	repair.Template, repair.Changed = w.splice(jobs)
 	var final trial
 	if repair.Template != nil {

@@ -222,9 +222,14 @@ func TestRepairs(t *testing.T) {
 func TestFollowedLinkIsFoundByItsText(t *testing.T) {
 	const template = `<segment><h1><variable name=title></segment><segment><dd><a bind:href=director follow:href=person.sift></segment>`
 	records := parse(`{"title": "The Long Harvest", "director": {"name": "Ilse Varnhagen", "born": 1941}}`)
-	text, _ := repair(template, records, site("new", `<a href=/>Home</a><h1>The Long Harvest</h1><p class=by><a href=/people/iv>Ilse Varnhagen</a></p>`))
+	text, r := repair(template, records, site("new", `<a href=/>Home</a><h1>The Long Harvest</h1><p class=by><a href=/people/iv>Ilse Varnhagen</a></p>`))
 	got, _ := extract(text, site("new", `<a href=/>Home</a><h1>Other</h1><p class=by><a href=/people/bt>B. T.</a></p>`))[0].Fields.Get("director")
 	equal(t, fmt.Sprint(got), "{https://shop.example/people/bt person.sift}")
+	for _, report := range []fmt.Stringer{r, check(text, records, site("new", `<h1>Other</h1>`))} {
+		if !strings.Contains(report.String(), "Of director, only the link was looked at.") {
+			t.Errorf("the report is silent on the followed template:\n%s", report)
+		}
+	}
 }
 
 func TestTeaserIsNotPairedWithItsRecord(t *testing.T) {

@@ -45,10 +45,20 @@ func (r Report) String() string {
 		}
 		fmt.Fprintf(&b, "\n  line %d, %s: %s\n    %s%s", group.Line, what, group.Message, strings.Join(group.Sources[:min(named, len(group.Sources))], ", "), more)
 	}
+	b.WriteString(onlyLinks(r.Unchecked, "check"))
 	if !r.Drift {
 		return b.String() + "\n\nNo drift.\n"
 	}
 	return b.String() + "\n\nDrift:\n" + listFindings(r.Findings) + "\n"
+}
+
+// onlyLinks says that a command has not looked at the pages that follow= leads to.
+func onlyLinks(followed []string, command string) string {
+	if len(followed) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\n\nOf %s, only the link was looked at. Run %s on the linked pages too, with the template that follow= names.",
+		strings.Join(followed, ", "), command)
 }
 
 func listFindings(findings []Finding) string {
@@ -69,7 +79,7 @@ func (r Repair) String() string {
 			runewidth.Truncate(m.Was, longestSample, "…"), runewidth.Truncate(m.Now, longestSample, "…"),
 		})
 	}
-	return fmt.Sprintf("Earlier records are about %d of %s.\n\n%s\n", r.Paired, plural(r.Pages, "page"), table(rows))
+	return fmt.Sprintf("Earlier records are about %d of %s.\n\n%s%s\n", r.Paired, plural(r.Pages, "page"), table(rows), onlyLinks(r.Unchecked, "repair"))
 }
 
 func fraction(part, whole int) string {
