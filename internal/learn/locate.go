@@ -98,7 +98,9 @@ func (t *task) locateSpot(p *Page, at Spot, w *want) {
 		s.text = p.pieceText(piece{element: from, attr: s.attr})
 	} else {
 		s.from, s.to = p.trim(from, to)
-		s.text = p.textFor(s.read, s.from, s.to)
+		if s.text = p.textFor(s.read, s.from, s.to); s.to > s.from+1 {
+			s.text = p.textFor(s.read, from, to) // with the tags that strike a text out
+		}
 	}
 	if part := element.Canonical(at.Text); part != "" && fold(part) != fold(s.text) {
 		w.text = part

@@ -1,6 +1,10 @@
 package induce
 
-import "testing"
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
 
 func TestRecordsOfOnePage(t *testing.T) {
 	const menu = `<ul class=links><li><a href=/1>Home</a><li><a href=/2>Shop</a><li><a href=/3>Help</a><li><a href=/4>Jobs</a><li><a href=/5>Blog</a></ul>`
@@ -89,5 +93,22 @@ func TestRecordsOfOnePage(t *testing.T) {
 		want: `{"title":"Kettle","maker":"Ostra","town":"Leeds","colour":"red"}`,
 	}} {
 		t.Run(c.name, func(t *testing.T) { learnFrom(t, Options{}, c.page).expect(t, c.page, c.want) })
+	}
+}
+
+func TestRelatedItemDoesNotLendItsPrice(t *testing.T) {
+	paths, _ := filepath.Glob("../../../examples/shop/*.html")
+	products, _ := filepath.Glob("../../../examples/shop/products/*.html")
+	var pages []string
+	for _, path := range append(paths, products...) {
+		html, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages = append(pages, string(html))
+	}
+	l := learnFrom(t, Options{}, pages...)
+	if price, _ := l.fields(t, pages[len(paths)]).Get("price"); price != "£42.00" {
+		t.Errorf("the spade costs %v\n%s", price, l.text)
 	}
 }

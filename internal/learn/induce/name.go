@@ -98,6 +98,7 @@ func (s *scope) nameField(f *field) {
 		suggest(slug(f.suffix), fromHeading)
 	}
 	suggest(slug(vote(s.unitAfter)), fromHeading)
+	suggest(slug(vote((*spot).roleAfter)), fromHeading)
 	if values := f.values(); wordCount(strings.TrimSpace(f.prefix)) == 1 && countIf(values, isNumber) == len(values) {
 		suggest(slug(f.prefix), fromHeading)
 	}
@@ -116,6 +117,9 @@ func (s *scope) nameField(f *field) {
 	}
 	suggest(vote((*spot).tagName), fromNothing)
 	suggest("text", fromNothing)
+	if f.label == "" && (f.named == fromMarkup || f.named == fromOddMarkup) && f.holdsPrices() {
+		f.name = priceName(f.name)
+	}
 }
 
 // labelName puts the heading before a label that would say too little alone:
@@ -163,6 +167,24 @@ func (s *scope) unitAfter(p *spot) string {
 		return ""
 	}
 	return u.nodes[next].text
+}
+
+func (p *spot) roleAfter() string {
+	if next := p.unit.textFrom(p.to, min(p.unit.hi, p.to+3)); next >= 0 {
+		return Role(p.unit.nodes[next].text)
+	}
+	return ""
+}
+
+// Role returns the word of a label that follows its value, as in "(Author)", or "".
+func Role(text string) string {
+	word, opens := strings.CutPrefix(strings.TrimRight(text, ", "), "(")
+	word, closes := strings.CutSuffix(word, ")")
+	// One in capitals is more often a country or a format.
+	if !opens || !closes || word == strings.ToUpper(word) || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		return ""
+	}
+	return word
 }
 
 func (p *spot) tagName() string {

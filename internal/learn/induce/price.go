@@ -94,6 +94,21 @@ func (p *spot) isStruck() bool {
 	})
 }
 
+// priceName cuts a name from the markup down to the word that says which price
+// it is: tile_sale_price_amount is sale_price.
+func priceName(name string) string {
+	kinds := strings.Fields("list old was original compare strike regular retail rrp msrp new now sale special offer final member club" +
+		" unit net gross min max from total shipping delivery monthly invoice market")
+	words := strings.Split(name, "_")
+	if !slices.Contains(words, "price") || len(words) < 3 {
+		return name
+	}
+	if at := slices.IndexFunc(words, func(word string) bool { return slices.Contains(kinds, word) }); at >= 0 {
+		return words[at] + "_price"
+	}
+	return "price"
+}
+
 // isPlainPrice reports whether a field is what an item costs, not its former price or a fee.
 func (f *field) isPlainPrice() bool {
 	words := strings.Split(f.name, "_")

@@ -29,6 +29,11 @@ func TestPricesOfItems(t *testing.T) {
 		name:   "raised cents are not run together",
 		prices: [4]string{`<p>$5<sup>99</sup></p>`, `<p>$6<sup>49</sup></p>`, `<p>$7<sup>25</sup></p>`, `<p>$100</p>`},
 		first:  `{"title":"Kettle","price":{"amount":"5.99","currency":"USD"}}`, last: `{"title":"Ladle","price":{"amount":"100","currency":"USD"}}`,
+	}, {
+		name: "a long class gives a short name",
+		prices: [4]string{`<b class=tile-teaser-price>$5</b><i class=tile-retail-price>$9</i>`, `<b class=tile-teaser-price>$6</b><i class=tile-retail-price>$8</i>`,
+			`<b class=tile-teaser-price>$7</b><i class=tile-retail-price>$11</i>`, `<b class=tile-teaser-price>$8</b><i class=tile-retail-price>$12</i>`},
+		first: `{"title":"Kettle","price":"$5","retail_price":"$9"}`, last: `{"title":"Ladle","price":"$8","retail_price":"$12"}`,
 	}} {
 		t.Run(c.name, func(t *testing.T) {
 			const card = `<li><h3>{1}</h3>{2}</li>`

@@ -50,3 +50,8 @@ func TestListsKeepTheirColumnsWhereAllFit(t *testing.T) {
 	learnFrom(t, Options{}, pages...).expect(t, pages[2],
 		`{"title":"Roads","items":[{"title":"Out","tracks":[{"song":"Tar","length":"2:30"},{"song":"Dust","length":"3:31"}]}]}`)
 }
+
+func TestRoleInBracketsNamesAValue(t *testing.T) {
+	pages := fill(`<h1>{1}</h1><div><a>{2}</a> (Author)</div>`, "Salt¦Ann Hale", "Ash¦Bo Reed", "Tin¦Cy Marsh")
+	learnFrom(t, Options{}, pages...).expect(t, pages[0], `{"title":"Salt","author":"Ann Hale"}`)
+}

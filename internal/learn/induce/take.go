@@ -312,7 +312,7 @@ func (s *scope) strays(u *unit, w *way, c cell, expected *spot) bool {
 		return u.labelsIn(expected.to, last[1]) > 0
 	}
 	at := u.textFrom(first[0], first[1])
-	if at < 0 || u.mark(at).role != valueRole {
+	if at < 0 || u.mark(at).role != valueRole || w.label.text == "" && s.isInRecords(u, at) {
 		return true
 	}
 	p := u.mark(at).spot
@@ -321,6 +321,14 @@ func (s *scope) strays(u *unit, w *way, c cell, expected *spot) bool {
 	}
 	// Another field's value, under another label.
 	return p != nil && p.label >= 0 && u.mark(at).claim == taken && p.labelText() != w.label.text
+}
+
+// isInRecords reports whether a text belongs to an item of a list that is a
+// field already, as the price of a related product does.
+func (s *scope) isInRecords(u *unit, at int) bool {
+	return slices.ContainsFunc(s.fields, func(f *field) bool {
+		return f.list != nil && slices.ContainsFunc(f.cells[u.index].ranges, func(r [2]int) bool { return r[0] <= at && at < r[1] })
+	})
 }
 
 func (s *scope) claim(f *field) {
