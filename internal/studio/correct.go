@@ -20,6 +20,7 @@ func (k *click) correct() error {
 		return err
 	}
 	root, rest, nested := strings.Cut(k.Path, ".")
+	k.spot = k.spotFor(k.Path)
 	var example any = k.spot
 	switch {
 	case !isLeaf(column) || strings.Contains(rest, ".") || nested && column.Kind == record.List:

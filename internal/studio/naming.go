@@ -8,7 +8,7 @@ import (
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/learn"
-	"github.com/websift/websift/internal/record"
+	"github.com/websift/websift/internal/learn/induce"
 )
 
 // nameFor proposes a name for the value at a spot.
@@ -22,16 +22,17 @@ func nameFor(doc *element.Doc, spot learn.Spot) string {
 	chain = slices.DeleteFunc(chain, func(i int) bool { return doc.Elements[i].IsText() })
 	chain = chain[:min(len(chain), reach)]
 	name := cmp.Or(slug(labelOf(doc, spot.From)), slug(headingOf(doc, chain)))
-	if record.GuessType([]string{cmp.Or(spot.Text, doc.Visible(spot.From, spot.To))}) == record.Price {
+	if isPrice(cmp.Or(spot.Text, priceText(doc, spot))) {
 		return cmp.Or(name, "price")
 	}
+	name = cmp.Or(name, slug(roleOf(doc, spot)))
 	for _, i := range chain {
 		property, _ := doc.Attr(i, "itemprop")
-		sure := map[string]string{"h1": "title", "time": "date"}[doc.Name(i)]
+		sure := map[string]string{"h1": "title", "title": "page_title", "time": "date"}[doc.Name(i)]
 		likely := map[string]string{"h2": "heading", "h3": "heading", "h4": "heading"}[doc.Name(i)]
 		name = cmp.Or(name, slug(property), sure, classWord(doc, i), likely)
 	}
-	return cmp.Or(name, "field")
+	return cmp.Or(name, countedWord(doc.Visible(spot.From, spot.To)), "field")
 }
 
 // listName proposes a name for rows whose items start at the given elements.
@@ -47,25 +48,50 @@ func (k *click) listName(starts []int) string {
 	return k.outcome.unused("", cmp.Or(name, "items"))
 }
 
-// labelOf returns the text that introduces element i, such as "Director:".
+// labelOf returns the text that introduces element i, such as "Director:". Only
+// one with a colon may stand in the row or item above.
 func labelOf(doc *element.Doc, i int) string {
-	const reach = 8
-	inCell := false
+	const reach = 20
+	inCell, above, hasColon := false, false, false
 	for at := i - 1; at >= max(i-reach, 0); at-- {
 		if e := doc.Elements[at]; !e.IsText() || e.Hidden() {
 			name := doc.Name(at)
-			if name == "tr" || name == "li" {
-				break
-			}
+			above = above || name == "tr" || name == "li"
 			inCell = inCell || name == "/dt" || name == "/th" || name == "/label"
 			continue
 		}
-		if text := doc.Text(at); inCell || strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") {
-			return text
+		text := doc.Text(at)
+		label := strings.TrimRight(text, ":： ")
+		if hasColon = hasColon || label != text; label == "" {
+			continue
+		}
+		isHeader := doc.Parent(at) >= 0 && doc.Name(doc.Parent(at)) == "th"
+		if above && hasColon && !isHeader || !above && (hasColon || inCell) {
+			return label
 		}
 		break
 	}
 	return ""
+}
+
+// roleOf returns the word in brackets that follows a value, as "(Author)" does.
+func roleOf(doc *element.Doc, spot learn.Spot) string {
+	const reach = 4
+	for at := spot.To; at < min(spot.To+reach, doc.Len()) && !doc.Elements[at].BreaksWords(); at++ {
+		if doc.Elements[at].IsText() {
+			return induce.Role(doc.Text(at))
+		}
+	}
+	return ""
+}
+
+// countedWord returns the word of a text such as "412 votes", or "".
+func countedWord(text string) string {
+	number, word, _ := strings.Cut(text, " ")
+	if number == "" || strings.Trim(number, "0123456789.,") != "" || word != slug(word) || strings.ContainsAny(word, "0123456789") {
+		return ""
+	}
+	return word
 }
 
 // headingOf returns the heading of the table column that one of the tags is a cell of.

@@ -120,12 +120,14 @@ func (k *click) listFor() string {
 	for _, path := range append([]string{k.Path}, k.clickedHere()...) {
 		spots := k.spotsOf(path)
 		column, _ := k.outcome.column(path)
-		if len(spots) == 0 || strings.Contains(path, ".") || !isLeaf(column) || k.Part != "" || alike(k.doc, spots[0], k.spot) == nil {
+		spot := k.spotFor(path)
+		if len(spots) == 0 || strings.Contains(path, ".") || !isLeaf(column) || k.Part != "" || alike(k.doc, spots[0], spot) == nil {
 			continue
 		}
 		// Cells of one row, and values under two labels, only look alike.
-		ours, theirs := labelOf(k.doc, k.spot.From), labelOf(k.doc, spots[0].From)
-		if (ours == "" || ours == theirs) && !inOneRow(k.doc, k.spot.From, spots[0].From) {
+		// Of a list's items only the first has the label before it.
+		earlier, later := labelOf(k.doc, min(spot.From, spots[0].From)), labelOf(k.doc, max(spot.From, spots[0].From))
+		if (later == "" || later == earlier) && !inOneRow(k.doc, k.spot.From, spots[0].From) {
 			return path
 		}
 	}
@@ -164,9 +166,10 @@ func (k *click) itemAround() (list record.Column, item int) {
 }
 
 func (k *click) addField() error {
+	read := k.takePrice()
 	name := k.outcome.unused("", nameFor(k.doc, k.spot))
 	k.next.label, k.reply = "add "+name, reply{Field: name, Fresh: true}
-	return k.teach(lesson{name: name, examples: map[int]any{k.Page: k.spot}, untyped: name})
+	return k.teach(lesson{name: name, examples: map[int]any{k.Page: k.spot}, fresh: name, read: read})
 }
 
 // addItem makes a list of a field, or lengthens one.
@@ -178,6 +181,7 @@ func (k *click) addItem(path string) error {
 	case depth == 1:
 		return k.addRows(path)
 	}
+	k.spot = k.spotFor(path)
 	spots := k.spotsOf(path)
 	var all []learn.Spot
 	if len(spots) > 0 && k.Part == "" && spots[0].Text == "" {
@@ -288,6 +292,7 @@ func (k *click) addColumn(list record.Column, item int) error {
 	if item >= len(rows) {
 		return errors.New("that item is not in the list")
 	}
+	read := k.takePrice()
 	name := nameFor(k.doc, k.spot)
 	var l lesson
 	if list.Kind == record.Objects {
@@ -303,7 +308,7 @@ func (k *click) addColumn(list record.Column, item int) error {
 		l = lesson{name: k.listName(k.starts(list.Name)), examples: map[int]any{k.Page: rows}, absorbs: []string{list.Name}}
 	}
 	rows[item] = withField(rows[item], name, k.spot)
-	l.untyped = l.name + "." + name
-	k.next.label, k.reply = "add "+l.untyped, reply{Field: l.untyped, Fresh: true}
+	l.fresh, l.read = l.name+"."+name, read
+	k.next.label, k.reply = "add "+l.fresh, reply{Field: l.fresh, Fresh: true}
 	return k.teach(l)
 }

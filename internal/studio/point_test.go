@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -212,4 +213,61 @@ func TestProductsAreMarkedAndAdopted(t *testing.T) {
 	d.must(action{Op: "products"})
 	d.has("products.name", "Copper Kettle,Balloon Whisk,Soup Ladle,Flour Sieve")
 	d.has("products.price", "20.00 USD,14.50 USD,16.00 USD,19.00 USD")
+}
+
+func TestValuesUnderFarLabelsAreNoList(t *testing.T) {
+	sheet := func(coast, climate string) string {
+		row := `<tr><td><div><a>%s</a>:</div></td><td><a><img src=i.gif></a></td></tr><tr><td><div class=fact>%s</div></td></tr>`
+		return "<table>" + fmt.Sprintf(row, "Coast", coast) + fmt.Sprintf(row, "Climate", climate) + "</table>"
+	}
+	d := open(t, pagesOf(sheet("rocky", "mild"), sheet("flat", "dry")), "")
+	d.clicks(0, "rocky", "mild")
+	d.hasFields("coast climate")
+	d.has("climate", "mild|dry")
+}
+
+func TestLabelledListFromItsSecondItem(t *testing.T) {
+	d := open(t, pagesOf(`<p>Tags: <a>red</a> <a>tin</a> <a>old</a></p>`), "")
+	r := d.clicks(0, "tin", "red")
+	d.has(r.Field, "red,tin,old")
+	if !strings.HasSuffix(r.Message, "This one has 3 items.") {
+		t.Error(r.Message)
+	}
+}
+
+func TestClickOnAPieceOfAPrice(t *testing.T) {
+	for name, c := range map[string]struct{ first, second, click string }{
+		"raised cents": {`$19<sup>99</sup>`, `$7<sup>50</sup>`, "$19"},
+		"the cents":    {`$19<sup>99</sup>`, `$7<sup>50</sup>`, "99"},
+		"a tag each":   {`<i>$</i><b>19<u>.</u></b><i>99</i>`, `<i>$</i><b>7<u>.</u></b><i>50</i>`, "19"},
+		"reduced":      {`<del>$24.00</del> <ins>$19.99</ins>`, `$7.50`, "$19.99"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := open(t, pagesOf("<h1>Pan</h1><p class=cost>"+c.first+"</p>", "<h1>Lid</h1><p class=cost>"+c.second+"</p>"), "")
+			d.clicks(0, c.click)
+			d.has("price", "19.99 USD|7.50 USD")
+
+			d = open(t, pagesOf("<ul><li><h3>Pan</h3><p class=cost>"+c.first+"</p><li><h3>Lid</h3><p class=cost>"+c.second+"</p></ul>"), "")
+			d.clicks(0, "Pan", "Lid", c.click)
+			d.has("items.price", "19.99 USD,7.50 USD")
+		})
+	}
+}
+
+func TestColumnsAreCountedByItem(t *testing.T) {
+	d := open(t, pagesOf(`<li><h3>Pan</h3><b>new</b><li><h3>Lid</h3><li><h3>Pot</h3>`),
+		`<sift:each name=goods><li><h3><variable name=name></h3><optional><b><variable name=badge></optional></sift:each>`)
+	var got []string
+	for _, f := range d.state().Fields {
+		got = append(got, fmt.Sprintf("%s %d/%d", f.Path, f.Found, f.Of))
+	}
+	if want := "goods 1/1, goods.name 3/3, goods.badge 1/3"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWordsAfterAValueNameIt(t *testing.T) {
+	d := open(t, pagesOf(`<h2><a>Ann Hale</a> (Author)</h2><p>412 votes</p>`), "")
+	d.clicks(0, "Ann Hale", "412 votes")
+	d.hasFields("author votes")
 }

@@ -22,8 +22,9 @@ type lesson struct {
 	revises bool
 	// absorbs names top-level fields that become columns of this one.
 	absorbs []string
-	// untyped is the path of a new field, whose type is to be guessed.
-	untyped string
+	// fresh is the path of a new field. Its type is guessed, unless read has one.
+	fresh string
+	read  syntax.Binding
 	// bare is the path of a field that is to lose its conversions.
 	bare string
 	// loose says that a list has only some of its items, not all up to the last.
@@ -42,7 +43,9 @@ func (c *change) teach(l lesson) error {
 		}
 		return errors.New("that could not be learned: no rule reaches it")
 	}
-	c.guessType(report.Segments, l.untyped)
+	if l.read.Type == "" {
+		c.guessType(report.Segments, l.fresh)
+	}
 	script := readScript(c.next.text).segmented()
 	script.replace(report.Segments, append(l.absorbs, l.name)...)
 	c.next.text = script.String()
@@ -53,10 +56,29 @@ func (c *change) teach(l lesson) error {
 	c.next.clicks[l.name] = l.examples
 
 	c.reply.Message = fmt.Sprintf("Learned %s: found on %d of %s.", l.name, report.Found, count(len(c.sheets), "page"))
+	if n := c.itemsHere(report); n > 0 {
+		c.reply.Message += fmt.Sprintf(" This one has %s.", count(n, "item"))
+	}
 	if report.Fitted < report.Examples && len(report.Problems) > 0 {
 		c.reply.Message, c.reply.Doubt = fmt.Sprintf("No rule fits all the examples. %s.", report.Problems[0]), true
 	}
 	return nil
+}
+
+// itemsHere returns the length of a learned list on the page of the click, which
+// tells the user at once if it took too much or too little.
+func (c *change) itemsHere(r learn.FieldReport) int {
+	program, err := match.Compile(&syntax.Template{Nodes: r.Segments}, match.Limits{})
+	if err != nil {
+		return 0
+	}
+	result, _ := program.Match(c.sheets[c.Page].studied.Doc, match.Options{}) // only directives can fail
+	if len(result.Matches) == 0 {
+		return 0
+	}
+	value, _ := result.Matches[0].Fields.Get(r.Name)
+	items, _ := value.([]any)
+	return len(items)
 }
 
 // learnBest decides how much of the old field to hold on to. Its values on
@@ -126,6 +148,9 @@ func (c *change) learnKeeping(l lesson, implied map[int]any) (learn.FieldReport,
 			continue
 		}
 		edited = edited || u.binding.Regex+u.binding.Sub != ""
+	}
+	if l.read.Type != "" {
+		keep[l.fresh] = l.read
 	}
 	examples := maps.Clone(l.examples)
 	maps.Copy(examples, implied)

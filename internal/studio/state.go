@@ -40,7 +40,6 @@ type pageState struct {
 	// Label is the source without the folder that all pages share.
 	Label  string `json:"label"`
 	Failed bool   `json:"failed"`
-	Gaps   int    `json:"gaps"`
 }
 
 type fieldState struct {
@@ -51,8 +50,9 @@ type fieldState struct {
 	Type   string `json:"type"`
 	Format string `json:"format"`
 	Colour int    `json:"colour"`
-	// Found is the number of pages with a value.
+	// It has a value in Found Of the pages, or of the items for a field of rows.
 	Found int `json:"found"`
+	Of    int `json:"of"`
 	// Line is where the template first fills it.
 	Line int `json:"line"`
 }
@@ -90,7 +90,7 @@ func (s *Session) state() state {
 	}
 	folder := s.sharedFolder()
 	for i, sheet := range s.sheets {
-		st.Pages = append(st.Pages, pageState{sheet.Source, sheet.Source[len(folder):], o.failed(i), len(o.gaps(i))})
+		st.Pages = append(st.Pages, pageState{sheet.Source, sheet.Source[len(folder):], o.failed(i)})
 	}
 	if d.text != d.sound {
 		_, _, err := compile(d.text)
@@ -122,7 +122,8 @@ func (s *Session) fieldStates() []fieldState {
 		record.Scalar: "value", record.Followed: "value", record.List: "list", record.Objects: "rows", record.Keyed: "keyed",
 	}
 	walkShape(s.outcome.shape, "", func(path string, c record.Column) {
-		f := fieldState{Path: path, Name: c.Name, Kind: kinds[c.Kind], Type: c.Type.String(), Found: s.outcome.pagesWith(path)}
+		f := fieldState{Path: path, Name: c.Name, Kind: kinds[c.Kind], Type: c.Type.String()}
+		f.Found, f.Of = s.outcome.coverage(path)
 		if at := slices.IndexFunc(uses, func(u use) bool { return u.path == path }); at >= 0 {
 			f.Format, f.Line = uses[at].binding.Format, uses[at].node.Pos.Line
 		}
@@ -160,6 +161,20 @@ func (o *outcome) gaps(page int) (names []string) {
 		}
 	}
 	return names
+}
+
+// coverage counts the pages that have a field, or the rows if it is in a list.
+func (o *outcome) coverage(path string) (found, of int) {
+	dot := strings.LastIndexByte(path, '.')
+	if list, _ := o.column(path[:max(dot, 0)]); list.Kind != record.Objects {
+		return o.pagesWith(path), len(o.results)
+	}
+	for page := range o.results {
+		for _, row := range valuesAt(o.fields(page), path[:dot]) {
+			found, of = found+min(len(valuesAt(row, path[dot+1:])), 1), of+1
+		}
+	}
+	return found, of
 }
 
 func (o *outcome) pagesWith(path string) (n int) {

@@ -83,7 +83,7 @@ function tick(fields, on) {
 function entry(field) {
   const selected = field.path === place.field;
   const value = data.detail.values[field.path];
-  const total = data.state.pages.length;
+  const total = count(field.of, field.path.includes(".") ? "item" : "page");
   const kind = { value: field.type === "text" ? "" : field.type, list: "list", rows: "rows", keyed: "by label" }[field.kind];
   const choose = () => go({ field: selected ? "" : field.path, item: -1, aiming: false }, { reveal: true });
   return el("li", { class: `field${selected ? " selected" : ""}${field.path.includes(".") ? " nested" : ""}`, "data-path": field.path },
@@ -93,7 +93,7 @@ function entry(field) {
     }),
     el("button", { class: "summary", "aria-expanded": String(selected), "data-key": `field ${field.path}`, click: choose },
       el("span", { class: "title" }, field.kind !== "rows" && swatch(field.colour), el("b", { title: field.name.length > 24 && field.name }, field.name), kind && el("span", { class: "tag" }, kind)),
-      el("span", { class: field.found < total ? "found warning" : "found", title: `Found on ${field.found} of ${count(total, "page")}` }, `${field.found}/${total}`),
+      el("span", { class: field.found < field.of ? "found warning" : "found", title: `Found in ${field.found} of ${total}` }, `${field.found}/${field.of}`),
       el("span", { class: value ? "sample" : "sample none" },
         !value ? (data.state.pages[place.page].failed ? "the page does not match" : "not on this page") : field.kind === "rows" ? count(value.count ?? 0, "item") : value.text)),
     selected && controls(field));
@@ -121,8 +121,8 @@ function controls(field) {
 }
 
 /** @param {Field} field */
-function needsFormat({ type, format, found }) {
-  return format !== "" || type === "date" || (["int", "number", "price"].includes(type) && found < data.state.pages.length);
+function needsFormat({ type, format, found, of }) {
+  return format !== "" || type === "date" || (["int", "number", "price"].includes(type) && found < of);
 }
 
 export function deleteSelected() {

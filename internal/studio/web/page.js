@@ -94,7 +94,10 @@ function reveal(wanted, asked) {
 
 function guide() {
   const field = selectedField();
-  if (field?.kind === "value" && !field.path.includes(".")) return `Click a second item like it to make ${field.name} a list.`;
+  if (field?.kind === "value" && !field.path.includes(".")) {
+    return data.detail.values[field.path] ? `Click a second item like it to make ${field.name} a list.`
+      : "Click a value to make it a field.";
+  }
   if (field && field.kind !== "keyed") return "Click inside an item to add a column, or on a missed item to add it.";
   return "Click a value to make it a field.";
 }

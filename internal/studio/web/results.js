@@ -15,6 +15,15 @@ function currentTable() {
   return tables.find((table) => table.path === place.table) ?? usual;
 }
 
+/**
+ * Cuts a long name in the middle, since names under one heading differ at the end.
+ * @param {string} name
+ */
+function abridge(name) {
+  const letters = [...name];
+  return letters.length > 24 ? `${letters.slice(0, 11).join("")}…${letters.slice(-11).join("")}` : name;
+}
+
 /** The selection that the grid last scrolled to. */
 let followed = "";
 
@@ -24,10 +33,10 @@ onChange((cue) => {
   refill(get("tables"), ...tables.map((choice) => el("button", {
     role: "tab", "aria-selected": String(choice === table), tabindex: choice === table ? 0 : -1, "aria-controls": "grid",
     "data-key": `table ${choice.path}`, title: choice.path, click: () => go({ table: choice.path }),
-  }, el("span", { class: "name" }, choice.path || "Pages"), el("span", { class: "muted" }, choice.total.toLocaleString("en")))));
+  }, el("span", { class: "name" }, abridge(choice.path) || "Pages"), el("span", { class: "muted" }, choice.total.toLocaleString("en")))));
   get("tables").querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   refill(get("summary"), table && table.rows.length < table.total && el("span", { class: "muted" }, "Showing the first rows of each page"),
-    ...(place.view === "products" ? [] : summary()));
+    ...(place.view === "products" || !table ? [] : summary(table)));
   if (!table || table.columns.length === 0 || table.rows.length === 0) {
     return grid.show(!table ? "" : place.view === "products" ? "No products were found on these pages."
       : table.path ? `No page has an item of ${table.path}.` : "Each field becomes a column here, with a row for each page.");
@@ -50,16 +59,20 @@ function selection({ rows, columns }) {
   ];
 }
 
-function summary() {
+/**
+ * Counts the gaps of the table that is shown.
+ * @param {Table} table
+ */
+function summary(table) {
   const { pages, fields, sampled } = data.state;
   const failed = pages.filter((page) => page.failed).length;
-  const gaps = pages.reduce((sum, page) => sum + (page.failed ? 0 : page.gaps), 0);
+  const gaps = table.rows.reduce((sum, row) => sum + (hasFailed(row) ? 0 : row.cells.filter((cell) => cell === null).length), 0);
   const title = "Show the next one";
   return [
     sampled && el("span", { class: "muted" }, `Showing ${count(pages.length, "page")}; exports read all the inputs`),
-    failed > 0 && button(`${count(failed, "page")} failed`, () => selectNext((row, column) => hasFailed(row) && column === 0), { class: "pill bad", title }),
-    gaps > 0 && button(count(gaps, "gap"), () => selectNext((row, column) => !hasFailed(row) && row.cells[column - 1] === null), { class: "pill warning", title }),
-    fields.length > 0 && failed + gaps === 0 && el("span", { class: "pill good" }, icon("tick"), "No gaps"),
+    failed > 0 && button(`${count(failed, "page")} failed`, () => selectNext(data.state.tables[0], (row, column) => hasFailed(row) && column === 0), { class: "pill bad", title }),
+    gaps > 0 && button(count(gaps, "gap"), () => selectNext(table, (row, column) => !hasFailed(row) && row.cells[column - 1] === null), { class: "pill warning", title }),
+    fields.length > 0 && failed + gaps === 0 && table.rows.length > 0 && el("span", { class: "pill good" }, icon("tick"), "No gaps"),
   ];
 }
 
@@ -67,11 +80,11 @@ function summary() {
 const hasFailed = (row) => row.item < 0 && data.state.pages[row.page].failed;
 
 /**
- * Selects the next cell of a kind in the table of pages.
+ * Selects the next cell of a kind.
+ * @param {Table} table
  * @param {(row: Row, column: number) => boolean} wanted
  */
-function selectNext(wanted) {
-  const [table] = data.state.tables;
+function selectNext(table, wanted) {
   const [row, column] = selection(table);
   const width = table.columns.length + 1;
   const size = width * table.rows.length;
@@ -124,7 +137,7 @@ function widths({ columns, rows }) {
   const pixels = (sizes) => Math.ceil(Math.max(...sizes)) + 30;
   const first = Math.min(pixels(rows.map((row) => size(data.state.pages[row.page].label) + (row.item < 0 ? 22 : 30))), 240);
   const whole = columns.map(({ name }, i) =>
-    pixels([size(name) + 20, ...rows.map(({ cells }) => size(cells[i]?.text.slice(0, 120) ?? "no match") + (cells[i]?.count ? 30 : 0))]));
+    pixels([size(name) + 20, ...rows.map(({ cells }) => size(cells[i]?.text.slice(0, 120) ?? "No match ") + (cells[i]?.count ? 30 : 0))]));
   // Long texts get what room is left, and no less than this.
   let most = 270;
   const room = get("grid").clientWidth;
@@ -152,7 +165,7 @@ function body(row, column) {
   const cell = row.cells[column - 1];
   // Most products have no list price or brand, and nothing is wrong with that.
   if (!cell && place.view === "products") return el("div", { class: "muted" }, "–");
-  if (!cell) return el("div", { class: "gap" }, hasFailed(row) ? "no match" : "missing");
+  if (!cell) return el("div", { class: "gap" }, !hasFailed(row) ? "missing" : column === 1 ? "no match" : "–");
   return el("div", { title: cell.text }, cell.count ? el("span", { class: "tag" }, String(cell.count)) : null, cell.text);
 }
 

@@ -7,9 +7,9 @@
  * @typedef {{label: string, action: Action}} Offer
  * @typedef {{message?: string, doubt?: boolean, field?: string, fresh?: boolean, line?: number, offers?: Offer[]}} Reply
  *
- * @typedef {{source: string, label: string, failed: boolean, gaps: number}} Page
+ * @typedef {{source: string, label: string, failed: boolean}} Page
  * @typedef {{path: string, name: string, kind: "value" | "list" | "rows" | "keyed", type: string, format: string,
- *   colour: number, found: number, line: number}} Field
+ *   colour: number, found: number, of: number, line: number}} Field
  * @typedef {{error: boolean, line: number, column: number, message: string, hint: string}} Diagnostic
  * @typedef {{text: string, count?: number} | null} Cell
  * @typedef {{page: number, item: number, cells: Cell[]}} Row
