@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // refuseOverwrite keeps a slip such as "-o *.html" from destroying an input.
@@ -12,8 +14,11 @@ func refuseOverwrite(path string, inputs []string) error {
 	if err != nil || !target.Mode().IsRegular() {
 		return nil //nolint:nilerr // nothing is there to lose
 	}
+	// A page may also be an input by way of its folder.
+	isPage := slices.Contains([]string{".html", ".htm", ".xhtml"}, strings.ToLower(filepath.Ext(path)))
 	for _, name := range inputs {
-		if input, err := os.Stat(name); err == nil && os.SameFile(input, target) {
+		input, err := os.Stat(name)
+		if err == nil && (os.SameFile(input, target) || isPage && strings.HasPrefix(absolute(path), absolute(name)+string(filepath.Separator))) {
 			return fmt.Errorf("writing %s would replace an input; name another file", path)
 		}
 	}

@@ -37,6 +37,9 @@ template or export the records. It works offline, and runs until Ctrl-C.`,
 			if maxPages < 1 {
 				return errors.New("--max-pages must be at least 1")
 			}
+			if err := refuseOverwrite(config.Template, args); err != nil {
+				return err
+			}
 			listener, err := studio.Listen(listen)
 			if err != nil {
 				return fmt.Errorf("--listen: %w", err)
