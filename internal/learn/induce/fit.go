@@ -136,6 +136,8 @@ func (s *scope) mainList(fields []*field) (main *field, listing bool) {
 	switch {
 	case s.alone() && (share >= 0.5 && facts < 3 || items >= 6 && main.columns() > 1 && (facts < 6 || share >= 0.5 || items >= 4*float64(facts))):
 		return main, true
+	case s.alone() && share >= 0.3 && items >= 6 && main.list.showsGoods() && main.shareOf(s.inSideZone) == 0:
+		return main, true // the labels around them are the shop's filters and blurbs
 	case share >= 0.45 && slices.ContainsFunc(main.list.allFields(), (*field).hasOwnName) && items >= 5 && main.columns() > 1:
 		perFact := items / float64(max(facts, 1))
 		return main, share >= 0.6 && perFact >= 8 || perFact >= 16 && main.list.showsGoods()
