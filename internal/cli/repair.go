@@ -112,7 +112,7 @@ func writeRepair(a *app, repair drift.Repair, path string) error {
 	if lost := repair.Lost(); lost != nil {
 		a.warnf("could not find %s; the template has the other fields", strings.Join(lost, ", "))
 		a.noMatch()
-	} else if !repair.Changed {
+	} else if !repair.Changed && len(repair.Remaining) == 0 {
 		a.notef("\nThe template needs no repair.")
 	}
 	return nil

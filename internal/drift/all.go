@@ -2,6 +2,7 @@ package drift
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/record"
@@ -33,6 +34,9 @@ func (b *Baseline) repairAll(pages []Page) (Repair, error) {
 	}
 	whole := repair.Fields[0]
 	repair.Unchecked = b.followed()
+	for i, finding := range repair.Remaining {
+		repair.Remaining[i].Field = strings.TrimPrefix(strings.TrimPrefix(finding.Field, name), ".")
+	}
 	if repair.Fields = nil; !repair.Changed && repair.Template != nil {
 		repair.Template = b.program.Template()
 	} else if repair.Template != nil {

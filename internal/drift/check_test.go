@@ -140,3 +140,8 @@ func TestRecordsOfAnotherTemplate(t *testing.T) {
 		}
 	}
 }
+
+func TestBrandBeforeANameIsNoDrift(t *testing.T) {
+	pages := render("old", jarLayout, jars(0, 1), func(_ int, j *jar) { j.name = j.maker + " " + j.name })
+	equal(t, findings(check(jarTemplate, jarRecords(jars(0, 6)), pages)), nil)
+}

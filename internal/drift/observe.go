@@ -2,6 +2,7 @@ package drift
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/websift/websift/internal/match"
@@ -149,7 +150,7 @@ func (b *Baseline) compare(o *Observation, page func() *view, was []record.Objec
 				c.fate = displaced
 			}
 		default:
-			c.fate, c.lender = b.fateOf(page, f, was, fresh, sure)
+			c.fate, c.lender = b.fateOf(page, f, was, o.Records, sure)
 		}
 		o.changes[f.path] = c
 	}
@@ -181,8 +182,13 @@ func (b *Baseline) isStranded(v *view, f field, was []record.Object) bool {
 }
 
 // fateOf tells a field whose values differ from one that has gone astray.
-func (b *Baseline) fateOf(page func() *view, f field, was []record.Object, fresh []leaf, sure bool) (_ fate, lender string) {
-	old, form := f.leaves(was), b.past[f.path].form
+func (b *Baseline) fateOf(page func() *view, f field, was, now []record.Object, sure bool) (_ fate, lender string) {
+	old, fresh, form := f.leaves(was), f.leaves(now), b.past[f.path].form
+	if sure && len(fresh) == 1 {
+		if lender = b.joinedWith(f, was, now, fresh[0]); lender != "" || isRunTogether(old, fresh[0]) || f.Type == record.Date && hasSwappedDay(old, fresh[0]) {
+			return missed, lender
+		}
+	}
 	oldKeys, freshKeys := keySet(old), keySet(fresh)
 	strangers := slices.DeleteFunc(slices.Clone(fresh), func(l leaf) bool { return oldKeys[l.key] })
 	mostly := func(test func(leaf) bool) bool { return 2*countOf(strangers, test) > len(fresh) }
@@ -211,6 +217,36 @@ func (b *Baseline) fateOf(page func() *view, f field, was []record.Object, fresh
 		return displaced, ""
 	}
 	return changed, ""
+}
+
+// joinedWith returns the field whose old value now stands in one text with f's
+// own, as in "Acme · Leeds", or "". That field must have lost it: a shop may
+// well put the brand before a product's name.
+func (b *Baseline) joinedWith(f field, was, now []record.Object, fresh leaf) string {
+	const shortest, between = 3, 4 // such a word as "at" may part them
+	old := f.leaves(was)
+	if f.Type != record.Text || f.Kind != record.Scalar || len(old) != 1 || len(old[0].key) < shortest {
+		return ""
+	}
+	before, after, found := strings.Cut(fresh.key, old[0].key)
+	for _, other := range b.topFields() {
+		if theirs := other.leaves(was); found && other.path != f.path && len(theirs) == 1 && len(theirs[0].key) >= shortest &&
+			strings.Contains(before+" "+after, theirs[0].key) && len(before+after) <= len(theirs[0].key)+between && !keySet(other.leaves(now))[theirs[0].key] {
+			return other.path
+		}
+	}
+	return ""
+}
+
+// isRunTogether reports whether one text now holds all the items of a list.
+func isRunTogether(old []leaf, fresh leaf) bool {
+	return len(old) > 1 && !slices.ContainsFunc(old, func(l leaf) bool { return l.key == fresh.key || !strings.Contains(fresh.key, l.key) })
+}
+
+// hasSwappedDay reports whether a date is the old one with day and month mixed up.
+func hasSwappedDay(old []leaf, fresh leaf) bool {
+	parts := strings.Split(fresh.text, "-")
+	return len(old) == 1 && len(parts) == 3 && old[0].text == parts[0]+"-"+parts[2]+"-"+parts[1]
 }
 
 func countOf[T any](all []T, test func(T) bool) (n int) {

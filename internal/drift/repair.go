@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -24,6 +25,8 @@ type Repair struct {
 	// Paired counts the Pages that an earlier record is about.
 	Pages, Paired int
 	Fields        []Mend
+	// Remaining is the drift that check still finds in fields that are not lost.
+	Remaining []Finding
 	// Unchecked names the fields that follow= fills. Only their links are mended.
 	Unchecked []string
 }
@@ -113,6 +116,11 @@ func (b *Baseline) Repair(pages []Page) (Repair, error) {
 	if !slices.ContainsFunc(repair.Fields, func(m Mend) bool { return m.Found > 0 }) && len(jobs) > 0 {
 		repair.Template, repair.Changed = nil, false
 	}
+	if repair.Template != nil {
+		repair.Remaining = slices.DeleteFunc(w.check(final).Report().Findings, func(f Finding) bool {
+			return f.Field == "" || slices.ContainsFunc(repair.Lost(), func(lost string) bool { return strings.HasPrefix(f.Field+".", lost+".") })
+		})
+	}
 	return repair, nil
 }
 
@@ -132,16 +140,23 @@ func (b *Baseline) newWorkshop(pages []Page) (w *workshop, err error) {
 		w.views = append(w.views, newView(p))
 		w.lessons = append(w.lessons, learn.NewPage(strconv.Itoa(i), p.URL, p.Doc))
 	}
-	w.pairs, w.checker = b.pairAll(w.views), b.NewChecker()
-	for i, v := range w.views {
-		o := Observation{Source: v.Source, Records: w.old[i].records}
-		if pair := w.pairs[i]; pair.entry != nil {
-			b.compare(&o, func() *view { return v }, pair.records, pair.isLikely())
-		}
-		w.checker.Add(o)
-	}
+	w.pairs = b.pairAll(w.views)
+	w.checker = w.check(w.old)
 	w.report = w.checker.Report()
 	return w, nil
+}
+
+// check compares what a template gives with the earlier records.
+func (w *workshop) check(t trial) *Checker {
+	checker := w.NewChecker()
+	for i, v := range w.views {
+		o := Observation{Source: v.Source, Records: t[i].records}
+		if pair := w.pairs[i]; pair.entry != nil {
+			w.compare(&o, func() *view { return v }, pair.records, pair.isLikely())
+		}
+		checker.Add(o)
+	}
+	return checker
 }
 
 // mendFields settles first what old values can settle, so that the search by

@@ -241,3 +241,33 @@ func TestTeaserIsNotPairedWithItsRecord(t *testing.T) {
 	equal(t, r.Paired, 1)
 	equal(t, written(extract(text, pages)), written(jarRecords(all[1:])))
 }
+
+func TestValuesThatStillLookRight(t *testing.T) {
+	const template = `<segment><h1><variable name=job></segment><segment><p><variable name=firm></segment>` +
+		`<segment><address><variable name=town></segment><segment><time><variable name=day type=date></segment>` +
+		`<segment><repeated min=1><li><variable name=skills></li></repeated></segment>`
+	const old = `<html lang=en-GB><h1>Pastry Chef</h1><p>Orrery Labs</p><address>Cardiff</address><time>3 April 2024</time><li>Baking</li><li>Welsh</li>`
+	records := extract(template, site("old", old))
+	for name, c := range map[string]struct {
+		from, to, finding string
+		remains           bool
+	}{
+		"two fields in one text": {from: "</p><address>Cardiff</address>", to: " · Cardiff</p>", finding: "firm"},
+		"day and month swapped":  {from: "3 April 2024", to: "04/03/2024", finding: "day"},
+		"a list in one text":     {from: "</li><li>", to: ", ", finding: "skills", remains: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			pages := site("new", strings.Replace(old, c.from, c.to, 1))
+			if report := check(template, records, pages); !report.Drift || report.Findings[0].Field != c.finding {
+				t.Errorf("check says\n%s", report)
+			}
+			text, r := repair(template, records, pages)
+			if c.remains {
+				equal(t, strings.Contains(r.String(), "Still unlike the earlier records:\n  skills: ") || r.Lost() != nil, true)
+				return
+			}
+			equal(t, written(extract(text, pages)), written(records))
+			equal(t, len(r.Remaining), 0)
+		})
+	}
+}

@@ -79,7 +79,11 @@ func (r Repair) String() string {
 			runewidth.Truncate(m.Was, longestSample, "…"), runewidth.Truncate(m.Now, longestSample, "…"),
 		})
 	}
-	return fmt.Sprintf("Earlier records are about %d of %s.\n\n%s%s\n", r.Paired, plural(r.Pages, "page"), table(rows), onlyLinks(r.Unchecked, "repair"))
+	text := fmt.Sprintf("Earlier records are about %d of %s.\n\n%s%s\n", r.Paired, plural(r.Pages, "page"), table(rows), onlyLinks(r.Unchecked, "repair"))
+	if len(r.Remaining) > 0 {
+		text += "\nStill unlike the earlier records:\n" + listFindings(r.Remaining) + "\n"
+	}
+	return text
 }
 
 func fraction(part, whole int) string {

@@ -46,7 +46,7 @@ func (t *task) cuts(p *Page, before, text, after string) []cut {
 		if left.words != "" {
 			c.label, c.labelCost = left.regex, t.wordingCost(left.words)
 		}
-		for _, right := range t.rightEdges(p, after) {
+		for _, right := range t.rightEdges(p, after, hasLetter(text)) {
 			c.regex, c.cost = left.regex+"(.+?)"+right.regex, left.cost+right.cost
 			if after == "" {
 				c.regex = left.regex + "(.+)"
@@ -94,19 +94,28 @@ func (t *task) leftEdges(p *Page, before string) []edge {
 	if stem == "" {
 		return edges
 	}
+	// A word such as "at" must not be found inside "Data".
+	gap := ""
+	if stem == trimmed && trimmed != before {
+		gap = " "
+	}
 	if utf8.RuneCountInString(trimmed) <= longestLabel/2 {
-		edges = append(edges, edge{"^" + regexp.QuoteMeta(trimmed), t.affixCost(p, trimmed), trimmed})
+		edges = append(edges, edge{"^" + regexp.QuoteMeta(trimmed) + gap, t.affixCost(p, trimmed), trimmed})
 	}
 	if word := lastRunes(trimmed[len(strings.TrimRightFunc(stem, isWordRune)):], longestLabel/2); word != trimmed {
 		if strings.HasSuffix(trimmed, `"`) && strings.HasSuffix(trimmed, `"`+word) {
 			word = `"` + word // a key in JSON
 		}
-		edges = append(edges, edge{regexp.QuoteMeta(word), t.affixCost(p, word) + 0.1, word})
+		regex := regexp.QuoteMeta(word) + gap
+		if gap != "" && strings.HasSuffix(trimmed, " "+word) {
+			regex = "(?:^| )" + regex
+		}
+		edges = append(edges, edge{regex, t.affixCost(p, word) + 0.1, word})
 	}
 	return edges
 }
 
-func (t *task) rightEdges(p *Page, after string) []edge {
+func (t *task) rightEdges(p *Page, after string, afterWords bool) []edge {
 	if after == "" {
 		return []edge{{regex: "$"}}
 	}
@@ -138,7 +147,12 @@ func (t *task) rightEdges(p *Page, after string) []edge {
 		edges = append(edges, edge{regexp.QuoteMeta(after) + "$", t.affixCost(p, after), after})
 	}
 	if word := after[:len(after)-len(strings.TrimLeftFunc(stem, isWordRune))]; word != after && len(word) <= longestLabel {
-		edges = append(edges, edge{regexp.QuoteMeta(word), t.affixCost(p, word) + 0.1, word})
+		regex := regexp.QuoteMeta(word)
+		// " at" must not cut "The atlas". After a number, " vote" may well be " votes".
+		if afterWords && strings.HasPrefix(after, word+" ") {
+			regex += " "
+		}
+		edges = append(edges, edge{regex, t.affixCost(p, word) + 0.1, word})
 	}
 	return edges
 }

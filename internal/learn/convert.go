@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
@@ -73,7 +74,14 @@ func (p *Page) convertAll(read syntax.Binding) map[string][]spot {
 		if !numeric || read.Regex+read.Sub != "" || s.attr != "" {
 			return
 		}
-		for _, at := range numeral().FindAllStringIndex(s.text, -1) {
+		parts := numeral().FindAllStringIndex(s.text, -1)
+		if of == record.Price && len(parts) > 1 { // each with its currency
+			parts = nil
+			for _, found := range money.Find(s.text, money.Hints{Language: p.head().language}) {
+				parts = append(parts, []int{found.Start, found.End})
+			}
+		}
+		for _, at := range parts {
 			part := spot{from: s.from, to: s.to, before: s.text[:at[0]], text: s.text[at[0]:at[1]], after: s.text[at[1]:]}
 			if !part.isWhole() && keyOf(convert(part.text, "")) != whole {
 				add(part)

@@ -25,3 +25,10 @@ func TestRaisedCentsAskForTheType(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestSecondPriceOfATextKeepsItsCurrency(t *testing.T) {
+	runScenarios(t, []scenario{{
+		name: "range", pages: one(`<p class=pay>£45,000 – £52,000 a year</p>`), examples: one(`{"most":{"amount":"52000","currency":"GBP"}}`),
+		unseen: `<p class=pay>£30,000 – £31,500 a year</p>`, want: `{"most":{"amount":"31500","currency":"GBP"}}`,
+	}})
+}

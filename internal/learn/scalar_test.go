@@ -158,3 +158,12 @@ func TestStaleExamples(t *testing.T) {
 		options:  learn.Options{Stale: true}, unseen: fill(offer, 60, 11, 12), want: `{"v":"60"}`,
 	}})
 }
+
+func TestAWordCutsOnlyAsAWord(t *testing.T) {
+	runScenarios(t, []scenario{{
+		name:     "at",
+		pages:    []string{`<h1>Pastry Chef at Orrery Labs</h1>`, `<h1>Senior Site Surveyor at Acme</h1>`},
+		examples: []string{`{"job":"Pastry Chef","firm":"Orrery Labs"}`, `{"job":"Senior Site Surveyor","firm":"Acme"}`},
+		unseen:   `<h1>Data attendant at Northwind Mills</h1>`, want: `{"job":"Data attendant","firm":"Northwind Mills"}`,
+	}})
+}
