@@ -64,7 +64,10 @@ func FromPages(pages []page.Page, options Options) (*syntax.Template, Report, er
 	if err := report.measure(template, sheets, fields); err != nil {
 		return nil, report, err
 	}
-	return template, report, nil
+	if len(fields) > DefaultMaxFields {
+		template, err = oneLineEach(template)
+	}
+	return template, report, err
 }
 
 // A finding is what was learned from one reading of the sample.

@@ -98,7 +98,10 @@ func (s *scope) nameField(f *field) {
 		suggest(slug(f.suffix), fromHeading)
 	}
 	suggest(slug(vote(s.unitAfter)), fromHeading)
-	suggest(slug(vote((*spot).roleAfter)), fromHeading)
+	// Brackets that vary hold data.
+	if role, share := commonest(f.spots, (*spot).roleAfter); share >= 0.8 {
+		suggest(slug(role), fromHeading)
+	}
 	if values := f.values(); wordCount(strings.TrimSpace(f.prefix)) == 1 && countIf(values, isNumber) == len(values) {
 		suggest(slug(f.prefix), fromHeading)
 	}

@@ -3,6 +3,7 @@ package induce
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -54,4 +55,20 @@ func TestListsKeepTheirColumnsWhereAllFit(t *testing.T) {
 func TestRoleInBracketsNamesAValue(t *testing.T) {
 	pages := fill(`<h1>{1}</h1><div><a>{2}</a> (Author)</div>`, "Salt¦Ann Hale", "Ash¦Bo Reed", "Tin¦Cy Marsh")
 	learnFrom(t, Options{}, pages...).expect(t, pages[0], `{"title":"Salt","author":"Ann Hale"}`)
+}
+
+func TestLongFactSheetHasALineAField(t *testing.T) {
+	const facts = 50
+	var pages []string
+	for page := range 4 {
+		html := fmt.Sprintf("<h1>Island %d</h1><dl>", page)
+		for n := range facts {
+			html += fmt.Sprintf("<dt>Length of the coast in region %c%c</dt><dd>as surveyed %d by the office of charts</dd>", 'a'+n/26, 'a'+n%26, 100*n+page)
+		}
+		pages = append(pages, html+"</dl>")
+	}
+	l := learnFrom(t, Options{}, pages...)
+	if lines := strings.Count(l.text, "\n"); len(l.Fields) < facts || lines != len(l.Fields)+1 {
+		t.Errorf("%d fields on %d lines:\n%s", len(l.Fields), lines, l.text)
+	}
 }

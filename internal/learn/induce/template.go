@@ -156,3 +156,21 @@ func (f *field) listPattern(records ...*syntax.Node) []*syntax.Node {
 	}
 	return w.confine(append(w.approach(), w.target.node(), syntax.Within(records...)))
 }
+
+// oneLineEach lays a fact sheet's template out as a table is: a field a line.
+// Wrapped, hundreds of segments that differ in a few words run to a thousand lines.
+func oneLineEach(t *syntax.Template) (*syntax.Template, error) {
+	var text strings.Builder
+	for _, n := range t.Nodes {
+		printed := syntax.PrintNodes([]*syntax.Node{n})
+		if strings.Contains(printed, "<sift:each name=") { // rows need their indentation
+			text.WriteString(printed)
+		} else {
+			for line := range strings.Lines(printed) {
+				text.WriteString(strings.Trim(line, " \n"))
+			}
+		}
+		text.WriteByte('\n')
+	}
+	return syntax.Parse(t.Name, text.String())
+}
