@@ -106,6 +106,10 @@ func (f *baselineFlags) load(a *app, cmd *cobra.Command, template string) (*drif
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.records, err)
 	}
+	// One new field is no reason for cron to send mail.
+	if unknown := baseline.Unknown(); 2*len(unknown) > len(program.Shape()) {
+		a.warnf("warning: %s may be from another template: it has no %s", f.records, strings.Join(unknown, ", "))
+	}
 	return baseline, nil
 }
 

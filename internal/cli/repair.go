@@ -43,6 +43,9 @@ field could not be found, in which case the others are still written.`,
 			if cmd.Flags().Changed("db") {
 				return storedRepair(a, database, args, path)
 			}
+			if !cmd.Flags().Changed("records") {
+				return errors.New("repair needs records from before the change: give --records FILE, or --db DB after a crawl; with none, use learn")
+			}
 			baseline, err := earlier.load(a, cmd, args[0])
 			if err != nil {
 				return err
@@ -64,7 +67,6 @@ field could not be found, in which case the others are still written.`,
 	}
 	earlier.add(cmd, "the records in `FILE` are from before the change")
 	cmd.Flags().StringVar(&database, "db", "", "instead, give the repair that crawl or get has left in `DB`")
-	cmd.MarkFlagsOneRequired("records", "db")
 	cmd.MarkFlagsMutuallyExclusive("records", "db")
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write the template to `FILE`, which may be the old one")
 	in.add(cmd)

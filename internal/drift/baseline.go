@@ -88,6 +88,16 @@ func (b *Baseline) topFields() []field {
 	return slices.DeleteFunc(slices.Clone(b.fields), field.inRows)
 }
 
+// Unknown returns the fields that the earlier records do not speak of.
+func (b *Baseline) Unknown() (names []string) {
+	for _, f := range b.topFields() {
+		if len(b.entries) > 0 && b.past[f.path].owners == 0 {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
+
 // followed returns the paths of the fields that another template fills.
 func (b *Baseline) followed() (paths []string) {
 	for _, f := range b.fields {

@@ -145,3 +145,11 @@ func TestBrandBeforeANameIsNoDrift(t *testing.T) {
 	pages := render("old", jarLayout, jars(0, 1), func(_ int, j *jar) { j.name = j.maker + " " + j.name })
 	equal(t, findings(check(jarTemplate, jarRecords(jars(0, 6)), pages)), nil)
 }
+
+func TestWholeNumbersFromASpreadsheet(t *testing.T) {
+	const template = `<h1><variable name=grams type=int>`
+	for _, cell := range []string{"2041", "2041.0", "2.041", "2,041"} {
+		report := check(template, parse(`{"grams":"`+cell+`"}`), site("new", "<h1>2041</h1>"))
+		equal(t, report.Fields[0].EarlierSample, "2041")
+	}
+}

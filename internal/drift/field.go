@@ -168,6 +168,8 @@ func conformLeaf(value any, to record.Type) (any, error) {
 		return text, nil
 	case !isText:
 		return value, nil
+	case to == record.Int: // which has no decimals: 2.041 is thousands, and 7.0 a spreadsheet's doing
+		text = strings.TrimSuffix(strings.TrimSuffix(text, ".0"), ".00")
 	case to != record.Date && strings.Trim(text, "-.0123456789") == "" && json.Valid([]byte(text)):
 		if to != record.Price {
 			return json.Number(text), nil // as we write it: 1.250 is no thousand

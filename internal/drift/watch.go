@@ -3,6 +3,7 @@ package drift
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/record"
@@ -80,7 +81,11 @@ func (r Repair) Moved(names []string) (findings []Finding) {
 // returns why the template is not fit to take over by itself, or "".
 func Verify(r Repair, records []record.Record, all bool, pages []Page) (objection string, err error) {
 	if lost := r.Lost(); lost != nil {
-		return fmt.Sprintf("it lacks %s", lost[0]), nil
+		const named = 3
+		if len(lost) > named+1 {
+			lost = append(lost[:named], plural(len(lost)-named, "other field"))
+		}
+		return "it lacks " + strings.Join(lost, ", "), nil
 	}
 	// What is stored is the text, so that is what is checked.
 	template, err := syntax.Parse("the repaired template", syntax.Print(r.Template))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/websift/websift/internal/money"
@@ -98,6 +99,9 @@ func cellValue(text string) any {
 
 // priceValue takes what a spreadsheet has respelled only if it has one reading: 1,299 has two.
 func priceValue(amount, currency string) (money.Price, error) {
+	if x, err := strconv.ParseFloat(amount, 64); err == nil && strings.ContainsAny(amount, "eE") {
+		amount = string(record.Float(x))
+	}
 	if strings.Trim(amount, "-0123456789.") != "" || !json.Valid([]byte(amount)) {
 		read, err := record.Convert(amount, record.Number, record.Context{})
 		number, ok := read.(json.Number)

@@ -77,6 +77,7 @@ func TestPricesAndTotalsAsPeopleSaveThem(t *testing.T) {
 	for _, content := range []string{
 		"source,t,p,p.currency\na.html,Total,1299.5,EUR\nTotal,,1299.5,\n",
 		"source,t,p,p.Currency\na.html,Total,1.2995E+03,eur\n,Grand total:,#VALUE!,\n",
+		"source,t,p,p.currency\na.html,Total,1.299500E+03,EUR\n",
 		"source;t;p;p.currency\na.html;Total;1.299,5;EUR\nSumme (1);;1.299,5\n",
 		`{"source":"a.html","t":"Total","p":{"amount":1299.5,"currency":" eur"}}`,
 		`{"source":"a.html","t":"Total","p":{"amount":"1299.5","currency":"eur"}}`,
@@ -122,6 +123,7 @@ func TestErrorsNameFileAndLine(t *testing.T) {
 		read                func(string) error
 		name, content, want string
 	}{
+		{records, "r.parquet", "PAR1\x00PAR1", "r.parquet: Parquet is only written"},
 		{records, "r.jsonl", good + "\n{'source': 1}", "r.jsonl:3: not valid JSON"},
 		{records, "r.json", "[\n" + good + ",\n{\n\"a\" 1}]", "r.json:5: not valid JSON"},
 		{records, "r.json", "[\n" + good, "r.json:3: the JSON is truncated"},
