@@ -156,12 +156,13 @@ func (p *Page) showsAsPrice(value string) string {
 	if guess := record.GuessType([]string{value}); guess != record.Price && guess != record.Number {
 		return ""
 	}
+	shortest := ""
 	for _, s := range p.convertedSpots(read)[keyOf(p.convert(read, value, ""))] {
-		if s.attr == "" && s.isWhole() {
-			return p.Doc.Visible(s.from, s.to)
+		if text := p.Doc.Visible(s.from, s.to); s.attr == "" && s.isWhole() && (shortest == "" || len(text) < len(shortest)) {
+			shortest = text
 		}
 	}
-	return ""
+	return shortest
 }
 
 func (p *Page) convert(read syntax.Binding, text, attr string) any {
