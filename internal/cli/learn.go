@@ -105,6 +105,9 @@ func learnByExample(a *app, inputs *page.Inputs, flags *exampleFlags) (learned, 
 			result.fields = append(result.fields, learnedField{field.Name, field.Found, field.Sample})
 		}
 	}
+	if report.Lost() != nil && flags.pairs != nil && len(pages) > 1 {
+		a.warnf("--example is about the first page; for values from another, name that page before the other inputs")
+	}
 	if lost := report.Lost(); template == nil {
 		a.warnf("%v, so no template is written", err)
 		a.noMatch()

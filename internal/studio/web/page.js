@@ -73,7 +73,10 @@ onChange((cue) => {
     const selected = marks().filter(isSelected);
     const isFirstSight = isNew || (marked !== place.view && marks().length > 0);
     if (marks().length > 0 || place.view === "page") marked = place.view;
-    if (isFirstSight || (cue.reveal && selected.length > 0)) reveal(selected.length > 0 ? selected : marks(), cue.reveal && selected.length > 0);
+    // An item's gap has no mark, but its other values show where to look.
+    const list = `${place.field.split(".")[0]}.`;
+    const near = selected.length > 0 || place.item < 0 ? selected : marks().filter((mark) => mark.item === place.item && mark.path.startsWith(list));
+    if (isFirstSight || (cue.reveal && near.length > 0)) reveal(near.length > 0 ? near : marks(), cue.reveal && selected.length > 0);
   });
 });
 
