@@ -125,7 +125,12 @@ func likeness(doc *element.Doc, s *step, i int) int {
 	raw := doc.Raw(i)
 	raw = bytes.ToLower(raw[:min(len(raw), reach)])
 	if s.node.Op != syntax.OpTag {
-		return longestPrefixIn(raw, s.node.Text)
+		// Prose holds the first letters of most labels somewhere.
+		const share = 10
+		if like := longestPrefixIn(raw, s.node.Text); like >= len(s.node.Text) || like*share >= len(bytes.TrimSpace(raw)) {
+			return like
+		}
+		return 0
 	}
 	if !doc.HasName(i, s.node.Tag) {
 		return 0

@@ -139,6 +139,7 @@ p.html:3:6: the match from line 1 stops here, after 3 of the template's tags and
 		{"<h2>", "<h1>", "t.sift:1:1: the page has no <h2>"},
 		{"<p match:class=price>", "<p class=x><p class=prices>", "the nearest is <p class=prices>"},
 		{"<dt>Director<dd>", "<dt>Year<dd><dt>Directors:<dd>", `expected "Director", but the page has the text "Directors:"`},
+		{"<td>List price:", "<td>Stock<td>A writer talks about her thrillers, and about the list that she keeps", `the page has the text "Stock"`},
 		{"<p><variable negate lazy><h1>", "<p>a<b>", "expected <h1>, but the page has nothing more"},
 		{"<segment><p></segment><segment><b><i></segment>", "<p><b>", "expected <i>"},
 	} {
