@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/record"
-	"github.com/websift/websift/internal/syntax"
 )
 
 // Shops cut a price into tags, and leave the former one beside it.
@@ -27,7 +27,7 @@ func (v *view) readFor(f field, at place) string {
 		return v.read(at)
 	}
 	context := record.Context{Format: f.format, Language: v.language(), URL: v.URL}
-	return learn.TextFor(v.Doc, at.from, at.to, syntax.Binding{Type: f.Type.String()}, context)
+	return match.TextFor(v.Doc, at.from, at.to, f.Type, context)
 }
 
 // isStruck reports whether all the text of a place is shown as no longer valid.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
@@ -125,24 +125,10 @@ func (p *Page) eachPlace(read syntax.Binding, visit func(spot)) {
 }
 
 func (p *Page) textFor(read syntax.Binding, from, to int) string {
-	return TextFor(p.Doc, from, to, read, p.context(read))
-}
-
-// TextFor returns the text from which the matcher converts a run of elements
-// for a binding: with cents raised, and without a struck price beside another.
-func TextFor(doc *element.Doc, from, to int, read syntax.Binding, context record.Context) string {
-	switch of := read.RecordType(); {
-	case read.Regex+read.Sub != "":
-	case of == record.Price:
-		all, standing := doc.Figures(from, to, true, false), doc.Figures(from, to, true, true)
-		if standing != all && record.StatesPrice(standing, context) {
-			return standing
-		}
-		return all
-	case of == record.Int || of == record.Number || of == record.Date:
-		return doc.Figures(from, to, false, false)
+	if read.Regex+read.Sub != "" {
+		return p.Doc.Visible(from, to)
 	}
-	return doc.Visible(from, to)
+	return match.TextFor(p.Doc, from, to, read.RecordType(), p.context(read))
 }
 
 func (p *Page) context(read syntax.Binding) record.Context {

@@ -120,17 +120,27 @@ func (r *reader) text(v *value, from, to int) string {
 		return element.Canonical(text)
 	case v.typ == record.HTML:
 		return r.doc.HTML(from, to)
-	case v.regex != nil || v.sub != nil: // expressions are written for the plain text
-	case v.typ == record.Price:
-		all, standing := r.doc.Figures(from, to, true, false), r.doc.Figures(from, to, true, true)
-		if standing != all && record.StatesPrice(standing, r.context(v)) {
+	case v.typ == record.Text || v.regex != nil || v.sub != nil: // expressions are written for the plain text
+		return r.doc.Visible(from, to)
+	}
+	return TextFor(r.doc, from, to, v.typ, r.context(v))
+}
+
+// TextFor returns the text from which a run of elements is converted to a
+// type: with cents raised, and without a struck price beside another.
+func TextFor(doc *element.Doc, from, to int, of record.Type, context record.Context) string {
+	switch of {
+	case record.Price:
+		all, standing := doc.Figures(from, to, true, false), doc.Figures(from, to, true, true)
+		if standing != all && record.StatesPrice(standing, context) {
 			return standing
 		}
 		return all
-	case v.typ == record.Int || v.typ == record.Number || v.typ == record.Date:
-		return r.doc.Figures(from, to, false, false)
+	case record.Int, record.Number, record.Date:
+		return doc.Figures(from, to, false, false)
+	default:
+		return doc.Visible(from, to)
 	}
-	return r.doc.Visible(from, to)
 }
 
 func (r *reader) context(v *value) record.Context {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
@@ -14,7 +15,7 @@ func asPrice() syntax.Binding { return syntax.Binding{Type: record.Price.String(
 
 // priceText returns what the type price would read at a spot.
 func priceText(doc *element.Doc, spot learn.Spot) string {
-	return learn.TextFor(doc, spot.From, spot.To, asPrice(), record.Context{})
+	return match.TextFor(doc, spot.From, spot.To, record.Price, record.Context{})
 }
 
 func isPrice(text string) bool {

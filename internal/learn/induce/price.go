@@ -5,10 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/record"
-	"github.com/websift/websift/internal/syntax"
 )
 
 // isPrice reports whether a text is one amount with a currency, such as R$ or CHF, and nothing else.
@@ -59,7 +58,7 @@ func (s *scope) misleadsAsText(f *field) bool {
 			if !slices.Contains(c.values, text) {
 				continue
 			}
-			price := learn.TextFor(doc, at[0], at[1], syntax.Binding{Type: record.Price.String()}, record.Context{})
+			price := match.TextFor(doc, at[0], at[1], record.Price, record.Context{})
 			if values++; isPrice(price) && len(money.Find(price, money.Hints{})) == 1 {
 				if prices++; price != text {
 					misleading++
