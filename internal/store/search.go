@@ -55,6 +55,8 @@ type searchDialect struct {
 
 var sqliteSearch = searchDialect{
 	quote: `"`, and: " AND ", or: " OR ",
+	// A search touches thousands of pages, and mapping spares a copy of each.
+	prepare:  "PRAGMA mmap_size = 2000000000",
 	texts:    "json_each($1) l",
 	numbers:  "json_each($1) l",
 	matching: "SELECT rowid AS id FROM product_search WHERE product_search MATCH %s",
@@ -87,10 +89,10 @@ func (db *DB) openIndex(ctx context.Context) (*textIndex, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", db, err)
 	}
-	if !db.postgres {
-		return &textIndex{sqliteSearch, tx}, nil
+	index := &textIndex{sqliteSearch, tx}
+	if db.postgres {
+		index.searchDialect = postgresSearch
 	}
-	index := &textIndex{postgresSearch, tx}
 	if _, err := tx.ExecContext(ctx, index.prepare); err != nil {
 		index.close()
 		return nil, fmt.Errorf("%s: %w", db, err)
