@@ -79,6 +79,7 @@ const (
 	everyProduct   = "§"
 	shopMarker     = "§s"
 	currencyMarker = "§c"
+	bandMarker     = "§b"
 	shortName      = "§l1"
 	mediumName     = "§l2"
 	sampleMarker   = "¶"
@@ -106,7 +107,7 @@ type Entry struct {
 	Words []string
 }
 
-// NewEntry analyses a product's name, brand, SKU, shop and currency.
+// NewEntry analyses a product's name, brand, SKU, shop, currency and price.
 func NewEntry(shop string, p product.Product) Entry {
 	entry := Entry{
 		Terms: append(make([]string, 0, 32), everyProduct, currencyTerm(p.Currency)),
@@ -133,6 +134,9 @@ func NewEntry(shop string, p product.Product) Entry {
 	}
 
 	entry.Terms = append(entry.Terms, shopTerms(shop)...)
+	if band := PriceBand(p.Price); band >= 0 {
+		entry.Terms = append(entry.Terms, bandTerm(p.Currency, band))
+	}
 	switch {
 	case len(name.atoms) <= 4:
 		entry.Terms = append(entry.Terms, shortName)

@@ -173,7 +173,7 @@ func (p *pool) withExtremePrices(ctx context.Context, matches []*candidate, curr
 	sorted := &pool{query: p.query, options: p.options, size: p.size, held: map[int64]bool{}}
 	for _, code := range currencies {
 		sorted.options.Currency = code
-		found, err := sorted.find(ctx, p.query.everyWord(), p.options.Sort)
+		found, err := sorted.findExtremes(ctx, p.offers)
 		if err != nil {
 			return nil, err
 		}

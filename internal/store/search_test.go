@@ -3,6 +3,10 @@ package store_test
 import (
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -135,6 +139,41 @@ func TestSearchAmongManyMatches(t *testing.T) {
 		}
 		if _, err := db.Search(t.Context(), "kettle", search.Options{MaxPrice: "600"}); err == nil || !strings.Contains(err.Error(), "JPY") {
 			t.Errorf("a bound on two currencies gave %v", err)
+		}
+	})
+}
+
+func TestSortingByPriceMissesNoMatch(t *testing.T) {
+	const count, limit = 1200, 40
+	storetest.Each(t, func(t *testing.T, db *store.DB) {
+		random := rand.New(rand.NewPCG(3, 4))
+		// Each round reprices the same products; the third has too few in the outer bands.
+		for _, round := range []struct {
+			currency string
+			price    func(i int) float64
+		}{
+			{"", func(int) float64 { return math.Exp(9 * random.Float64()) }},
+			{"", func(int) float64 { return math.Exp(30*random.Float64() - 3) }},
+			{"EUR", func(i int) float64 { return math.Exp(5 + random.NormFloat64()*float64(1+200/(i+20))/3) }},
+		} {
+			var rows []string
+			var prices []float64
+			for i := range count {
+				price := math.Ceil(100*round.price(i)) / 100
+				rows, prices = append(rows, fmt.Sprintf("Steel Kettle K%d|%.2f|%s", i, price, round.currency)), append(prices, price)
+			}
+			stock(t, db, "shop.example", rows...)
+			slices.Sort(prices)
+			for _, order := range []search.Order{search.Cheapest, search.Dearest} {
+				var got []float64
+				for _, hit := range must(db.Search(t.Context(), "kettle", search.Options{Sort: order, Limit: limit})).Hits {
+					got = append(got, must(strconv.ParseFloat(hit.Offers[0].Price, 64)))
+				}
+				if diff := cmp.Diff(prices[:limit], got); diff != "" {
+					t.Errorf("%v: %s", order, diff)
+				}
+				slices.Reverse(prices)
+			}
 		}
 	})
 }

@@ -21,9 +21,10 @@ func (tx *Tx) index(id int64, shop string, p product.Product) {
 	tx.unindexed[id] = search.NewEntry(shop, p)
 }
 
-// reindex is index for a stored product; a new price alone needs nothing.
+// reindex is index for a stored product; a new price within its band needs nothing.
 func (tx *Tx) reindex(old Product, p product.Product) {
-	if p.Name != old.Name || p.Brand != old.Brand || p.SKU != old.SKU || p.Currency != old.Currency {
+	if p.Name != old.Name || p.Brand != old.Brand || p.SKU != old.SKU || p.Currency != old.Currency ||
+		search.PriceBand(p.Price) != search.PriceBand(old.Price) {
 		tx.index(old.ID, old.Shop, p)
 	}
 }
