@@ -40,7 +40,7 @@ func TestErrors(t *testing.T) {
 		"<variable></variable>":                       "takes no end tag",
 		"<alternative><optional><altitem>":            "<optional> from line 1 is still open",
 		"é<variable\n allowed_tag=b>":                 "2:2: <variable> has no attribute allowed_tag",
-		"<variable nmae=v>":                           "did you mean name?",
+		"<variable nmae=v>":                           "did you mean name?", //nolint:misspell // the typo is the test
 		"<variable name=a name=b>":                    "given twice",
 		"<variable name=“a”>":                         "typographic quotes",
 		"<variable negate=no>":                        "is a flag",
@@ -81,7 +81,7 @@ func TestWarnsOfAnOptionThatNamesNoAttribute(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for source, want := range map[string]string{
-		"<varaible name=v>":                       "did you mean <variable>?",
+		"<varaible name=v>":                       "did you mean <variable>?", //nolint:misspell // the typo is the test
 		"<b></optionl>":                           "did you mean </optional>?",
 		"<p macth:class=a>":                       "did you mean match:class?",
 		"<option><x:y a:b=c>":                     "",
