@@ -107,6 +107,7 @@ func TestTimeAndConcurrencyLimits(t *testing.T) {
 		handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil))
 		ask(http.StatusTooManyRequests, "--concurrency") // and so does that of a caller who left
 		time.Sleep(2 * time.Minute)
+		synctest.Wait()
 		work = func() { panic("broken") }
 		ask(http.StatusInternalServerError, "log")
 		expectIn(t, logged, "broken")
