@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"net"
 	"regexp"
+	"sync"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // nearlyPostgres matches what was meant for a server and must not become the
 // name of a file, password and all: psql's keywords, or a URL that lacks a slash.
-var nearlyPostgres = regexp.MustCompile(`(?i)^(postgres(ql)?:|(host|hostaddr|dbname|user|password|port|service)=)`)
+var nearlyPostgres = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(postgres(ql)?:|(host|hostaddr|dbname|user|password|port|service)=)`)
+})
 
 // connectionError keeps the cause from a message that lists every attempt,
 // among them the refusal of TLS that sslmode=prefer expects.

@@ -54,7 +54,7 @@ func open(ctx context.Context, address string, create bool) (*DB, error) {
 	switch scheme = strings.ToLower(scheme); {
 	case address == "":
 		return nil, errors.New("no database: give --db a SQLite file or a postgres:// URL")
-	case !isURL && nearlyPostgres.MatchString(address):
+	case !isURL && nearlyPostgres().MatchString(address):
 		return nil, errors.New("write a PostgreSQL database as a URL: postgres://user@host:5432/name")
 	case !isURL:
 		err = db.openSQLite(ctx, address, create)
