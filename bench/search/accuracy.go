@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/search"
 	"github.com/websift/websift/internal/store"
 )
@@ -74,9 +74,9 @@ func readTable(path string) ([][]string, error) {
 
 func stock(ctx context.Context, db *store.DB, shop string, rows [][]string) error {
 	site := "https://" + shop + ".example/"
-	var products []product.Product
+	var products []record.Product
 	for _, row := range rows {
-		products = append(products, product.Product{Name: row[1], URL: site + row[0]})
+		products = append(products, record.Product{Name: row[1], URL: site + row[0]})
 	}
 	return db.Write(ctx, func(tx *store.Tx) error {
 		_, err := tx.SaveProducts(ctx, store.Visit{Source: site, URL: site}, products)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 )
 
 const (
@@ -25,7 +25,7 @@ func currencyOf(shop int) string { return []string{"USD", "USD", "EUR", "GBP"}[s
 
 // product takes a real name, gives it new model numbers and, half the time,
 // an invented brand in place of its first word.
-func (c catalogue) product(n, shop int) product.Product {
+func (c catalogue) product(n, shop int) record.Product {
 	random := rand.New(rand.NewPCG(1, uint64(n)))
 	words := strings.Fields(c[random.IntN(len(c))])
 	for i, word := range words {
@@ -42,7 +42,7 @@ func (c catalogue) product(n, shop int) product.Product {
 		words[0] = brand(int(math.Pow(brands, random.Float64())))
 	}
 	address := fmt.Sprintf("https://%s/products/%d", shopName(shop), n)
-	return product.Product{
+	return record.Product{
 		Name: strings.Join(words, " "), Price: fmt.Sprintf("%.2f", math.Exp(1+6*random.Float64())),
 		Currency: currencyOf(shop), URL: address, Image: address + ".jpg", Availability: "InStock", Confidence: 1,
 	}

@@ -18,7 +18,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/store"
 )
 
@@ -78,7 +78,7 @@ func fill(ctx context.Context, db *store.DB, names catalogue, size int) error {
 		err := db.Write(ctx, func(tx *store.Tx) error {
 			for first := from; first < min(size, from+pageSize*pagesPerCommit); first += pageSize {
 				shop := first / pageSize % shops
-				var page []product.Product
+				var page []record.Product
 				for n := first; n < min(size, first+pageSize); n++ {
 					page = append(page, names.product(n, shop))
 				}

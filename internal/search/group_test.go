@@ -5,12 +5,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 )
 
 func TestSameProduct(t *testing.T) {
 	offer := func(shop, name string) *identity {
-		return identify(&candidate{Offer: Offer{Shop: shop, Product: product.Product{Name: name}}, name: analyse(name)})
+		return identify(&candidate{Offer: Offer{Shop: shop, Product: record.Product{Name: name}}, name: analyse(name)})
 	}
 	for _, test := range []struct {
 		a, b string
@@ -52,7 +52,7 @@ func TestOffersComeCheapestFirst(t *testing.T) {
 		{"c.example", "Orlo Wireless Headphones WH-1000XM5", "299.90", "EUR"},
 		{"d.example", "Orlo WH-1000XM5 Ear Pads", "19.00", "EUR"},
 	} {
-		index.add(row[0], product.Product{Name: row[1], Price: row[2], Currency: row[3]})
+		index.add(row[0], record.Product{Name: row[1], Price: row[2], Currency: row[3]})
 	}
 	prices := func(offers []Offer) (prices []string) {
 		for _, offer := range offers {

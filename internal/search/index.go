@@ -8,14 +8,14 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 )
 
 // An Offer is a stored product: one thing in one shop.
 type Offer struct {
 	ID   int64
 	Shop string
-	product.Product
+	record.Product
 	// Seen is when a page last showed it.
 	Seen time.Time
 }
@@ -108,7 +108,7 @@ type Entry struct {
 }
 
 // NewEntry analyses a product's name, brand, SKU, shop, currency and price.
-func NewEntry(shop string, p product.Product) Entry {
+func NewEntry(shop string, p record.Product) Entry {
 	entry := Entry{
 		Terms: append(make([]string, 0, 32), everyProduct, currencyTerm(p.Currency)),
 		Words: []string{currencyTerm(p.Currency)},
@@ -165,7 +165,7 @@ func shopTerms(shop string) []string {
 }
 
 // sampleLevel says how many of the nested samples hold the product.
-func sampleLevel(shop string, p product.Product) int {
+func sampleLevel(shop string, p record.Product) int {
 	hash := fnv.New64a()
 	hash.Write([]byte(shop + p.URL + p.Name))
 	// FNV's low bits depend on few of the input's, so mix before taking them.

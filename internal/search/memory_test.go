@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 )
 
 // memoryIndex is the plainest Index. The store's suite tests the real ones.
@@ -16,7 +16,7 @@ type memoryIndex struct {
 	words    []string
 }
 
-func (m *memoryIndex) add(shop string, p product.Product) {
+func (m *memoryIndex) add(shop string, p record.Product) {
 	if m.postings == nil {
 		m.postings = map[string][]int64{}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/websift/websift/internal/product"
 	"github.com/websift/websift/internal/record"
 )
 
@@ -18,7 +17,7 @@ func (o Offer) Object() record.Object {
 
 // RowShape lists the columns of search results. A brief one fits a terminal.
 func RowShape(grouped, brief bool) record.Shape {
-	shape := append(slices.Clone(product.Shape),
+	shape := append(slices.Clone(record.ProductShape),
 		record.Column{Name: "shop"}, record.Column{Name: "id", Type: record.Int},
 		record.Column{Name: "last_seen"}, record.Column{Name: "score", Type: record.Number})
 	if brief {

@@ -10,13 +10,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 )
 
 func catalogue(names ...string) *memoryIndex {
 	index := &memoryIndex{}
 	for _, name := range names {
-		index.add("shop.example", product.Product{Name: name, Price: "10", Currency: "EUR"})
+		index.add("shop.example", record.Product{Name: name, Price: "10", Currency: "EUR"})
 	}
 	return index
 }
@@ -68,7 +68,7 @@ func TestEverySpellingFindsItsProduct(t *testing.T) {
 	}
 	index := &memoryIndex{}
 	for name := range spellings {
-		index.add("shop.example", product.Product{Name: name})
+		index.add("shop.example", record.Product{Name: name})
 	}
 	for name, queries := range spellings {
 		for _, typed := range queries {
@@ -81,7 +81,7 @@ func TestEverySpellingFindsItsProduct(t *testing.T) {
 
 func TestWhatCountsAsAMatch(t *testing.T) {
 	index := catalogue("Red Shoes", "Red Socks", "Blue Shoes", "The Rod Holder", "PS5 Pad", "PS4 Pad 5 Pack", "Size 9 Boots")
-	index.add("shop.example", product.Product{Name: "Trail Runner", Brand: "Fellwick", SKU: "FW-7731"})
+	index.add("shop.example", record.Product{Name: "Trail Runner", Brand: "Fellwick", SKU: "FW-7731"})
 	for _, test := range []struct {
 		typed   string
 		want    []string
@@ -112,7 +112,7 @@ func TestWhatCountsAsAMatch(t *testing.T) {
 
 func TestAFilterDoesNotLoosenTheQuery(t *testing.T) {
 	index := catalogue("Red Socks")
-	index.add("shop.example", product.Product{Name: "Red Shoes", Price: "80", Currency: "EUR"})
+	index.add("shop.example", record.Product{Name: "Red Shoes", Price: "80", Currency: "EUR"})
 	if got := names(mustSearch(t, index, "red shoes", Options{MaxPrice: "20"})); got != nil {
 		t.Errorf("found %q", got)
 	}
@@ -120,7 +120,7 @@ func TestAFilterDoesNotLoosenTheQuery(t *testing.T) {
 
 func TestAFolderIsAShop(t *testing.T) {
 	index := catalogue("Iron Kettle")
-	index.add("/saved/Kitchen", product.Product{Name: "Glass Kettle"})
+	index.add("/saved/Kitchen", record.Product{Name: "Glass Kettle"})
 	if got := names(mustSearch(t, index, "kettle", Options{Shops: []string{"/saved/Kitchen/"}})); !cmp.Equal(got, []string{"Glass Kettle"}) {
 		t.Errorf("found %q", got)
 	}
@@ -134,10 +134,10 @@ func crowded() *memoryIndex {
 		if i%2 == 1 {
 			name = fmt.Sprintf("Copper Pan P%d", i)
 		}
-		index.add("big.example", product.Product{Name: name, Price: fmt.Sprint(7000 - i), Currency: "EUR"})
+		index.add("big.example", record.Product{Name: name, Price: fmt.Sprint(7000 - i), Currency: "EUR"})
 	}
-	index.add("eu.small.example:8080", product.Product{Name: "Steel Kettle", Price: "5000", Currency: "EUR"})
-	index.add("yen.example", product.Product{Name: "Steel Kettle with Lid and Whistle, Gift Box of the Year", Price: "900", Currency: "JPY"})
+	index.add("eu.small.example:8080", record.Product{Name: "Steel Kettle", Price: "5000", Currency: "EUR"})
+	index.add("yen.example", record.Product{Name: "Steel Kettle with Lid and Whistle, Gift Box of the Year", Price: "900", Currency: "JPY"})
 	return index
 }
 
@@ -205,7 +205,7 @@ func TestSampledFrequenciesAreNear(t *testing.T) {
 func TestCurrenciesAreSortedApart(t *testing.T) {
 	index := &memoryIndex{}
 	for _, offer := range [][2]string{{"900", "JPY"}, {"", ""}, {"1000.5", "EUR"}, {"5", ""}, {"99.99", "EUR"}} {
-		index.add("shop.example", product.Product{Name: "Lamp " + offer[0] + offer[1], Price: offer[0], Currency: offer[1]})
+		index.add("shop.example", record.Product{Name: "Lamp " + offer[0] + offer[1], Price: offer[0], Currency: offer[1]})
 	}
 	want := []string{"Lamp 99.99EUR", "Lamp 1000.5EUR", "Lamp 900JPY", "Lamp 5", "Lamp "}
 	if diff := cmp.Diff(want, names(mustSearch(t, index, "lamp", Options{Sort: Cheapest}))); diff != "" {
@@ -235,7 +235,7 @@ func TestAnyTextIsSafe(t *testing.T) {
 	}))
 	rapid.Check(t, func(t *rapid.T) {
 		typed := strings.Join(rapid.SliceOfN(pieces, 0, 8).Draw(t, "pieces"), "")
-		p := product.Product{Name: typed, Brand: typed, Currency: typed}
+		p := record.Product{Name: typed, Brand: typed, Currency: typed}
 		for _, term := range NewEntry(typed, p).Terms {
 			if !safe.MatchString(term) || len(term) > 1000 {
 				t.Fatalf("term %q", term)

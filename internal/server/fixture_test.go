@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/store"
 	"github.com/websift/websift/internal/store/storetest"
 )
@@ -47,23 +47,23 @@ func start(t *testing.T, config Config) *fixture {
 
 // stock stores two shops' products, with a change of price. Product 1 has an image.
 func (f *fixture) stock() *fixture {
-	offer := func(shop string, day int, p product.Product) {
+	offer := func(shop string, day int, p record.Product) {
 		if p.URL == "" {
 			p.URL = "https://" + shop + "/" + strings.ReplaceAll(p.Name, " ", "-")
 		}
 		visit := store.Visit{Source: p.URL, URL: "https://" + shop + "/", At: time.Date(2026, 3, day, 12, 0, 0, 0, time.UTC)}
 		storetest.Write(f.t, f.server.config.DB, func(tx *store.Tx) error {
-			_, err := tx.SaveProducts(f.t.Context(), visit, []product.Product{p})
+			_, err := tx.SaveProducts(f.t.Context(), visit, []record.Product{p})
 			return err
 		})
 	}
-	offer("one.example", 1, product.Product{Name: "Orlo WH-1000XM5", Price: "379.00", Currency: "EUR", Image: f.url + "/assets/icon.svg"})
-	offer("one.example", 9, product.Product{Name: "Orlo WH-1000XM5", Price: "349.00", ListPrice: "379.00", Currency: "EUR"})
-	offer("two.example", 5, product.Product{Name: "Orlo WH1000XM5 Headphones", Price: "299.90", Currency: "EUR"})
-	offer("one.example", 5, product.Product{Name: "Iron Kettle", Price: "45.00", Currency: "EUR"})
-	offer("two.example", 5, product.Product{Name: "Glass Kettle", Price: "19.50", Currency: "EUR"})
-	offer("two.example", 5, product.Product{Name: "Tetsubin Kettle", Price: "30", Currency: "JPY"})
-	offer("two.example", 5, product.Product{
+	offer("one.example", 1, record.Product{Name: "Orlo WH-1000XM5", Price: "379.00", Currency: "EUR", Image: f.url + "/assets/icon.svg"})
+	offer("one.example", 9, record.Product{Name: "Orlo WH-1000XM5", Price: "349.00", ListPrice: "379.00", Currency: "EUR"})
+	offer("two.example", 5, record.Product{Name: "Orlo WH1000XM5 Headphones", Price: "299.90", Currency: "EUR"})
+	offer("one.example", 5, record.Product{Name: "Iron Kettle", Price: "45.00", Currency: "EUR"})
+	offer("two.example", 5, record.Product{Name: "Glass Kettle", Price: "19.50", Currency: "EUR"})
+	offer("two.example", 5, record.Product{Name: "Tetsubin Kettle", Price: "30", Currency: "JPY"})
+	offer("two.example", 5, record.Product{
 		Name: markupName, Brand: "<i>Brand</i>", Price: "12.00", Currency: "EUR",
 		URL: "javascript:document.title='ran'", Image: "javascript:document.title='ran'",
 	})

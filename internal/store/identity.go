@@ -14,7 +14,7 @@ import (
 
 	"github.com/websift/websift/internal/address"
 	"github.com/websift/websift/internal/page"
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 )
 
 // maxKey keeps a key well inside what PostgreSQL can index.
@@ -28,7 +28,7 @@ func ShopName(host string) string {
 	return strings.TrimPrefix(strings.ToLower(host), "www.")
 }
 
-func shopOf(visit Visit, p product.Product) string {
+func shopOf(visit Visit, p record.Product) string {
 	for _, candidate := range []string{visit.URL, p.URL} {
 		if parsed, err := url.Parse(candidate); err == nil && parsed.Host != "" {
 			return ShopName(parsed.Host)
@@ -66,7 +66,7 @@ func nameHash(shop, name string) int64 {
 
 // A sighting is a product as one page shows it.
 type sighting struct {
-	product.Product
+	record.Product
 	shop string
 	// key identifies it within the shop: its address, else its SKU or name.
 	key string
@@ -78,7 +78,7 @@ type sighting struct {
 
 // sightings gives each of a page's products its key. One that the page shows
 // twice counts once; different ones behind one link stay apart.
-func sightings(visit Visit, products []product.Product) []sighting {
+func sightings(visit Visit, products []record.Product) []sighting {
 	result := make([]sighting, 0, len(products))
 	shown, sharing := map[[4]string]bool{}, map[string]int{}
 	for _, p := range products {
@@ -105,7 +105,7 @@ func sightings(visit Visit, products []product.Product) []sighting {
 	return result
 }
 
-func sightingOf(visit Visit, p product.Product, alone bool) sighting {
+func sightingOf(visit Visit, p record.Product, alone bool) sighting {
 	p.Source = cmp.Or(visit.Source, p.Source)
 	s := sighting{Product: p, shop: shopOf(visit, p)}
 	// A saved page's address is the user's word, and may be given for many.

@@ -7,13 +7,12 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/websift/websift/internal/product"
 	"github.com/websift/websift/internal/record"
 )
 
 // A Product is one thing that a shop sells, however many pages show it.
 type Product struct {
-	product.Product
+	record.Product
 	ID int64
 	// Shop is the host without "www.", or for a page with no address its folder.
 	Shop string

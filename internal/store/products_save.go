@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/websift/websift/internal/page"
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 )
 
 // A Visit is the reading of one page.
@@ -51,7 +51,7 @@ func scanStored(p *storedProduct) []any {
 
 // SaveProducts stores the products of one page. A product that is stored
 // already is brought up to date, and a change of its price joins its history.
-func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []product.Product) (Saved, error) {
+func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []record.Product) (Saved, error) {
 	run := tx.db.run
 	if visit.Crawl != 0 {
 		run = "crawl " + strconv.FormatInt(visit.Crawl, 10)
@@ -118,7 +118,7 @@ func (s sighting) outranks(stored storedProduct) bool {
 	return s.ownPage && (!stored.pricedByOwnPage() || urlKey(s.Source) == stored.key && urlKey(stored.Source) != stored.key)
 }
 
-func productValues(p product.Product, shop string) []any {
+func productValues(p record.Product, shop string) []any {
 	return []any{Null(p.Name), Null(p.Price), amount(p.Price), Null(p.Currency), Null(p.ListPrice), Null(p.URL), Null(p.Image),
 		Null(p.SKU), Null(p.Brand), Null(p.Availability), p.Confidence, p.Source, nameHash(shop, p.Name)}
 }
@@ -193,7 +193,7 @@ func (tx *Tx) updateProduct(ctx context.Context, stored storedProduct, seen sigh
 }
 
 // fillIn returns best, with what it lacks taken from other.
-func fillIn(best, other product.Product) product.Product {
+func fillIn(best, other record.Product) record.Product {
 	best.Name, best.URL, best.Image = cmp.Or(best.Name, other.Name), cmp.Or(best.URL, other.URL), cmp.Or(best.Image, other.Image)
 	best.SKU, best.Brand = cmp.Or(best.SKU, other.SKU), cmp.Or(best.Brand, other.Brand)
 	best.Availability = cmp.Or(best.Availability, other.Availability)
@@ -201,11 +201,11 @@ func fillIn(best, other product.Product) product.Product {
 }
 
 // samePrice holds 19 and 19.00 equal, and takes an unknown currency for any.
-func samePrice(price, currency string, p product.Product) bool {
+func samePrice(price, currency string, p record.Product) bool {
 	return amount(price) == amount(p.Price) && (currency == "" || currency == p.Currency)
 }
 
-func (tx *Tx) addPrice(ctx context.Context, id int64, p product.Product, run string, at time.Time) error {
+func (tx *Tx) addPrice(ctx context.Context, id int64, p record.Product, run string, at time.Time) error {
 	if amount(p.Price) == nil {
 		return nil
 	}
@@ -215,7 +215,7 @@ func (tx *Tx) addPrice(ctx context.Context, id int64, p product.Product, run str
 }
 
 // correctPrice withdraws the price that a listing gave in this run.
-func (tx *Tx) correctPrice(ctx context.Context, id int64, p product.Product, run string, at time.Time) error {
+func (tx *Tx) correctPrice(ctx context.Context, id int64, p record.Product, run string, at time.Time) error {
 	if _, err := tx.Exec(ctx, "DELETE FROM prices WHERE id = (SELECT max(id) FROM prices WHERE product_id = $1) AND run = $2", id, run); err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/store"
 	"github.com/websift/websift/internal/store/storetest"
 )
@@ -19,7 +19,7 @@ const shop = "https://www.shop.example"
 var firstDay = time.Date(2026, 3, 1, 9, 30, 0, 0, time.UTC)
 
 // see stores a page's products as crawl number n, on day n, would.
-func see(t *testing.T, db *store.DB, n int64, path string, products ...product.Product) (saved store.Saved) {
+func see(t *testing.T, db *store.DB, n int64, path string, products ...record.Product) (saved store.Saved) {
 	t.Helper()
 	visit := store.Visit{Source: shop + path, URL: shop + path, Crawl: n, At: firstDay.AddDate(0, 0, int(n)-1)}
 	storetest.Write(t, db, func(tx *store.Tx) (err error) {
@@ -29,8 +29,8 @@ func see(t *testing.T, db *store.DB, n int64, path string, products ...product.P
 	return saved
 }
 
-func kettle(price string) product.Product {
-	return product.Product{Name: "Kettle", Price: price, Currency: "EUR", URL: shop + "/p/kettle"}
+func kettle(price string) record.Product {
+	return record.Product{Name: "Kettle", Price: price, Currency: "EUR", URL: shop + "/p/kettle"}
 }
 
 func equal[T any](t *testing.T, got, want T) {
@@ -53,8 +53,8 @@ func history(t *testing.T, db *store.DB) (points []string) {
 
 func TestOneRowForTwoPages(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, db *store.DB) {
-		listed := product.Product{Name: "Steel kettle, 1.7…", Price: "19.00", Currency: "EUR", URL: "http://shop.example/p/kettle/?utm_source=list#top", Image: "small.jpg"}
-		full := product.Product{Name: "Steel kettle, 1.7 litres", Price: "19.00", Currency: "EUR", URL: shop + "/p/kettle", SKU: "K-17", Confidence: 0.9}
+		listed := record.Product{Name: "Steel kettle, 1.7…", Price: "19.00", Currency: "EUR", URL: "http://shop.example/p/kettle/?utm_source=list#top", Image: "small.jpg"}
+		full := record.Product{Name: "Steel kettle, 1.7 litres", Price: "19.00", Currency: "EUR", URL: shop + "/p/kettle", SKU: "K-17", Confidence: 0.9}
 		equal(t, see(t, db, 1, "/kitchen", listed), store.Saved{New: 1})
 		equal(t, see(t, db, 1, "/p/kettle", full), store.Saved{OwnPage: true})
 		equal(t, see(t, db, 1, "/p/kettle?from=sale", full), store.Saved{})
@@ -88,7 +88,7 @@ func TestPagesThatDisagreeAreNoChangeOfPrice(t *testing.T) {
 }
 
 func TestWhatCountsAsTheSameProduct(t *testing.T) {
-	type P = product.Product
+	type P = record.Product
 	long := strings.Repeat("very long ", 900)
 	cases := []struct {
 		name          string
@@ -139,8 +139,8 @@ func TestWhatCountsAsTheSameProduct(t *testing.T) {
 
 func TestCanonicalHomePageMergesNothing(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, db *store.DB) {
-		see(t, db, 1, "/p/cup", product.Product{Name: "Cup", URL: shop + "/"})
-		see(t, db, 1, "/p/jug", product.Product{Name: "Jug", URL: shop + "/"})
+		see(t, db, 1, "/p/cup", record.Product{Name: "Cup", URL: shop + "/"})
+		see(t, db, 1, "/p/jug", record.Product{Name: "Jug", URL: shop + "/"})
 		equal(t, allProducts(t, db)[1].URL, shop+"/p/jug")
 	})
 }
@@ -151,7 +151,7 @@ func TestConcurrentWritersDoubleNothing(t *testing.T) {
 		for range 8 {
 			group.Go(func() error {
 				return db.Write(t.Context(), func(tx *store.Tx) error {
-					_, err := tx.SaveProducts(t.Context(), store.Visit{Source: shop, URL: shop, At: firstDay}, []product.Product{kettle("19.00")})
+					_, err := tx.SaveProducts(t.Context(), store.Visit{Source: shop, URL: shop, At: firstDay}, []record.Product{kettle("19.00")})
 					return err
 				})
 			})
@@ -164,14 +164,14 @@ func TestConcurrentWritersDoubleNothing(t *testing.T) {
 	})
 }
 
-func kettleOf(size, price string) product.Product {
+func kettleOf(size, price string) record.Product {
 	p := kettle(price)
 	p.Name, p.SKU, p.Availability = "Kettle, "+size, "K-"+size, size
 	return p
 }
 
 func TestVariantsBehindOneCanonicalAddressAreNotMixed(t *testing.T) {
-	pages := map[string]product.Product{"/p/kettle": kettleOf("S", "10"), "/p/kettle?size=m": kettleOf("M", "20"), "/p/kettle?size=l": kettleOf("L", "30")}
+	pages := map[string]record.Product{"/p/kettle": kettleOf("S", "10"), "/p/kettle?size=m": kettleOf("M", "20"), "/p/kettle?size=l": kettleOf("L", "30")}
 	storetest.Each(t, func(t *testing.T, db *store.DB) {
 		for crawl, order := range [][]string{
 			{"/p/kettle?size=m", "/p/kettle", "/p/kettle?size=l"},
@@ -209,12 +209,12 @@ func TestListedVariantsKeepTheirOwnPrices(t *testing.T) {
 }
 
 func TestMarketsOfOneShopAreNoChangeOfPrice(t *testing.T) {
-	inMarket := func(market, price, currency string) product.Product {
-		return product.Product{Name: "Kettle", SKU: "K", Price: price, Currency: currency, URL: shop + "/" + market + "/products/kettle"}
+	inMarket := func(market, price, currency string) record.Product {
+		return record.Product{Name: "Kettle", SKU: "K", Price: price, Currency: currency, URL: shop + "/" + market + "/products/kettle"}
 	}
 	de, fr, uk := inMarket("de", "10", "EUR"), inMarket("fr", "11", "EUR"), inMarket("uk", "9", "GBP")
 	storetest.Each(t, func(t *testing.T, db *store.DB) {
-		for crawl, order := range [][]product.Product{{de, fr, uk}, {uk, fr, de}, {fr, de, uk}} {
+		for crawl, order := range [][]record.Product{{de, fr, uk}, {uk, fr, de}, {fr, de, uk}} {
 			for _, p := range order {
 				see(t, db, int64(crawl+1), strings.TrimPrefix(p.URL, shop), p)
 			}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/search"
 	"github.com/websift/websift/internal/store"
 	"github.com/websift/websift/internal/store/storetest"
@@ -21,10 +21,10 @@ import (
 // stock stores a listing of "name|price|currency" rows; each row's address is its position.
 func stock(t *testing.T, db *store.DB, shop string, rows ...string) {
 	t.Helper()
-	var products []product.Product
+	var products []record.Product
 	for i, row := range rows {
 		cells := strings.Split(row+"||", "|")
-		products = append(products, product.Product{
+		products = append(products, record.Product{
 			Name: cells[0], Price: cells[1], Currency: cells[2], URL: fmt.Sprintf("https://%s/p/%d", shop, i),
 		})
 	}
@@ -97,7 +97,7 @@ func TestSearchFollowsChanges(t *testing.T) {
 		stock(t, db, "shop.example", "Brass Pan|30|EUR", "Oak Board|50|EUR")
 		undone := errors.New("undone")
 		if err := db.Write(t.Context(), func(tx *store.Tx) error {
-			_, err := tx.SaveProducts(t.Context(), store.Visit{Source: "x"}, []product.Product{{Name: "Copper Pot"}})
+			_, err := tx.SaveProducts(t.Context(), store.Visit{Source: "x"}, []record.Product{{Name: "Copper Pot"}})
 			return errors.Join(err, undone)
 		}); !errors.Is(err, undone) {
 			t.Fatal(err)

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/websift/websift/internal/product"
+	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/search"
 )
 
 // index notes that a product's search entry must be written at the commit.
 // FTS5 writes a segment whenever another statement comes between its own, so
 // entries cost much less together.
-func (tx *Tx) index(id int64, shop string, p product.Product) {
+func (tx *Tx) index(id int64, shop string, p record.Product) {
 	if tx.unindexed == nil {
 		tx.unindexed = map[int64]search.Entry{}
 	}
@@ -22,7 +22,7 @@ func (tx *Tx) index(id int64, shop string, p product.Product) {
 }
 
 // reindex is index for a stored product; a new price within its band needs nothing.
-func (tx *Tx) reindex(old Product, p product.Product) {
+func (tx *Tx) reindex(old Product, p record.Product) {
 	if p.Name != old.Name || p.Brand != old.Brand || p.SKU != old.SKU || p.Currency != old.Currency ||
 		search.PriceBand(p.Price) != search.PriceBand(old.Price) {
 		tx.index(old.ID, old.Shop, p)
