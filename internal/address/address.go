@@ -29,6 +29,16 @@ func Normalize(link string) (*url.URL, bool) {
 	return u, true
 }
 
+// Route returns a fragment such as "#/item/3" or "#!item", by which an app
+// picks the page to show, or "" for any other.
+func Route(link string) string {
+	_, fragment, _ := strings.Cut(link, "#")
+	if strings.Trim(fragment, "/!") == "" || fragment[0] != '/' && fragment[0] != '!' {
+		return ""
+	}
+	return "#" + fragment
+}
+
 // withoutSession drops the session that Java servers append to a path.
 func withoutSession(path string) string {
 	const marker = ";jsessionid="

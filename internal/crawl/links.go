@@ -33,11 +33,25 @@ const (
 // A link is an address for the frontier.
 type link struct {
 	url, kind string
-	rank      int
+	// href is the address as the page wrote it, where that is not url. It is
+	// what is requested: the tidy url only tells duplicates.
+	href string
+	rank int
 	// pattern groups the addresses that may be endless; it is "" for the rest.
 	pattern string
 	// refusal, if set, is the cause for which it is skipped unvisited.
 	refusal string
+}
+
+// key returns the form by which a crawl tells one page from another.
+func (s *scope) key(absolute string) (*url.URL, bool) {
+	u, ok := address.Normalize(absolute)
+	if route := address.Route(absolute); ok && s.routes && route != "" {
+		if routed, err := url.Parse(route); err == nil {
+			u.Fragment, u.RawFragment = routed.Fragment, routed.RawFragment
+		}
+	}
+	return u, ok
 }
 
 // A linkReader collects the new links of one page.

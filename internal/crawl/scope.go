@@ -29,13 +29,15 @@ type site struct {
 type scope struct {
 	subdomains             bool
 	include, exclude, only []*regexp.Regexp
+	// routes makes each "#/" or "#!" address a page, as it is in a browser.
+	routes bool
 }
 
 func newScope(reach Reach) (*scope, error) {
 	include, includeErr := compileAll("--include", reach.Include)
 	exclude, excludeErr := compileAll("--exclude", reach.Exclude)
 	only, onlyErr := compileAll("--only", reach.Only)
-	return &scope{reach.Subdomains, include, exclude, only}, errors.Join(includeErr, excludeErr, onlyErr)
+	return &scope{subdomains: reach.Subdomains, include: include, exclude: exclude, only: only}, errors.Join(includeErr, excludeErr, onlyErr)
 }
 
 func compileAll(flag string, patterns []string) (compiled []*regexp.Regexp, err error) {

@@ -59,6 +59,9 @@ type Request struct {
 	ETag, LastModified string
 	// Raw asks for a file of any type, and never renders it.
 	Raw bool
+	// More lets a rendered page's list grow so many times, by its "more" button
+	// or by scrolling, before the document is taken.
+	More int
 	// MaxSize, if above zero, replaces the setting.
 	MaxSize int64
 	// Redirect is asked before each redirect is followed. Its error ends the
@@ -87,9 +90,11 @@ func SavedLink(base, url string) Request {
 // A Response is a successful answer.
 type Response struct {
 	// URL is the address after all redirects.
-	URL    string
-	Status int
-	Header http.Header
+	URL string
+	// Redirected says that the server, a refresh or a script led there.
+	Redirected bool
+	Status     int
+	Header     http.Header
 	// Body is whole and decompressed.
 	Body               []byte
 	ETag, LastModified string
@@ -99,8 +104,14 @@ type Response struct {
 	FromCache bool
 	// Private says that the page is at a private address, which it may link to.
 	Private bool
+	// Loads counts how often the list grew under Request.More, and HasMore says
+	// that it goes on still.
+	Loads   int
+	HasMore bool
 
 	site string
+	// unframed says that only the closing of the connection marked the body's end.
+	unframed bool
 }
 
 // Link returns the request for an absolute address found on the page.
@@ -113,6 +124,9 @@ func (r *Response) Page() (page.Page, error) {
 	p, err := page.New(r.URL, r.URL, r.Body, r.Header.Get("Content-Type"))
 	if err != nil {
 		return p, &Error{URL: r.URL, Cause: NotAPage, Err: err}
+	}
+	if p.HasMore = r.HasMore; r.unframed {
+		p.SuspectCut()
 	}
 	return p, nil
 }
@@ -227,6 +241,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 			return nil, err
 		}
 		if location == "" {
+			response.Redirected = redirects > 0
 			if response.site = request.Site; response.site == "" {
 				response.site = request.URL
 			}

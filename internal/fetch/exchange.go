@@ -160,6 +160,7 @@ func receive(h hop, answer *http.Response) (*Response, *Error) {
 	case !h.raw && !mayBePage(answer.Header):
 		return nil, fail(h.to.text, NotAPage, "not a page but %q", mediaType(answer.Header))
 	}
+	response.unframed = answer.ProtoMajor == 1 && answer.ContentLength < 0 && len(answer.TransferEncoding) == 0 && answer.Header.Get("Content-Encoding") == ""
 	var failure *Error
 	response.Body, failure = readBody(h.to, answer, h.limit, h.keepStart)
 	return response, failure

@@ -25,26 +25,31 @@ const byteOrderMark = "\ufeff"
 // believed over the page's own declaration, which tools that save pages as
 // UTF-8 leave stale.
 func Decode(body []byte, label string) ([]byte, error) {
-	text, _, err := decode(body, label)
-	return text, err
+	text, err := decode(body, label)
+	return text.utf8, err
 }
 
-// decode also says why the text may be garbled, or "".
-func decode(body []byte, label string) (text []byte, doubt string, err error) {
+type decoded struct {
+	utf8     []byte
+	encoding string // "" for Unicode
+	doubt    string // why the text may be garbled
+}
+
+func decode(body []byte, label string) (decoded, error) {
 	if !strings.Contains(label, "/") {
 		label = "text/html; charset=" + label
 	}
 	encoding, name, certain := charset.DetermineEncoding(body[:min(len(body), len(byteOrderMark))], label)
 	// Binary data, UTF-16 and ISO-2022-JP can pass for UTF-8, but for NUL or ESC.
 	if (!certain || name == "utf-8") && !bytes.ContainsAny(body[:min(len(body), 1024)], "\x00\x1b") && utf8.Valid(body) {
-		return bytes.TrimPrefix(body, []byte(byteOrderMark)), "", nil
+		return decoded{utf8: bytes.TrimPrefix(body, []byte(byteOrderMark))}, nil
 	}
 	readWholePages()
 	kind := mimetype.Detect(body)
 	markup := bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) && !bytes.HasPrefix(body, []byte("<\x00"))
 	// One stray control byte makes mimetype take a whole page for binary.
 	if !isText(kind) && !markup && !strings.HasPrefix(name, "utf-16") {
-		return nil, "", fmt.Errorf("%w (%s)", ErrBinary, kind)
+		return decoded{}, fmt.Errorf("%w (%s)", ErrBinary, kind)
 	}
 	if !certain {
 		// In what it takes for plain text, mimetype reads no <meta>.
@@ -53,8 +58,12 @@ func decode(body []byte, label string) (text []byte, doubt string, err error) {
 		}
 		encoding, name, _ = charset.DetermineEncoding(body, label)
 	}
-	text, err = encoding.NewDecoder().Bytes(body)
-	return bytes.TrimPrefix(text, []byte(byteOrderMark)), doubtAbout(body, text, name, certain), err
+	text, err := encoding.NewDecoder().Bytes(body)
+	result := decoded{utf8: bytes.TrimPrefix(text, []byte(byteOrderMark)), doubt: doubtAbout(body, text, name, certain)}
+	if !strings.HasPrefix(name, "utf-") {
+		result.encoding = name
+	}
+	return result, err
 }
 
 // mimetype is held at v1.4.9: later ones seek a charset in 1,024 bytes only,

@@ -192,6 +192,6 @@ func TestFindTakesAnySpelling(t *testing.T) {
 	absolute, _ := filepath.Abs("001.html")
 	pages, err := in.Find(t.Context(), []string{"./003.html", "gone.html", absolute})
 	if err != nil || len(pages) != 2 || pages[0].Source != absolute || pages[1].Source != "./003.html" || !bytes.HasPrefix(pages[1].HTML, []byte("<p>003")) {
-		t.Errorf("found %q, %v", pages, err)
+		t.Errorf("found %v, %v", pages, err)
 	}
 }

@@ -48,7 +48,7 @@ func TestArchive(t *testing.T) {
 
 		piped := &Inputs{Names: []string{"-"}, Stdin: strings.NewReader(archive), MaxSize: 1024}
 		if pages, err := piped.Sample(t.Context(), 2, func(string, error) {}); err != nil || pages[0].URL != "http://a.example/1" {
-			t.Errorf("%s: sampled %q, %v", name, pages, err)
+			t.Errorf("%s: sampled %v, %v", name, pages, err)
 		}
 		expect(t, piped, want...)
 	}
