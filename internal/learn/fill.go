@@ -123,6 +123,8 @@ func (t *task) samples(c *layout, rows [][]row, names []string) []sample {
 			switch {
 			case len(links) > 0 && links[0].with == j:
 				labelled, links = append(labelled, sample{l.page, b, rows[i][links[0].item].fields}), links[1:]
+			case t.isUnwanted(l.page, b.from, b.to):
+				passedOver = append(passedOver, sample{l.page, b, nothing})
 			case (len(links) > 0 || rows[i] == nil) && !t.options.Stale && (!t.isPointed || rows[i] == nil) && l.unplaced == 0 && len(c.links[i]) == len(rows[i]):
 				passedOver = append(passedOver, sample{l.page, b, nothing})
 			default:

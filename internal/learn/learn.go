@@ -10,6 +10,8 @@
 // A list (list.go) is a rule for an item (item.go) in a loop (loop.go). Rows
 // (rows.go) are found as blocks (blocks.go), whose fields are then learned with
 // the blocks as pages (fill.go). The main costs stand in costs.go.
+//
+// A field that works is mended without harm to its other pages in revise.go.
 package learn
 
 import (
@@ -48,6 +50,8 @@ type Options struct {
 	// Gapless says that lists of Spots skip no item, as typed lists do not. What
 	// lies before or between the Spots is then no item.
 	Gapless bool
+	// Unwanted holds, by page, places that must be no item of a list.
+	Unwanted map[string][]Spot
 }
 
 // FromExamples learns a template with one group of segments for each field of
@@ -98,6 +102,7 @@ func learnField(name string, sheets []sheet, options Options) (FieldReport, erro
 	if err != nil {
 		return FieldReport{}, err
 	}
+	t.isInner = len(sheets) > 0 && sheets[0].page.isPart
 	return t.report(t.solve(), sheets), nil
 }
 

@@ -172,6 +172,8 @@ func (t *task) judge(c *listing) {
 func (t *task) listLoss(l lesson, n int, hits []hit, links []link) float64 {
 	weight := lossList * t.lossWeight()
 	switch {
+	case t.options.Unwanted != nil && slices.ContainsFunc(hits, func(h hit) bool { return t.isUnwanted(l.page, h.from, h.to) }):
+		return weight * lossWrong
 	case n == 0 && len(hits) == 0:
 		return 0
 	case n == 0:
@@ -259,6 +261,7 @@ func (t *task) chooseListing(all []*listing) solution {
 	for _, c := range t.withSpareList(best, finalists) {
 		s.patterns = append(s.patterns, t.polish(c.pattern))
 	}
+	s.spares = len(s.patterns) - len(best)
 	return s
 }
 

@@ -37,6 +37,9 @@ type FieldReport struct {
 	// Lost holds the field's name if it is lost, or else the paths lost inside it.
 	Lost     []string
 	Problems []Problem
+
+	// needed counts the segments that the examples call for.
+	needed int
 }
 
 // A Problem is an example that the template does not reproduce.
@@ -83,7 +86,7 @@ func (t *task) notOnPage(p *Page, path string, w *want) {
 
 // report runs the solution on all pages, and checks it against the examples.
 func (t *task) report(s solution, sheets []sheet) FieldReport {
-	r := FieldReport{Name: t.name, Lost: s.lost, Problems: s.problems}
+	r := FieldReport{Name: t.name, Lost: s.lost, Problems: s.problems, needed: len(s.patterns) - s.spares}
 	for _, pattern := range s.patterns {
 		r.Segments = append(r.Segments, syntax.Segment(syntax.Clone(pattern)...))
 	}

@@ -52,6 +52,7 @@ func (t *task) solveScalar() solution {
 	for _, c := range t.withSpare(chain, candidates) {
 		s.patterns = append(s.patterns, t.polish(c.nodes()))
 	}
+	s.spares = len(s.patterns) - len(chain)
 	return s
 }
 

@@ -57,6 +57,8 @@ type place struct {
 type solution struct {
 	// patterns are the bodies of its segments, in order.
 	patterns [][]*syntax.Node
+	// spares counts the last of them, which no example needs.
+	spares   int
 	score    float64
 	lost     []string // paths inside the field
 	problems []Problem

@@ -20,6 +20,8 @@ type Options struct {
 	All bool
 	// Bindings asks where each value came from.
 	Bindings bool
+	// Rewritten says that the page is the Result.Doc of a template with the same directives.
+	Rewritten bool
 
 	// These two spare the memory for the output of a large page. With either,
 	// Result.Matches holds only the first match.
@@ -91,9 +93,11 @@ func plain(value any) string {
 // Match runs the template on a page. The only error is a page that a directive
 // would take past a limit. The result's Fields do not refer to the page.
 func (p *Program) Match(doc *element.Doc, options Options) (Result, error) {
-	doc, err := p.rewrite(doc)
-	if err != nil {
-		return Result{}, err
+	if !options.Rewritten {
+		var err error
+		if doc, err = p.rewrite(doc); err != nil {
+			return Result{}, err
+		}
 	}
 	m := p.machine(doc)
 	defer p.release(m)
