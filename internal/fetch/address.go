@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"github.com/websift/websift/internal/page"
 )
 
 // An address is an http(s) URL as a browser would read it, so that every
@@ -56,19 +58,8 @@ func escapeStrayPercents(text string) string {
 	return strings.Join(parts, "%")
 }
 
-// Redact returns an address without the name and password in it, for output
-// and messages.
-func Redact(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	authority := rest
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		authority = rest[:end]
-	}
-	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
-		return scheme + "://" + rest[at+1:]
-	}
-	return address
-}
+// Redact returns an address without the name and password in it.
+func Redact(address string) string { return page.Redact(address) }
 
 func (a address) origin() string { return a.url.Scheme + "://" + a.url.Host }
 

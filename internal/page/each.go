@@ -64,11 +64,13 @@ func Each[T any](ctx context.Context, in *Inputs, work func(Page) (T, error), em
 			}
 		})
 	}
+	gaveAny := false
 	for j, ok := receive(ctx, ordered); ok; j, ok = receive(ctx, ordered) {
 		if receive(ctx, j.done); ctx.Err() != nil {
 			break
 		}
 		if !errors.Is(j.err, errNoPage) {
+			gaveAny = true
 			if err := emit(j.page, j.result, j.err); err != nil {
 				return err
 			}
@@ -78,7 +80,10 @@ func Each[T any](ctx context.Context, in *Inputs, work func(Page) (T, error), em
 		}
 		budget.Release(j.size)
 	}
-	return ctx.Err()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return in.conclude(gaveAny)
 }
 
 func (j *job[T]) run(ctx context.Context, work func(Page) (T, error)) {

@@ -3,9 +3,11 @@ package page
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/websift/websift/internal/spool"
@@ -27,9 +29,18 @@ type Inputs struct {
 	Fetch func(ctx context.Context, url string) (Page, error)
 	// ReuseBuffers lets Each overwrite a page's HTML once it has been emitted.
 	ReuseBuffers bool
+	// Warn is told once of what was passed over, from any goroutine. It may be nil.
+	Warn func(message string)
+	// Forgive picks the failures that Warn is told of instead. Should no page
+	// be left, the run fails all the same. It may be nil.
+	Forgive func(source string, err error) bool
 
 	kept    map[string]*spool.Spool // streams, which cannot be opened twice
 	fetched sync.Map                // sampled URLs, so that none is fetched twice
+	sheets  sheetTable              // those saved beside pages
+	told    sync.Map                // warnings
+	// These hold the sources that loading has passed over.
+	forgiven, unreadable sync.Map
 }
 
 // An entry is a page that has been found and not yet decoded, or a failure to
@@ -37,8 +48,10 @@ type Inputs struct {
 type entry struct {
 	source string
 	size   int64 // a guess at the memory that it takes
-	err    error
-	load   func(ctx context.Context, buffer *[]byte) (Page, error)
+	// fetched marks a URL that was named, unlike one in an archive.
+	fetched bool
+	err     error
+	load    func(ctx context.Context, buffer *[]byte) (Page, error)
 }
 
 // errNoPage is how load says that a file met in a folder is to be passed over.
@@ -72,7 +85,7 @@ func (in *Inputs) Count(ctx context.Context) int {
 		if isStream(name) {
 			return 0
 		}
-		for file := range files(name) {
+		for file := range files(name, nil) {
 			if ctx.Err() != nil || isArchiveFile(file.path) {
 				return 0
 			}
@@ -91,25 +104,72 @@ func (in *Inputs) Close() {
 
 func (in *Inputs) entries() iter.Seq[entry] {
 	return func(yield func(entry) bool) {
+		archives := &warcReader{in: in}
+		forgiving := func(e entry) bool { return yield(in.forgiving(e)) }
 		for _, name := range in.Names {
 			var more bool
 			switch {
 			case IsURL(name):
-				more = yield(in.urlEntry(name))
+				more = forgiving(in.urlEntry(name))
 			case isStream(name):
-				more = in.streamEntries(name, yield)
+				more = in.streamEntries(name, archives, forgiving)
 			default:
-				more = in.pathEntries(name, yield)
+				more = in.pathEntries(name, archives, forgiving)
 			}
 			if !more {
 				return
 			}
 		}
+		archives.finish(forgiving)
 	}
 }
 
+func (in *Inputs) warnOnce(message string) {
+	if _, told := in.told.LoadOrStore(message, true); !told && in.Warn != nil {
+		in.Warn(message)
+	}
+}
+
+// forgiving turns an entry's failure into a warning, if Forgive says so.
+func (in *Inputs) forgiving(e entry) entry {
+	if in.Forgive == nil {
+		return e
+	}
+	return entry{source: e.source, size: e.size, fetched: e.fetched, load: func(ctx context.Context, buffer *[]byte) (p Page, err error) {
+		if _, known := in.forgiven.Load(e.source); known && e.fetched {
+			return p, errNoPage
+		}
+		if err = e.err; err == nil {
+			p, err = e.load(ctx, buffer)
+		}
+		if err == nil || errors.Is(err, errNoPage) || ctx.Err() != nil || !in.Forgive(e.source, err) {
+			return p, err
+		}
+		in.forgiven.Store(e.source, true)
+		in.warnOnce(fmt.Sprintf("warning: %s: %v", Redact(e.source), err))
+		return p, errNoPage
+	}}
+}
+
+// conclude ends a pass over all the inputs, of which some gave pages or errors.
+func (in *Inputs) conclude(gaveAny bool) error {
+	count := func(sources *sync.Map) (n int) {
+		for range sources.Range {
+			n++
+		}
+		return n
+	}
+	if n := count(&in.unreadable); n > 0 {
+		in.warnOnce("passed over " + counted(n, "empty or binary file"))
+	}
+	if !gaveAny && count(&in.forgiven) > 0 {
+		return errors.New("no page could be read")
+	}
+	return nil
+}
+
 func (in *Inputs) urlEntry(url string) entry {
-	return entry{source: url, load: func(ctx context.Context, _ *[]byte) (Page, error) {
+	return entry{source: url, fetched: true, load: func(ctx context.Context, _ *[]byte) (Page, error) {
 		if p, ok := in.fetched.Load(url); ok {
 			return p.(Page), nil
 		}
@@ -120,16 +180,16 @@ func (in *Inputs) urlEntry(url string) entry {
 	}}
 }
 
-func (in *Inputs) pathEntries(name string, yield func(entry) bool) bool {
-	for file := range files(name) {
+func (in *Inputs) pathEntries(name string, archives *warcReader, yield func(entry) bool) bool {
+	for file := range files(name, in.warnOnce) {
 		var more bool
 		switch {
 		case file.err != nil:
 			more = yield(entry{source: file.path, err: plain(file.err)})
 		case isArchiveFile(file.path):
-			more = in.streamEntries(file.path, yield)
+			more = in.streamEntries(file.path, archives, yield)
 		default:
-			more = yield(in.fileEntry(file, file.path != name))
+			more = yield(in.fileEntry(file, name))
 		}
 		if !more {
 			return false
@@ -138,15 +198,24 @@ func (in *Inputs) pathEntries(name string, yield func(entry) bool) bool {
 	return true
 }
 
-func (in *Inputs) fileEntry(f file, inFolder bool) entry {
+// fileEntry reads a file that was named, or found in the folder that was.
+func (in *Inputs) fileEntry(f file, named string) entry {
+	inFolder, root := f.path != named, named
+	if !inFolder {
+		root = filepath.Dir(named)
+	}
 	return entry{source: f.path, size: f.size, load: func(_ context.Context, buffer *[]byte) (Page, error) {
 		body, err := readFile(f.path, f.size, in.limit(), buffer)
 		if err != nil {
 			return Page{}, plain(err)
 		}
-		p, err := New(f.path, in.BaseURL, body, in.Encoding)
-		if err != nil && inFolder && !namedAsPage(f.path) {
+		p, err := NewTyped(f.path, in.BaseURL, body, typeByName(f.path), in.Encoding)
+		if (errors.Is(err, ErrEmpty) || errors.Is(err, ErrBinary)) && inFolder && !namedAsPage(f.path) {
+			in.unreadable.Store(f.path, true)
 			return p, errNoPage
+		}
+		if p.Sheets == nil {
+			p.Sheets = in.sheets.savedSheets(root, f.path)
 		}
 		return p, err
 	}}
@@ -173,7 +242,7 @@ func (in *Inputs) openStream(name string) (io.ReadCloser, error) {
 }
 
 // streamEntries reads from start to end one page or one archive.
-func (in *Inputs) streamEntries(name string, yield func(entry) bool) bool {
+func (in *Inputs) streamEntries(name string, archives *warcReader, yield func(entry) bool) bool {
 	stream, err := in.openStream(name)
 	if err != nil {
 		return yield(entry{source: name, err: plain(err)})
@@ -183,8 +252,11 @@ func (in *Inputs) streamEntries(name string, yield func(entry) bool) bool {
 	if err != nil {
 		return yield(entry{source: name, err: plain(err)})
 	}
-	if isArchive(content) {
-		return in.archiveEntries(name, content, yield)
+	if isWARC(content) {
+		return archives.entries(name, content, yield)
+	}
+	if isHAR(content) {
+		return in.harEntries(name, content, yield)
 	}
 	body, err := ReadAll(content, in.limit())
 	return yield(entry{source: name, size: int64(len(body)), err: plain(err), load: func(context.Context, *[]byte) (Page, error) {

@@ -36,8 +36,8 @@ type Page struct {
 	// queries of its links are sent in it.
 	Encoding string
 	// Sheets, unless nil, returns in UTF-8 the style sheet that a <link>'s href
-	// names, or nil. It may read a file or wait for the site.
-	Sheets func(href string) []byte
+	// names, or nil. Only with mayFetch does it make a request.
+	Sheets func(href string, mayFetch bool) []byte
 	// Doubt says why values may be missing or garbled, and is mostly "".
 	Doubt string
 	// Cut says that the page's end is missing.

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/klauspost/compress/gzip"
 )
 
 // DefaultMaxSize is the limit on one page, after decompression.
@@ -63,7 +61,7 @@ func readFile(path string, size, limit int64, buffer *[]byte) ([]byte, error) {
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, err
 	}
-	if data = data[:n]; int64(n) <= size && !isGzip(data) {
+	if data = data[:n]; int64(n) <= size && !IsGzip(data) {
 		return data, nil
 	}
 	content, err := decompress(io.MultiReader(bytes.NewReader(data), file))
@@ -71,21 +69,6 @@ func readFile(path string, size, limit int64, buffer *[]byte) ([]byte, error) {
 		return nil, err
 	}
 	return ReadAll(content, limit)
-}
-
-func isGzip(data []byte) bool { return bytes.HasPrefix(data, []byte("\x1f\x8b")) }
-
-// decompress undoes gzip where the content, whatever its name, is gzip.
-func decompress(r io.Reader) (*bufio.Reader, error) {
-	buffered := bufio.NewReader(r)
-	if head, _ := buffered.Peek(2); !isGzip(head) {
-		return buffered, nil
-	}
-	unzipped, err := gzip.NewReader(buffered)
-	if err != nil {
-		return nil, err
-	}
-	return bufio.NewReader(unzipped), nil
 }
 
 // plain rewords an error of reading for a message that already names the source.

@@ -119,7 +119,7 @@ func (in *Inputs) loadForGood(ctx context.Context, e entry) (Page, error) {
 		return Page{}, e.err
 	}
 	p, err := e.load(ctx, new([]byte))
-	if err == nil && IsURL(e.source) && slices.Contains(in.Names, e.source) {
+	if err == nil && e.fetched {
 		in.fetched.Store(e.source, p)
 	}
 	return p, err

@@ -11,16 +11,15 @@ import (
 	"github.com/websift/websift/internal/element"
 )
 
-const (
-	// MaxSheetSize is the largest style sheet that is read.
-	MaxSheetSize = 4 << 20
-	// sheetTableSize bounds the sheets that are kept for the pages of one archive or run.
-	sheetTableSize = 64 << 20
-)
+// MaxSheetSize is the largest style sheet that is read.
+const MaxSheetSize = 4 << 20
+
+// A sheetFinder returns the style sheet at an address, or nil.
+type sheetFinder = func(url string, mayFetch bool) []byte
 
 // LinkSheets sets the page's Sheets. Hrefs are resolved as for a page at
 // location, and get is asked for the result.
-func (p *Page) LinkSheets(location string, get func(url string) []byte) {
+func (p *Page) LinkSheets(location string, get sheetFinder) {
 	html := p.HTML
 	base := sync.OnceValue(func() string {
 		// A <base> counts for a sheet only if it comes first, so the head will do.
@@ -32,10 +31,10 @@ func (p *Page) LinkSheets(location string, get func(url string) []byte) {
 		}
 		return location
 	})
-	p.Sheets = func(href string) []byte {
+	p.Sheets = func(href string, mayFetch bool) []byte {
 		address, _ := Resolve(base(), href)
 		address, _, _ = strings.Cut(address, "#")
-		return get(address)
+		return get(address, mayFetch)
 	}
 }
 
@@ -48,39 +47,31 @@ func DecodeSheet(body []byte, contentType string) []byte {
 	return text
 }
 
-// A sheetTable holds style sheets by address. Its zero value is ready.
-type sheetTable struct {
-	mu    sync.Mutex
-	byURL map[string][]byte
-	size  int
-}
+// A sheetTable holds style sheets by address or path. Its zero value is ready.
+type sheetTable struct{ recent Recent[[]byte] }
 
 func (t *sheetTable) add(address string, body []byte, contentType string) []byte {
 	sheet := DecodeSheet(body, contentType)
-	address, _ = Resolve("", address)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.size += len(address) + len(sheet); t.byURL == nil || t.size > sheetTableSize {
-		t.byURL, t.size = map[string][]byte{}, len(sheet)
+	if IsURL(address) {
+		address, _ = Resolve("", address)
 	}
-	t.byURL[address] = sheet
+	t.recent.Put(address, sheet, len(sheet))
 	return sheet
 }
 
-func (t *sheetTable) get(address string) []byte {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.byURL[address]
+func (t *sheetTable) get(address string, _ bool) []byte {
+	sheet, _ := t.recent.Get(address)
+	return sheet
 }
 
 // savedSheets finds the sheets of the page in the file at path. They must lie
 // within root, the folder that the user named or else the page's own: a page
 // must not make us read any other file.
-func (t *sheetTable) savedSheets(root, path string) func(href string) []byte {
-	return func(href string) []byte {
+func (t *sheetTable) savedSheets(root, path string) func(href string, mayFetch bool) []byte {
+	return func(href string, _ bool) []byte {
 		for _, name := range savedNames(root, path, href) {
-			key := filepath.Join(root, name)
-			if sheet := t.get(key); sheet != nil {
+			key := root + "\x00" + name
+			if sheet := t.get(key, false); sheet != nil {
 				return sheet
 			}
 			if body := readSheet(root, name); body != nil {

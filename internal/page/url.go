@@ -1,9 +1,12 @@
 package page
 
 import (
+	neturl "net/url"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/nlnwa/whatwg-url/url"
+	"golang.org/x/net/html/charset"
 )
 
 // Resolve makes ref absolute against base, as a browser does. Where that is
@@ -22,8 +25,56 @@ func Resolve(base, ref string) (string, bool) {
 	return ref, false
 }
 
+// EncodeQuery spells a link's query in the encoding of its page, as a browser
+// sends it. The rest of an address is always UTF-8.
+func EncodeQuery(ref, encodingName string) string {
+	if encodingName == "" || !strings.Contains(ref, "?") {
+		return ref
+	}
+	before, fragment, hasFragment := strings.Cut(ref, "#")
+	path, query, hasQuery := strings.Cut(before, "?")
+	// This encoder writes what it lacks as "&#8364;".
+	encoding, _ := charset.Lookup(encodingName)
+	if encoding == nil || !hasQuery {
+		return ref
+	}
+	var out strings.Builder
+	for query != "" {
+		start := strings.IndexFunc(query, func(r rune) bool { return r >= utf8.RuneSelf })
+		if start < 0 {
+			break
+		}
+		foreign := query[start:]
+		if end := strings.IndexFunc(foreign, func(r rune) bool { return r < utf8.RuneSelf }); end >= 0 {
+			foreign = foreign[:end]
+		}
+		out.WriteString(query[:start])
+		encoded, _ := encoding.NewEncoder().String(foreign)
+		out.WriteString(neturl.QueryEscape(encoded))
+		query = query[start+len(foreign):]
+	}
+	if ref = path + "?" + out.String() + query; hasFragment {
+		ref += "#" + fragment
+	}
+	return ref
+}
+
 // IsURL reports whether an input names an http or https address.
 func IsURL(input string) bool {
 	scheme, _, found := strings.Cut(input, "://")
 	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+// Redact returns an address without the name and password in it, for output
+// and messages.
+func Redact(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	authority := rest
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		authority = rest[:end]
+	}
+	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
+		return scheme + "://" + rest[at+1:]
+	}
+	return address
 }

@@ -65,5 +65,5 @@ func TestDamagedArchive(t *testing.T) {
 		expect(t, &Inputs{Names: []string{name}}, "http://a.example/1: one", name+"! record 2: "+errTruncated.Error())
 	}
 	expect(t, &Inputs{Names: []string{"junk.warc", "none.warc"}}, "http://a.example/1: one",
-		"junk.warc! record 2: not a WARC record", "none.warc! the archive holds no HTML pages")
+		"junk.warc! record 2: not a WARC record", "none.warc! the archive holds no pages")
 }

@@ -11,18 +11,26 @@ import (
 // readAsXML respells XHTML and feeds for the HTML scanner.
 func (p *Page) readAsXML(mediaType string) {
 	declared := bytes.HasPrefix(bytes.TrimLeft(p.HTML, " \t\r\n"), []byte("<?xml"))
-	typed := strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml")
+	typed := isXMLType(mediaType)
 	switch root := rootName(p.HTML); {
-	case root == "rss" || root == "feed" || root == "rdf:rdf":
+	case isFeedRoot(root):
 		p.Kind = XML
 	case !declared && !typed:
 		return
-	case root != "" && element.CodeOf(root) == element.Other:
+	case isForeignRoot(root):
 		p.Kind = XML
 	}
 	// Much HTML starts with an XML declaration, and browsers take its <div/> for <div>.
 	p.HTML = respell(p.HTML, typed || p.Kind == XML)
 }
+
+func isXMLType(mediaType string) bool {
+	return strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml")
+}
+
+func isFeedRoot(name string) bool { return name == "rss" || name == "feed" || name == "rdf:rdf" }
+
+func isForeignRoot(name string) bool { return name != "" && element.CodeOf(name) == element.Other }
 
 // rootName returns the name of a document's first tag, in lower case.
 func rootName(text []byte) string {
