@@ -115,7 +115,7 @@ func summarize(a *app, db *store.DB, id int64, settings crawl.Settings, took tim
 		text.WriteString("If the pages skipped as endless hold data, raise --patience.\n")
 	}
 	switch c.State {
-	case store.CrawlFinished:
+	case store.CrawlFinished, store.CrawlFailed:
 		if retriable > 0 && c.Done > 0 {
 			command := "The same command"
 			if settings.Refresh {
@@ -131,7 +131,7 @@ func summarize(a *app, db *store.DB, id int64, settings crawl.Settings, took tim
 		text.WriteString("Stopped at --max-pages; with a higher one it goes on from here.")
 	case store.CrawlReplaced:
 		text.WriteString("Another command has started this crawl again with --refresh.")
-	case store.CrawlRunning:
+	case store.CrawlRunning, store.CrawlPaused:
 		if a.ctx.Err() != nil {
 			text.WriteString("The same command goes on from here.")
 		}
@@ -140,7 +140,7 @@ func summarize(a *app, db *store.DB, id int64, settings crawl.Settings, took tim
 	if err := noteDrift(ctx, a, db, c, causes); err != nil {
 		return err
 	}
-	if c.Done == 0 && c.State != store.CrawlRunning {
+	if c.Done == 0 && !c.FinishedAt.IsZero() {
 		a.errorf("no page could be fetched")
 	} else if c.Items == 0 {
 		a.noMatch()

@@ -37,6 +37,7 @@ func templateName(path string) string {
 // Without the flag its methods do nothing.
 type keeper struct {
 	address  string
+	app      *app
 	ctx      context.Context
 	db       *store.DB
 	template store.Template
@@ -58,7 +59,7 @@ func (k *keeper) open(a *app) (err error) {
 		return err
 	}
 	// What was printed before Ctrl-C is stored too.
-	k.ctx, k.due = context.WithoutCancel(a.ctx), time.Now().Add(commitInterval)
+	k.app, k.ctx, k.due = a, context.WithoutCancel(a.ctx), time.Now().Add(commitInterval)
 	a.atExit(func() { k.db.Close() })
 	return nil
 }
@@ -129,6 +130,10 @@ func (k *keeper) commit() error {
 
 // close commits what is left, and returns the run's error, or else its own.
 func (k *keeper) close(runErr error) error {
+	if k.template.ID != 0 {
+		end := store.Ending{Proves: func(string, string) (bool, error) { return runErr == nil && k.app.status() != statusError, nil }}
+		k.pending = append(k.pending, func(tx *store.Tx) error { return tx.SettleRecords(k.ctx, k.template, end) })
+	}
 	if err := k.commit(); runErr == nil {
 		return err
 	}

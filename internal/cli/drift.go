@@ -24,10 +24,10 @@ func (f *driftFlags) add(cmd *cobra.Command) {
 
 // noteDrift ends a crawl's summary, whichever of its processes saw the drift.
 func noteDrift(ctx context.Context, a *app, db *store.DB, c store.Crawl, causes []store.Cause) error {
-	if c.Template == "" || c.State == store.CrawlRunning {
+	if c.Template == "" || c.FinishedAt.IsZero() {
 		return nil
 	}
-	status, err := db.Drift(ctx, c.Template)
+	status, err := db.Drift(ctx, c.Template, "")
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}

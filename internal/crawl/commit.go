@@ -78,7 +78,7 @@ func (r *run) store(ctx context.Context, f *frontier, v *visit) error {
 		if saved, err = data(ctx, f.tx, store.Visit{Source: source, URL: source, Crawl: r.id, Copy: v.isCopy, At: v.at}); err != nil {
 			return err
 		}
-		f.items += int64(saved.New)
+		f.items += int64(saved.Stored)
 	}
 	depth := v.Depth + 1
 	if v.isSitemap() && r.settings.Depth != AnyDepth {
@@ -112,7 +112,7 @@ func (r *run) store(ctx context.Context, f *frontier, v *visit) error {
 // leadsBack reports whether the redirects noted so far lead from one address to another.
 func (f *frontier) leadsBack(ctx context.Context, from, to string) (bool, error) {
 	for range f.settings.Fetch.MaxRedirects {
-		next, err := store.One(ctx, f.tx, store.Column[string], "SELECT detail FROM pages WHERE site_id = $1 AND url = $2 AND state = 'moved'", f.site, from)
+		next, err := store.One(ctx, f.tx, store.Column[string], "SELECT detail FROM pages WHERE site_id = $1 AND "+f.tx.Same("url", "$2")+" AND state = 'moved'", f.site, from)
 		if errors.Is(err, store.ErrNotFound) {
 			break
 		}
@@ -141,7 +141,7 @@ func (f *frontier) redirect(ctx context.Context, t task, arrived string) (int64,
 	}
 	id, err := store.One(ctx, f.tx, store.Column[int64], `INSERT INTO pages (site_id, url, kind, state, depth, rank, pattern, private)
 		SELECT site_id, CAST($2 AS TEXT), kind, 'queued', depth, rank, pattern, private FROM pages WHERE id = $1
-		ON CONFLICT (site_id, url) DO UPDATE SET state = 'queued' WHERE pages.state = 'moved' RETURNING id`, t.ID, arrived)
+		ON CONFLICT (site_id, `+f.tx.Indexed("url")+`) DO UPDATE SET state = 'queued' WHERE pages.state = 'moved' RETURNING id`, t.ID, arrived)
 	if errors.Is(err, store.ErrNotFound) {
 		f.refunded++
 		return 0, nil

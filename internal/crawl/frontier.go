@@ -26,6 +26,7 @@ const (
 type task struct {
 	ID      int64  `json:"id"`
 	URL     string `json:"url"`
+	Href    string `json:"href,omitempty"` // as it was written, if URL is not that
 	Kind    string `json:"kind"`
 	Depth   int    `json:"depth,omitempty"`
 	Pattern string `json:"pattern,omitempty"`
@@ -92,13 +93,13 @@ func (f *frontier) add(ctx context.Context, links []link, depth int, private boo
 		if f.settings.Depth != AnyDepth {
 			l.rank += depth * (rankLast + 1)
 		}
-		rows[i] = []any{l.url, l.kind, state, store.Null(l.refusal), l.rank, store.Null(l.pattern)}
+		rows[i] = []any{l.url, l.kind, state, store.Null(l.refusal), l.rank, store.Null(l.pattern), store.Null(l.href)}
 	}
 	type entered struct{ state, pattern string }
 	for row, err := range store.Each(ctx, f.tx, func(e *entered) []any { return []any{&e.state, store.OrZero(&e.pattern)} },
-		`INSERT INTO pages (site_id, depth, private, url, kind, state, cause, rank, pattern)
-		SELECT CAST($1 AS BIGINT), CAST($2 AS INTEGER), CAST($3 AS BOOLEAN), value->>0, value->>1, value->>2, value->>3, CAST(value->>4 AS INTEGER), value->>5
-		FROM `+f.tx.Elements("$4")+" WHERE true ON CONFLICT (site_id, url) DO NOTHING RETURNING state, pattern", f.site, depth, private, toJSON(rows)) {
+		`INSERT INTO pages (site_id, depth, private, url, kind, state, cause, rank, pattern, href)
+		SELECT CAST($1 AS BIGINT), CAST($2 AS INTEGER), CAST($3 AS BOOLEAN), value->>0, value->>1, value->>2, value->>3, CAST(value->>4 AS INTEGER), value->>5, value->>6
+		FROM `+f.tx.Elements("$4")+" WHERE true ON CONFLICT DO NOTHING RETURNING state, pattern", f.site, depth, private, toJSON(rows)) {
 		if err != nil {
 			return nil, err
 		}
@@ -188,11 +189,11 @@ func (f *frontier) dispatch(ctx context.Context, queue *river.Client[*sql.Tx], s
 // were given up.
 func (f *frontier) best(ctx context.Context, n int) ([]task, error) {
 	columns := func(t *task) []any {
-		return []any{&t.ID, &t.URL, &t.Kind, &t.Depth, store.OrZero(&t.Pattern), &t.Private}
+		return []any{&t.ID, &t.URL, store.OrZero(&t.Href), &t.Kind, &t.Depth, store.OrZero(&t.Pattern), &t.Private}
 	}
 	for n > 0 {
 		candidates, err := store.Collect(store.Each(ctx, f.tx, columns,
-			"SELECT id, url, kind, depth, pattern, private FROM pages WHERE site_id = $1 AND state = 'waiting' ORDER BY rank, id LIMIT $2", f.site, n))
+			"SELECT id, url, href, kind, depth, pattern, private FROM pages WHERE site_id = $1 AND state = 'waiting' ORDER BY rank, id LIMIT $2", f.site, n))
 		if err != nil {
 			return nil, err
 		}

@@ -233,14 +233,14 @@ func (m *matcher) releasePage(ctx context.Context, tx *store.Tx, p *heldPage) (d
 	if _, err := store.One(ctx, tx, store.Column[int64], "SELECT id FROM crawl_sites WHERE id = $1"+tx.ForUpdate(), p.site); err != nil {
 		return false, err
 	}
-	changed, err := tx.Exec(ctx, "UPDATE pages SET cause = $1, detail = $2, transient = $3 WHERE site_id = $4 AND url = $5 AND cause = $6",
+	changed, err := tx.Exec(ctx, "UPDATE pages SET cause = $1, detail = $2, transient = $3 WHERE site_id = $4 AND "+tx.Same("url", "$5")+" AND cause = $6",
 		store.Null(p.cause), store.Null(p.detail), store.Null(p.transient), p.site, p.Source, CauseHeld)
 	if err != nil || changed == 0 || len(p.Records) == 0 {
 		return changed > 0, err
 	}
 	saved, err := tx.SaveRecords(ctx, p.Edition.Version, store.Visit{Source: p.Source, URL: p.Source, Crawl: m.run.id, At: p.at}, p.records)
 	if err == nil {
-		_, err = tx.Exec(ctx, "UPDATE crawl_sites SET items = items + $1 WHERE id = $2", saved.New, p.site)
+		_, err = tx.Exec(ctx, "UPDATE crawl_sites SET items = items + $1 WHERE id = $2", saved.Stored, p.site)
 	}
 	return true, err
 }

@@ -35,7 +35,10 @@ func (r *run) holder() string {
 func (r *run) beat(ctx context.Context) error {
 	now := r.db.NowMillis()
 	return r.db.write(ctx, func(tx *store.Tx) error {
-		if _, err := tx.Exec(ctx, "INSERT INTO workers (id, seen_ms) VALUES ($1, "+now+") ON CONFLICT (id) DO UPDATE SET seen_ms = excluded.seen_ms", r.worker); err != nil {
+		if _, err := tx.Exec(ctx, "INSERT INTO workers (id, crawl_id, seen_ms) VALUES ($1, $2, "+now+") ON CONFLICT (id) DO UPDATE SET seen_ms = excluded.seen_ms", r.worker, r.id); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(ctx, "UPDATE crawls SET attended = TRUE WHERE id = $1 AND NOT attended", r.id); err != nil {
 			return err
 		}
 		// While the database was away, everyone was silent.

@@ -23,6 +23,8 @@ type Plan struct {
 	// Settings has the secrets that the Local of this process needs.
 	Settings Settings
 	seeds    []*url.URL
+	// typed holds a seed as it was given, where that is not its tidy form.
+	typed    map[string]string
 	template store.Template
 }
 
@@ -31,7 +33,7 @@ func NewPlan(seeds []string, settings Settings) (*Plan, error) {
 	if err := settings.Check(); err != nil {
 		return nil, err
 	}
-	p := &Plan{Settings: settings}
+	p := &Plan{Settings: settings, typed: map[string]string{}}
 	var user *url.Userinfo
 	for _, seed := range seeds {
 		resolved, _ := page.Resolve("", strings.TrimSpace(seed))
@@ -43,6 +45,8 @@ func NewPlan(seeds []string, settings Settings) (*Plan, error) {
 			return nil, fmt.Errorf("an address is longer than %d bytes", maxURL)
 		case u.User != nil:
 			user, u.User = u.User, nil
+		case resolved != u.String():
+			p.typed[u.String()] = resolved
 		}
 		p.seeds = append(p.seeds, u)
 	}
@@ -167,8 +171,8 @@ func (p *Plan) create(ctx context.Context, tx *store.Tx, settings Settings) (cra
 			return 0, err
 		}
 	}
-	if crawl, err = store.One(ctx, tx, store.Column[int64], `INSERT INTO crawls (key, urls, settings, template_version_id, state, started_at)
-		VALUES ($1, $2, $3, $4, 'running', $5) RETURNING id`, p.key(), toJSON(p.urls()), toJSON(settings), store.Null(template.ID), time.Now()); err != nil {
+	if crawl, err = store.One(ctx, tx, store.Column[int64], `INSERT INTO crawls (key, urls, settings, template_version_id, state, started_at, attended)
+		VALUES ($1, $2, $3, $4, 'running', $5, FALSE) RETURNING id`, p.key(), toJSON(p.urls()), toJSON(settings), store.Null(template.ID), time.Now()); err != nil {
 		return 0, err
 	}
 	scope := scope{subdomains: settings.Subdomains}
@@ -182,7 +186,7 @@ func (p *Plan) create(ctx context.Context, tx *store.Tx, settings Settings) (cra
 		if seeds[name] == nil {
 			names = append(names, name)
 		}
-		seeds[name] = append(seeds[name], link{url: seed.String(), kind: kind, rank: rankSeed})
+		seeds[name] = append(seeds[name], link{url: seed.String(), href: p.typed[seed.String()], kind: kind, rank: rankSeed})
 	}
 	for _, name := range names {
 		site, err := store.One(ctx, tx, store.Column[int64], "INSERT INTO crawl_sites (crawl_id, site, seed) VALUES ($1, $2, $3) RETURNING id", crawl, name, seeds[name][0].url)

@@ -55,7 +55,7 @@ func (r *run) visit(ctx context.Context, at site, t task) (v *visit, err error) 
 			v = &visit{task: t, verdict: verdict{state: stateFailed, cause: causeUnreadable, detail: fmt.Sprint("internal error: ", fault)}}
 		}
 	}()
-	request := fetch.Request{URL: t.URL, AllowPrivate: t.Private, Site: at.seed}
+	request := fetch.Request{URL: cmp.Or(t.Href, t.URL), AllowPrivate: t.Private, Site: at.seed}
 	if t.isSitemap() {
 		request.Raw, request.MaxSize = true, maxSitemapSize
 	} else {
@@ -124,7 +124,7 @@ func (r *run) judgeRedirect(ctx context.Context, at site, t task, target string)
 	}
 	var known int
 	err := r.db.retry(ctx, func() (err error) {
-		known, err = store.One(ctx, r.db, store.Column[int], "SELECT count(*) FROM pages WHERE site_id = $1 AND url = $2 AND state <> 'moved'", at.id, to.String())
+		known, err = store.One(ctx, r.db, store.Column[int], "SELECT count(*) FROM pages WHERE site_id = $1 AND "+r.db.Same("url", "$2")+" AND state <> 'moved'", at.id, to.String())
 		return err
 	})
 	if known > 0 {

@@ -87,18 +87,20 @@ func (c statusCollector) Collect(samples chan<- prometheus.Metric) {
 	}
 	var waiting int64
 	for _, crawl := range crawls {
-		if crawl.State == store.CrawlRunning {
+		if crawl.FinishedAt.IsZero() {
 			waiting += crawl.Waiting
 		}
 	}
 	gauge(c.up, 1)
 	gauge(c.workers, int64(workers))
 	gauge(c.waiting, waiting)
+	drifting := map[string]int64{} // on any site
 	for _, drift := range drifts {
-		if drift.Status == store.DriftDrifting {
-			gauge(c.drifting, 1, drift.Template)
-		} else {
-			gauge(c.drifting, 0, drift.Template)
+		if drifting[drift.Template] += 0; drift.Status == store.DriftDrifting {
+			drifting[drift.Template] = 1
 		}
+	}
+	for template, value := range drifting {
+		gauge(c.drifting, value, template)
 	}
 }

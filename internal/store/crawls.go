@@ -7,9 +7,13 @@ import (
 
 // The states of a Crawl.
 const (
-	// CrawlRunning has pages left, whether or not a process is at work on it.
-	CrawlRunning  = "running"
+	// CrawlRunning has pages left, and a process at work on it or awaited.
+	CrawlRunning = "running"
+	// CrawlPaused has pages left, and its processes have stopped. In the table it is still running.
+	CrawlPaused   = "paused"
 	CrawlFinished = "finished"
+	// CrawlFailed ended with no product or record. In the table it is finished.
+	CrawlFailed = "failed"
 	// CrawlLimited stopped at its most pages, with others still waiting.
 	CrawlLimited = "limited"
 	// CrawlReplaced was followed by a refresh.
@@ -25,14 +29,21 @@ type Crawl struct {
 	Template string
 	// Addresses by their state. Waiting includes those being fetched.
 	Waiting, Done, Failed, Skipped int64
-	// Items counts the different products or records that it has seen.
+	// Items counts the products or records that it has stored.
 	Items int64
 	// FinishedAt is zero while it runs.
 	StartedAt, FinishedAt time.Time
 }
 
-func selectCrawls(which string) string {
-	return `SELECT c.id, c.urls, c.state, t.name, sum(s.waiting), sum(s.done), sum(s.failed), sum(s.skipped), sum(s.items), c.started_at, c.finished_at
+// hasWorker is SQL for whether a process is at work on the crawl c.
+func (db *DB) hasWorker() string {
+	return "EXISTS (SELECT 1 FROM workers w WHERE w.crawl_id = c.id AND w.seen_ms > " + db.NowMillis() + " - 10000)"
+}
+
+func (db *DB) selectCrawls(which string) string {
+	return `SELECT c.id, c.urls, CASE WHEN c.state = 'running' AND c.attended AND NOT ` + db.hasWorker() + ` THEN 'paused'
+			WHEN c.state = 'finished' AND sum(s.items) = 0 THEN 'failed' ELSE c.state END,
+		t.name, sum(s.waiting), sum(s.done), sum(s.failed), sum(s.skipped), sum(s.items), c.started_at, c.finished_at
 		FROM crawls c LEFT JOIN crawl_sites s ON s.crawl_id = c.id
 		LEFT JOIN template_versions v ON v.id = c.template_version_id LEFT JOIN templates t ON t.id = v.template_id ` +
 		which + " GROUP BY c.id, t.name ORDER BY c.id DESC"
@@ -45,12 +56,12 @@ func scanCrawl(c *Crawl) []any {
 
 // Crawl returns one crawl, or ErrNotFound.
 func (db *DB) Crawl(ctx context.Context, id int64) (Crawl, error) {
-	return One(ctx, db, scanCrawl, selectCrawls("WHERE c.id = $1"), id)
+	return One(ctx, db, scanCrawl, db.selectCrawls("WHERE c.id = $1"), id)
 }
 
 // Crawls returns up to limit crawls, or with 0 all, newest first.
 func (db *DB) Crawls(ctx context.Context, limit int) ([]Crawl, error) {
-	return Collect(Each(ctx, db, scanCrawl, selectCrawls("")+limitClause(limit)))
+	return Collect(Each(ctx, db, scanCrawl, db.selectCrawls("")+limitClause(limit)))
 }
 
 // A Cause is one reason for which pages of a crawl failed, were skipped or

@@ -20,7 +20,8 @@ import (
 )
 
 // A migration NNN_name.sql serves both databases, in PostgreSQL's spelling.
-// Where they differ it is a pair, NNN_name.sqlite.sql and NNN_name.postgres.sql.
+// A line that begins with "-- sqlite: " or "-- postgres: " is for that one alone.
+// Where they differ throughout it is a pair, NNN_name.sqlite.sql and NNN_name.postgres.sql.
 //
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
@@ -176,9 +177,9 @@ func migrate(ctx context.Context, pool *sql.DB, postgres bool) error {
 }
 
 func migrationsFor(postgres bool) fs.FS {
-	spelling, other := strings.NewReplacer(), ".sqlite.sql"
+	spelling, other := strings.NewReplacer("-- postgres: ", ""), ".sqlite.sql"
 	if !postgres {
-		spelling, other = strings.NewReplacer(" BIGSERIAL ", " INTEGER ", " TIMESTAMPTZ", " TIMESTAMP", " JSON ", " TEXT "), ".postgres.sql"
+		spelling, other = strings.NewReplacer(" BIGSERIAL ", " INTEGER ", " TIMESTAMPTZ", " TIMESTAMP", " JSON ", " TEXT ", "-- sqlite: ", ""), ".postgres.sql"
 	}
 	files := fstest.MapFS{}
 	entries, _ := migrationFiles.ReadDir("migrations")

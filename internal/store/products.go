@@ -19,17 +19,19 @@ type Product struct {
 	// Amount is Price as a number, or 0 where that is unknown.
 	Amount              float64
 	FirstSeen, LastSeen time.Time
+	// GoneAt is zero unless the shop no longer has it.
+	GoneAt time.Time
 }
 
 // ProductColumns selects, from "products p", what ScanProduct reads.
 const ProductColumns = `p.id, p.shop, p.name, p.price, p.amount, p.currency, p.list_price, p.url, p.image,
-	p.sku, p.brand, p.availability, p.confidence, p.source, p.first_seen, p.last_seen`
+	p.sku, p.brand, p.availability, p.confidence, p.source, p.first_seen, p.last_seen, p.gone_at`
 
 // ScanProduct gives the targets for ProductColumns.
 func ScanProduct(p *Product) []any {
 	return []any{&p.ID, &p.Shop, OrZero(&p.Name), OrZero(&p.Price), OrZero(&p.Amount), OrZero(&p.Currency),
 		OrZero(&p.ListPrice), OrZero(&p.URL), OrZero(&p.Image), OrZero(&p.SKU), OrZero(&p.Brand),
-		OrZero(&p.Availability), &p.Confidence, &p.Source, OrZero(&p.FirstSeen), OrZero(&p.LastSeen)}
+		OrZero(&p.Availability), &p.Confidence, &p.Source, OrZero(&p.FirstSeen), OrZero(&p.LastSeen), OrZero(&p.GoneAt)}
 }
 
 // Product returns one product, or ErrNotFound.
@@ -38,8 +40,19 @@ func (db *DB) Product(ctx context.Context, id int64) (Product, error) {
 }
 
 // Products streams the products of a shop, or with "" of all, oldest first.
+// It leaves out those that are gone.
 func (db *DB) Products(ctx context.Context, shop string) iter.Seq2[Product, error] {
+	return db.products(ctx, shop, false)
+}
+
+// AllProducts is Products with those that are gone.
+func (db *DB) AllProducts(ctx context.Context, shop string) iter.Seq2[Product, error] {
+	return db.products(ctx, shop, true)
+}
+
+func (db *DB) products(ctx context.Context, shop string, gone bool) iter.Seq2[Product, error] {
 	var where conditions
+	where.require(!gone, "gone_at IS NULL")
 	where.add("shop =", Null(shop))
 	return Each(ctx, db, ScanProduct, "SELECT "+ProductColumns+" FROM products p"+where.String()+" ORDER BY id", where.args...)
 }

@@ -23,6 +23,8 @@ type Visit struct {
 	Copy bool
 	// At is when the page was read; the zero time means now.
 	At time.Time
+	// Keying applies to records.
+	Keying Keying
 }
 
 func (v Visit) time() time.Time { return cmp.Or(v.At, time.Now()) }
@@ -31,6 +33,9 @@ func (v Visit) time() time.Time { return cmp.Or(v.At, time.Now()) }
 type Saved struct {
 	// New counts the products or records that this crawl had not yet seen.
 	New int
+	// Stored counts those that it had not yet stored. A record on two pages is
+	// new once, and stored twice.
+	Stored int
 	// OwnPage is set if this was the first visit to a product's own page in
 	// this crawl, although a listing may have shown the product already.
 	OwnPage bool
@@ -52,11 +57,11 @@ func scanStored(p *storedProduct) []any {
 // SaveProducts stores the products of one page. A product that is stored
 // already is brought up to date, and a change of its price joins its history.
 func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []record.Product) (Saved, error) {
-	run := tx.db.run
-	if visit.Crawl != 0 {
-		run = "crawl " + strconv.FormatInt(visit.Crawl, 10)
-	}
+	run := tx.db.runName(visit.Crawl)
 	var saved Saved
+	if _, err := tx.run(ctx, visit.Crawl); err != nil { // a run that changes nothing is the latest too
+		return saved, err
+	}
 	for _, seen := range sightings(visit, products) {
 		stored, err := tx.findVariant(ctx, seen, visit.URL)
 		if err == nil {
@@ -66,15 +71,20 @@ func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []record.P
 		}
 		switch {
 		case errors.Is(err, ErrNotFound):
-			err = tx.insertProduct(ctx, seen, run, visit.time())
+			err = tx.insertProduct(ctx, visit, seen, run)
 		case err == nil:
-			err = tx.updateProduct(ctx, stored, seen, run, visit.time())
+			if err = tx.revive(ctx, visit, &stored, seen); !stored.GoneAt.IsZero() && err == nil {
+				continue
+			} else if err == nil {
+				err = tx.updateProduct(ctx, visit, stored, seen, run)
+			}
 		}
 		if err != nil {
 			return saved, err
 		}
 		if stored.run != run {
 			saved.New++
+			saved.Stored++
 		}
 		if seen.ownPage && (stored.run != run || !stored.pricedByOwnPage()) {
 			saved.OwnPage = true
@@ -132,7 +142,8 @@ func amount(price string) any {
 	return value
 }
 
-func (tx *Tx) insertProduct(ctx context.Context, seen sighting, run string, at time.Time) error {
+func (tx *Tx) insertProduct(ctx context.Context, visit Visit, seen sighting, run string) error {
+	at := visit.time()
 	id, err := One(ctx, tx, Column[int64], `INSERT INTO products (name, price, amount, currency, list_price, url, image,
 			sku, brand, availability, confidence, source, name_hash, own_page, run, key, last_seen, first_seen, shop)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $17, $18) RETURNING id`,
@@ -140,12 +151,15 @@ func (tx *Tx) insertProduct(ctx context.Context, seen sighting, run string, at t
 	if err != nil {
 		return err
 	}
+	if err := tx.noteProduct(ctx, visit, id, nil, &seen.Product); err != nil {
+		return err
+	}
 	tx.index(id, seen.shop, seen.Product)
 	return tx.addPrice(ctx, id, seen.Product, run, at)
 }
 
-func (tx *Tx) updateProduct(ctx context.Context, stored storedProduct, seen sighting, run string, at time.Time) error {
-	old := stored.Product.Product
+func (tx *Tx) updateProduct(ctx context.Context, visit Visit, stored storedProduct, seen sighting, run string) error {
+	old, at := stored.Product.Product, visit.time()
 	// Two pages of one run that disagree are no change of price. The product's
 	// own page is believed, or else the first.
 	rival := stored.run == run && old.Source != seen.Source && old.Price != ""
@@ -166,6 +180,9 @@ func (tx *Tx) updateProduct(ctx context.Context, stored storedProduct, seen sigh
 	}
 	if merged == old && stored.run == run && stored.ownPage == (stored.ownPage || seen.ownPage) && at.Sub(stored.LastSeen) < time.Minute {
 		return nil
+	}
+	if err := tx.noteProduct(ctx, visit, stored.ID, &old, &merged); err != nil {
+		return err
 	}
 	tx.reindex(stored.Product, merged)
 	key := stored.key

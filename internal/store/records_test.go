@@ -44,9 +44,10 @@ func TestRecordsKeepWhatTheyReplace(t *testing.T) {
 		equal(t, save(first, 1, "b", "Faust", "Tabu").New, 1)
 		equal(t, save(second, 2, "a", "Faust", "Metropolis").New, 2)
 		save(second, 2, "b")
+		storetest.Write(t, db, func(tx *store.Tx) error { return tx.SettleRecords(t.Context(), second, complete(2)) })
 
-		equal(t, titles(store.RecordFilter{Template: "film"}), []any{"Faust", "Metropolis", "Faust", "Tabu"})
-		equal(t, titles(store.RecordFilter{History: true}), []any{"Nosferatu", "Sunrise"})
+		equal(t, titles(store.RecordFilter{Template: "film"}), []any{"Faust", "Faust", "Tabu", "Metropolis"})
+		equal(t, titles(store.RecordFilter{Source: "a", Gone: true}), []any{"Faust", "Nosferatu", "Metropolis", "Sunrise"})
 		equal(t, titles(store.RecordFilter{VersionID: second.ID}), []any{"Faust", "Metropolis"})
 		equal(t, titles(store.RecordFilter{BeforeCrawl: 2}), []any{"Faust", "Tabu"})
 		equal(t, titles(store.RecordFilter{Crawl: 1, Source: "b", Limit: 1}), []any{"Faust"})
@@ -63,15 +64,15 @@ func TestTemplateVersionsAndDrift(t *testing.T) {
 		equal(t, []int{first.Version, mended.Version, edited.Version}, []int{1, 2, 3})
 		equal(t, saveTemplate(t, db, store.Template{Name: "film", Text: "one"}), first)
 		equal(t, must(db.Template(t.Context(), first.ID)).Shape, shape)
-		equal(t, must(db.Repaired(t.Context(), first)), mended)
-		equal(t, must(db.Repaired(t.Context(), edited)), edited)
+		equal(t, must(db.Repaired(t.Context(), first, "")), mended)
+		equal(t, must(db.Repaired(t.Context(), edited, "")), edited)
 
-		if _, err := db.Drift(t.Context(), "film"); !errors.Is(err, store.ErrNotFound) {
+		if _, err := db.Drift(t.Context(), "film", ""); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("before any check: %v", err)
 		}
 		drift := store.Drift{Template: "film", Status: store.DriftDrifting, Report: "title is empty", Suggestion: "four"}
 		storetest.Write(t, db, func(tx *store.Tx) error { return tx.SetDrift(t.Context(), drift) })
-		drift.CheckedAt = must(db.Drift(t.Context(), "film")).CheckedAt
+		drift.CheckedAt = must(db.Drift(t.Context(), "film", "")).CheckedAt
 		equal(t, must(db.Drifts(t.Context())), []store.Drift{drift})
 	})
 }

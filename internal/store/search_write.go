@@ -64,7 +64,7 @@ func (tx *Tx) writeIndex(ctx context.Context) error {
 }
 
 // jsonList passes a list as one argument, which both databases can unpack.
-func jsonList[T string | int64](list []T) string {
+func jsonList[T string | int64 | []string](list []T) string {
 	if len(list) == 0 {
 		return "[]"
 	}

@@ -46,6 +46,9 @@ type Tx struct {
 	prepared map[string]*sql.Stmt
 	// unindexed holds the search entries to write at the commit, by product.
 	unindexed map[int64]search.Entry
+	// journal holds the changes to write at the commit, and runs each crawl's current run.
+	journal journal
+	runs    map[int64]int64
 }
 
 // Write runs change in a transaction and commits it. If it loses a race with
@@ -67,11 +70,14 @@ func (db *DB) write(ctx context.Context, change func(*Tx) error) error {
 		return fmt.Errorf("%s: %w", db, err)
 	}
 	defer func() { _ = tx.Rollback() }() // fails, harmlessly, after a commit
-	changes := &Tx{db: db, tx: tx, prepared: map[string]*sql.Stmt{}}
+	changes := &Tx{db: db, tx: tx, prepared: map[string]*sql.Stmt{}, runs: map[int64]int64{}}
 	if err := change(changes); err != nil {
 		return err
 	}
 	if err := changes.writeIndex(ctx); err != nil {
+		return fmt.Errorf("%s: %w", db, err)
+	}
+	if err := changes.writeChanges(ctx); err != nil {
 		return fmt.Errorf("%s: %w", db, err)
 	}
 	if err := tx.Commit(); err != nil {
@@ -176,6 +182,23 @@ func (tx *Tx) Among(column, parameter string) string {
 		return column + " = ANY(CAST(translate(" + parameter + ", '[]', '{}') AS BIGINT[]))"
 	}
 	return column + " IN (SELECT value FROM json_each(" + parameter + "))"
+}
+
+// Indexed is SQL for an address as its column's index holds it: PostgreSQL
+// indexes no long text.
+func (tx *Tx) Indexed(address string) string { return tx.db.indexed(address) }
+
+// Same is SQL that compares two addresses through such an index.
+func (tx *Tx) Same(a, b string) string { return tx.db.Same(a, b) }
+
+// Same is Tx.Same for reading.
+func (db *DB) Same(a, b string) string { return db.indexed(a) + " = " + db.indexed(b) }
+
+func (db *DB) indexed(address string) string {
+	if db.postgres {
+		return "md5(CAST(" + address + " AS TEXT))"
+	}
+	return address
 }
 
 // storable makes arguments acceptable to both databases alike: PostgreSQL
@@ -286,6 +309,16 @@ func (c *conditions) add(test string, value any) {
 		c.clauses = append(c.clauses, fmt.Sprintf("%s $%d", test, len(c.args)))
 	}
 }
+
+// require appends a clause, if it applies.
+func (c *conditions) require(applies bool, clause string) {
+	if applies {
+		c.clauses = append(c.clauses, clause)
+	}
+}
+
+// last is the placeholder of the latest argument.
+func (c *conditions) last() string { return fmt.Sprint("$", len(c.args)) }
 
 func (c *conditions) String() string {
 	if len(c.clauses) == 0 {

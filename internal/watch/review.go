@@ -57,7 +57,7 @@ func (w *Watch) Review(ctx context.Context, b *Batch, whole bool) (Verdict, erro
 		return v, nil
 	}
 	// Another process may have mended it.
-	if latest, err := w.db.Repaired(ctx, b.Edition.Version); err != nil || latest.ID != b.Edition.Version.ID {
+	if latest, err := w.db.Repaired(ctx, b.Edition.Version, w.options.Site); err != nil || latest.ID != b.Edition.Version.ID {
 		if err == nil {
 			err = w.adopt(ctx, latest)
 		}
@@ -136,7 +136,7 @@ func (w *Watch) apply(ctx context.Context, old store.Template, findings []drift.
 		if _, err := tx.SaveTemplate(ctx, old); err != nil {
 			return err
 		}
-		version, err = w.db.Repaired(ctx, old)
+		version, err = w.db.Repaired(ctx, old, w.options.Site)
 		if isOurs = version.ID == old.ID; err != nil || !isOurs {
 			return err
 		}
@@ -175,7 +175,7 @@ func (w *Watch) AllClear(ctx context.Context, sure bool) error {
 	w.reviewing.Lock()
 	defer w.reviewing.Unlock()
 	e := w.Edition()
-	was, err := w.db.Drift(ctx, e.Version.Name)
+	was, err := w.db.Drift(ctx, e.Version.Name, w.options.Site)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
@@ -211,11 +211,11 @@ func Suggestion(ctx context.Context, db *store.DB, text string) (suggestion, rep
 		if version.Text != text {
 			continue
 		}
-		status, err := db.Drift(ctx, version.Name)
+		status, err := db.Drift(ctx, version.Name, "")
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return "", "", err
 		}
-		latest, err := db.Repaired(ctx, version)
+		latest, err := db.Repaired(ctx, version, "")
 		switch {
 		case err != nil || status.Suggestion != "":
 			return status.Suggestion, status.Report, err

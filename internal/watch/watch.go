@@ -21,6 +21,8 @@ import (
 type Options struct {
 	// Off takes the template as it is given, and compares nothing.
 	Off, AutoRepair bool
+	// Site is the one whose pages are watched, as store.SiteOf gives it.
+	Site string
 	// All says that a page gives every match.
 	All bool
 	// Recall returns up to Recalled stored records that a version made.
@@ -50,7 +52,7 @@ type Watch struct {
 func Open(ctx context.Context, db *store.DB, version store.Template, bundle follow.Bundle, options Options) (_ *Watch, err error) {
 	w := &Watch{db: db, options: options, told: map[string]bool{}}
 	if !options.Off {
-		if version, err = db.Repaired(ctx, version); err != nil {
+		if version, err = db.Repaired(ctx, version, options.Site); err != nil {
 			return nil, err
 		}
 	}
