@@ -93,7 +93,7 @@ func (c *jarCrawl) wantStored(shop *jarShop) {
 func (c *jarCrawl) count(query string) int { return column[int](c.T, c.address, query)[0] }
 
 func (c *jarCrawl) status() string {
-	return column[string](c.T, c.address, "SELECT drift_status FROM templates")[0]
+	return column[string](c.T, c.address, "SELECT status FROM drifts")[0]
 }
 
 const withoutNote = "SELECT count(*) FROM records WHERE fields->>'note' IS NULL"
@@ -206,7 +206,7 @@ func TestGetWatchesForDrift(t *testing.T) {
 	shop.Store(&jarShop{jars: 3, rise: 2, plain: 1, layout: partlyNew})
 	contains(t, get(1, "price", "--mode", "live"), "no longer fits", "A repaired template is ready", "the record was not stored")
 	contains(t, get(0, "price", "--max-age", "0s"), "using the value stored", "5.01")
-	equal(t, column[string](t, address, "SELECT drift_status FROM templates"), []string{"drifting"})
+	equal(t, column[string](t, address, "SELECT status FROM drifts"), []string{"drifting"})
 
 	contains(t, get(0, "price", "--mode", "live", "--auto-repair"), "It is repaired", "6.01")
 	contains(t, get(0, "price", "--mode", "offline"), "6.01")

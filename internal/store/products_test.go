@@ -55,7 +55,7 @@ func TestOneRowForTwoPages(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, db *store.DB) {
 		listed := record.Product{Name: "Steel kettle, 1.7…", Price: "19.00", Currency: "EUR", URL: "http://shop.example/p/kettle/?utm_source=list#top", Image: "small.jpg"}
 		full := record.Product{Name: "Steel kettle, 1.7 litres", Price: "19.00", Currency: "EUR", URL: shop + "/p/kettle", SKU: "K-17", Confidence: 0.9}
-		equal(t, see(t, db, 1, "/kitchen", listed), store.Saved{New: 1})
+		equal(t, see(t, db, 1, "/kitchen", listed), store.Saved{New: 1, Stored: 1})
 		equal(t, see(t, db, 1, "/p/kettle", full), store.Saved{OwnPage: true})
 		equal(t, see(t, db, 1, "/p/kettle?from=sale", full), store.Saved{})
 		equal(t, see(t, db, 1, "/sale", listed), store.Saved{})
