@@ -22,6 +22,7 @@ type crawlFlags struct {
 	template     crawl.Template
 	concurrency  int
 	detach       bool
+	save         string
 	maxSize      byteSize
 	fetch        fetchFlags
 	drift        driftFlags
@@ -42,6 +43,10 @@ status is 1 if nothing was found, and 2 if no page could be fetched.`,
   websift crawl https://films.example/ --db films.db --template film.sift`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, seeds []string) error {
+			seeds, _, err := expandLists(a, seeds)
+			if err != nil {
+				return err
+			}
 			plan, err := f.plan(a, cmd, seeds)
 			if err != nil {
 				return err
@@ -55,6 +60,9 @@ status is 1 if nothing was found, and 2 if no page could be fetched.`,
 				return err
 			}
 			defer db.Close()
+			if local.Archive, err = openArchive(a, f.save); err != nil {
+				return err
+			}
 			return runCrawl(a, db, plan, local, f.detach)
 		},
 	}
@@ -76,6 +84,8 @@ status is 1 if nothing was found, and 2 if no page could be fetched.`,
 	flags.BoolVar(&s.Refresh, "refresh", false, "visit the pages of an earlier crawl again")
 	flags.BoolVar(&f.detach, "detach", false, "only enter the crawl in the database, for workers to do")
 	flags.Var(&f.maxSize, "max-page-size", "refuse a page larger than this after decompression")
+	flags.StringVar(&f.save, "save", "", "also add the pages to the archive `FILE`.warc.gz, to extract from later")
+	cmd.MarkFlagsMutuallyExclusive("save", "detach")
 	f.drift.add(cmd)
 	f.fetch.register(cmd)
 	return cmd

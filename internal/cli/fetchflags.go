@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -16,6 +20,7 @@ import (
 // fetchFlags belong to every command that can download.
 type fetchFlags struct {
 	values fetch.Settings
+	data   []string
 	set    *pflag.FlagSet
 }
 
@@ -24,6 +29,14 @@ func (f *fetchFlags) register(cmd *cobra.Command) {
 	f.set = pflag.NewFlagSet("fetch", pflag.ContinueOnError)
 	f.set.SortFlags = false
 	bindFetchFlags(f.set, &f.values)
+	addData := func(data string) error {
+		f.data = append(f.data, data)
+		return nil
+	}
+	f.set.FuncP("post-data", "d", "POST the form `DATA`, \"a=1&b=2\", JSON or that in @FILE, to the URLs that you name (repeatable)", addData)
+	if cmd.Name() != "read" { // which has a --data of its own
+		f.set.Func("data", "the same as --post-data `DATA`", addData)
+	}
 	cmd.Flags().AddFlagSet(f.set)
 
 	// They outnumber a command's own flags, so help lists them apart.
@@ -50,6 +63,7 @@ func bindFetchFlags(flags *pflag.FlagSet, s *fetch.Settings) {
 	flags.StringVar(&s.Proxy, "proxy", s.Proxy, "connect through the http, https or socks5 proxy at `URL`")
 	flags.StringVar(&s.CacheDir, "cache", s.CacheDir, "keep pages in `DIR`, and download only those that changed")
 	flags.Var((*fetch.Duration)(&s.CacheMaxAge), "cache-max-age", "use a cached page this young without asking the server")
+	flags.Var((*cacheSize)(&s.CacheMaxSize), "cache-max-size", "drop the oldest cached pages beyond this size (default 1 GiB)")
 	flags.BoolVar(&s.Render, "render", s.Render, "run pages' scripts in headless Chromium")
 	flags.StringVar(&s.WaitFor, "wait-for", s.WaitFor, "with --render, wait until the CSS `SELECTOR` matches")
 	flags.StringVar(&s.Chromium, "chromium", s.Chromium, "the browser's `PATH` (default $WEBSIFT_CHROMIUM, or the one installed)")
@@ -79,8 +93,45 @@ func (f *fetchFlags) over(s fetch.Settings) (fetch.Settings, error) {
 		return s, fmt.Errorf("--cookie: %w", err)
 	}
 	s.Headers, s.Cookies = slices.Concat(s.Headers, headers), slices.Concat(cookies, s.Cookies)
+	if len(f.data) > 0 {
+		if s.Data, err = formData(f.data); err != nil {
+			return s, fmt.Errorf("--post-data: %w", err)
+		}
+	}
 	return s, s.Check()
 }
+
+// formData joins the parts as curl does: by "&", and without a file's line ends.
+func formData(parts []string) (data string, err error) {
+	parts = slices.Clone(parts)
+	for i, part := range parts {
+		if path, isFile := strings.CutPrefix(part, "@"); isFile {
+			if part, err = userfile.Text(path); err != nil {
+				return "", err
+			}
+			parts[i] = strings.ReplaceAll(part, "\n", "")
+		}
+	}
+	if data = strings.Join(parts, "&"); data == "" {
+		return "", errors.New("there is nothing to send")
+	}
+	return data, nil
+}
+
+// A cacheSize is a flag such as "20GiB".
+type cacheSize int64
+
+func (s *cacheSize) Set(text string) error {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > math.MaxInt64 {
+		return errors.New("give a size such as 500MB or 20GiB")
+	}
+	*s = cacheSize(size)
+	return nil
+}
+
+func (s *cacheSize) String() string { return strconv.FormatInt(int64(*s), 10) }
+func (*cacheSize) Type() string     { return "SIZE" }
 
 // withFiles replaces each @FILE by its lines. A file keeps a token out of the
 // shell's history and the list of processes.

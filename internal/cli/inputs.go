@@ -15,10 +15,11 @@ import (
 
 // inputFlags belong to every command that reads pages.
 type inputFlags struct {
-	baseURL  string
-	encoding string
-	maxSize  byteSize
-	web      webInputs
+	baseURL    string
+	encoding   string
+	maxSize    byteSize
+	skipFailed bool
+	web        webInputs
 }
 
 func (f *inputFlags) add(cmd *cobra.Command) {
@@ -27,6 +28,7 @@ func (f *inputFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.baseURL, "base-url", "", "the `URL` of pages read from files, against which links are resolved")
 	flags.StringVar(&f.encoding, "encoding", "", "read pages in the encoding `NAME`, whatever they declare")
 	flags.Var(&f.maxSize, "max-page-size", "refuse a page larger than this after decompression")
+	flags.BoolVar(&f.skipFailed, "skip-failed", false, "only warn of an input that cannot be read, so that -o is still written")
 	f.web.flags.register(cmd)
 }
 
@@ -38,7 +40,15 @@ func (f *inputFlags) open(a *app, names []string) (*page.Inputs, error) {
 		}
 		names = []string{"-"}
 	}
-	inputs := &page.Inputs{Names: names, Stdin: a.stdin, Encoding: f.encoding, MaxSize: int64(f.maxSize)}
+	names, listed, err := expandLists(a, names)
+	if err != nil {
+		return nil, err
+	}
+	inputs := &page.Inputs{Names: names, Stdin: a.stdin, Encoding: f.encoding, MaxSize: int64(f.maxSize), Warn: fetchHooks(a).Warn}
+	if f.skipFailed || len(listed) > 0 {
+		// A long list nearly always has dead links. An outage is another matter.
+		inputs.Forgive = func(source string, err error) bool { return f.skipFailed || listed[source] && fetch.IsDeadLink(err) }
+	}
 	if f.encoding != "" {
 		if err := page.CheckEncoding(f.encoding); err != nil {
 			return nil, fmt.Errorf("--encoding: %w", err)

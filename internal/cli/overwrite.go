@@ -17,6 +17,9 @@ func refuseOverwrite(path string, inputs []string) error {
 	// A page may also be an input by way of its folder.
 	isPage := slices.Contains([]string{".html", ".htm", ".xhtml"}, strings.ToLower(filepath.Ext(path)))
 	for _, name := range inputs {
+		if !exists(name) {
+			name = strings.TrimPrefix(name, "@")
+		}
 		input, err := os.Stat(name)
 		if err == nil && (os.SameFile(input, target) || isPage && strings.HasPrefix(absolute(path), absolute(name)+string(filepath.Separator))) {
 			return fmt.Errorf("writing %s would replace an input; name another file", path)

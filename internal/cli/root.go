@@ -93,9 +93,9 @@ func newRoot(a *app) *cobra.Command {
 		Short: "Turn web pages into structured data",
 		Long: `Websift turns web pages into structured data, with no scraper to write.
 
-An INPUT is a file, a folder, a .gz file, a WARC archive, an http(s) URL, or
-"-" for standard input. The exit status is 0 on success, 1 when a page did not
-match or nothing was found, and 2 on an error.`,
+An INPUT is a file (HTML, JSON, a feed, MHTML, HAR or WARC), a folder, an http(s)
+URL, "-" for standard input, or @FILE for a list of them. The exit status is 0 on
+success, 1 when a page did not match or nothing was found, and 2 on an error.`,
 		Example: `  websift extract pages/                       # similar pages in, a table out
   websift learn pages/ --example title=Metropolis -o film.sift
   websift match film.sift pages/ -o films.csv

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -38,6 +37,9 @@ func (w *webInputs) attach(a *app, inputs *page.Inputs) error {
 		if settings.Render && !slices.ContainsFunc(inputs.Names, page.IsURL) {
 			a.warnf("--render applies to URLs: files are read as they are")
 		}
+		if settings.Data != "" && !slices.ContainsFunc(inputs.Names, page.IsURL) {
+			return errors.New("--data and --post-data send a form, and so need a URL")
+		}
 	}
 	inputs.Fetch = func(ctx context.Context, url string) (page.Page, error) { return w.page(ctx, url, inputs.Encoding) }
 	return nil
@@ -55,10 +57,13 @@ func (w *webInputs) page(ctx context.Context, url, encoding string) (page.Page, 
 	if w.flags.values.Render {
 		encoding = "" // the browser's document is UTF-8
 	}
-	p, err := page.New(fetch.Redact(url), response.URL, response.Body, cmp.Or(encoding, response.Header.Get("Content-Type")))
+	p, err := response.PageIn(encoding)
+	if p.Source = fetch.Redact(url); err != nil {
+		return p, errors.Unwrap(err)
+	}
 	response.Body, response.Header = nil, nil
 	w.links.Store(p.Source, response.Link)
-	return p, err
+	return p, nil
 }
 
 // linksOf says how far the links on a page are trusted.

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"hash/maphash"
 	"net/url"
 	"slices"
@@ -59,15 +60,17 @@ type linkReader struct {
 	scope *scope
 	site  site
 	from  *url.URL
-	links []link
-	index map[string]int
+	// address is from as it was requested, and encoding that of its page.
+	address, encoding string
+	links             []link
+	index             map[string]int
 	// keys go into the seenSet once the links are stored.
 	keys []uint64
 }
 
 // add takes an absolute address, if the crawl wants it.
 func (r *linkReader) add(absolute string, describe func(*url.URL) link) {
-	to, ok := address.Normalize(absolute)
+	to, ok := r.scope.key(absolute)
 	if !ok || !r.scope.onSite(r.site, to) {
 		return
 	}
@@ -80,8 +83,9 @@ func (r *linkReader) add(absolute string, describe func(*url.URL) link) {
 	}
 	found := describe(to)
 	found.url, found.kind = to.String(), kindPage
+	found.href = asWritten(absolute, to)
 	if len(found.url) > maxURL {
-		found.url, found.refusal = strings.ToValidUTF8(found.url[:maxURL], "")+"…", causeTooLong
+		found.url, found.href, found.refusal = strings.ToValidUTF8(found.url[:maxURL], "")+"…", "", causeTooLong
 	}
 	if i, twice := r.index[found.url]; twice {
 		r.links[i].rank = min(r.links[i].rank, found.rank)
@@ -94,9 +98,31 @@ func (r *linkReader) add(absolute string, describe func(*url.URL) link) {
 	r.links = append(r.links, found)
 }
 
+// asWritten returns the href of a resolved link: its own path and query, on the
+// host of its key. It is "" where the key is just that.
+func asWritten(absolute string, key *url.URL) string {
+	written, _, _ := strings.Cut(absolute, "#")
+	_, rest, _ := strings.Cut(written, "://")
+	_, rest, _ = strings.Cut(rest, "/")
+	written = key.Scheme + "://" + key.Host + "/" + rest
+	if key.Fragment != "" {
+		written += address.Route(absolute)
+	}
+	if written == key.String() || len(written) > 4*maxURL {
+		return ""
+	}
+	return written
+}
+
 // readPage adds the links of a page, but for those in seen.
 func (r *linkReader) readPage(doc *element.Doc, seen *seenSet) {
-	base, from := r.from.String(), r.from
+	if page.ListsPages(doc.Source) {
+		// What comes before a fault is still of use, as in any page.
+		listed, _ := parseSitemap(doc.Source)
+		r.addListed(listed)
+		return
+	}
+	base, from := cmp.Or(r.address, r.from.String()), r.from
 	if href, ok := doc.Base(); ok {
 		if resolved, ok := page.Resolve(base, href); ok {
 			if parsed, err := url.Parse(resolved); err == nil {
@@ -114,15 +140,16 @@ func (r *linkReader) readPage(doc *element.Doc, seen *seenSet) {
 		} else if e.IsStart() {
 			href = otherTarget(doc, i)
 		}
-		if href = strings.TrimSpace(href); href == "" || href[0] == '#' {
+		if href = strings.TrimSpace(href); href == "" || href[0] == '#' && (!r.scope.routes || address.Route(href) == "") {
 			continue
 		}
+		href = page.EncodeQuery(href, r.encoding)
 		// Most links are on every page. Knowing them by their spelling, and by
 		// as much of the base as they depend on, saves resolving them.
 		context := folder
 		if href[0] == '/' || strings.HasPrefix(href, "http://") || strings.HasPrefix(href, "https://") {
 			context = origin
-		} else if href[0] == '?' {
+		} else if href[0] == '?' || href[0] == '#' {
 			context = base
 		}
 		key := seen.key(r.site, context, href)
@@ -150,8 +177,7 @@ func otherTarget(doc *element.Doc, i int) (href string) {
 	case "meta":
 		if name, _ := doc.Attr(i, "http-equiv"); strings.EqualFold(name, "refresh") {
 			content, _ := doc.Attr(i, "content")
-			_, href, _ = strings.Cut(content, "=")
-			href = strings.Trim(href, `'" `)
+			href, _ = page.ParseRefresh(content)
 		}
 	}
 	return href
@@ -165,6 +191,7 @@ func isCopy(doc *element.Doc, own string) bool {
 			href, _ := doc.Attr(i, "href")
 			absolute, _ := page.Resolve(own, href)
 			canonical, ok := address.Normalize(absolute)
+			own, _, _ = strings.Cut(own, "#") // an app has one canonical address for all its routes
 			return ok && canonical.String() != own
 		}
 	}

@@ -84,11 +84,12 @@ func runOnce(ctx context.Context, db *patientDB, crawl int64, local Local) error
 	if r.scope, err = newScope(r.settings.Reach); err != nil {
 		return err
 	}
+	r.scope.routes = r.settings.Fetch.Render
 	fetching, err := r.settings.fetching(local.Fetch)
 	if err != nil {
 		return err
 	}
-	if r.client, err = fetch.New(fetching, fetch.Hooks{Pacer: &pacer{db: db}, Warn: local.Warn}); err != nil {
+	if r.client, err = fetch.New(fetching, fetch.Hooks{Pacer: &pacer{db: db}, Warn: local.Warn, Archive: local.Archive}); err != nil {
 		return err
 	}
 	defer r.client.Close()

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/websift/websift/internal/fetch"
+	"github.com/websift/websift/internal/page"
 )
 
 // Defaults for Settings and Local.
@@ -85,6 +86,8 @@ type Local struct {
 	Fetch fetch.Settings
 	// Warn takes messages for the user, from any goroutine.
 	Warn func(message string)
+	// Archive, unless nil, is given every page that this process fetches.
+	Archive *page.ArchiveWriter
 }
 
 // Check reports a setting that cannot work.
@@ -98,7 +101,7 @@ func (l Local) Check() error {
 // shared returns the settings without secrets and this machine's paths.
 func (s Settings) shared() Settings {
 	s.Credentials, s.Proxied = nil, s.Fetch.Proxy != ""
-	if len(s.Fetch.Headers)+len(s.Fetch.Cookies) > 0 {
+	if len(s.Fetch.Headers)+len(s.Fetch.Cookies)+len(s.Fetch.Data) > 0 {
 		salt := rand.Text()
 		s.Credentials = &fingerprint{salt, hashCredentials(s.Fetch, salt)}
 	}
@@ -112,7 +115,7 @@ func (s Settings) shared() Settings {
 // reach another crawl's sites.
 func (s Settings) fetching(local fetch.Settings) (fetch.Settings, error) {
 	f := s.Fetch
-	f.Proxy, f.CacheDir, f.Chromium = local.Proxy, local.CacheDir, local.Chromium
+	f.Proxy, f.CacheDir, f.CacheMaxSize, f.Chromium = local.Proxy, local.CacheDir, local.CacheMaxSize, local.Chromium
 	if f.CacheDir == "" {
 		f.CacheMaxAge = 0
 	}
@@ -121,9 +124,9 @@ func (s Settings) fetching(local fetch.Settings) (fetch.Settings, error) {
 	}
 	if s.Credentials != nil {
 		if hashCredentials(local, s.Credentials.Salt) != s.Credentials.Hash {
-			return f, errors.New("its --header and --cookie values are not stored, so its workers must be given the same ones")
+			return f, errors.New("its --data, --header and --cookie values are not stored, so its workers must be given the same ones")
 		}
-		f.Headers, f.Cookies = local.Headers, local.Cookies
+		f.Headers, f.Cookies, f.Data = local.Headers, local.Cookies, local.Data
 	}
 	return f, nil
 }
@@ -135,7 +138,7 @@ type fingerprint struct {
 
 // hashCredentials is slow on purpose: a header can hold a guessable password.
 func hashCredentials(s fetch.Settings, salt string) string {
-	text := fmt.Sprintf("%q %q", slices.Sorted(slices.Values(s.Headers)), slices.Sorted(slices.Values(s.Cookies)))
+	text := fmt.Sprintf("%q %q", slices.Sorted(slices.Values(s.Headers)), slices.Sorted(slices.Values(s.Cookies))) + s.Data
 	key, _ := pbkdf2.Key(sha256.New, text, []byte(salt), 600_000, sha256.Size) // fails only for other lengths
 	return hex.EncodeToString(key)
 }

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -10,8 +11,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/html/charset"
 
 	"github.com/websift/websift/internal/address"
 	"github.com/websift/websift/internal/page"
@@ -38,10 +37,13 @@ func namesSitemap(u *url.URL) bool {
 	return strings.HasSuffix(name, ".xml") || strings.Contains(name, "sitemap") && strings.HasSuffix(name, ".txt")
 }
 
-// parseSitemap reads XML, or text with one address a line. With an error it
-// also returns the addresses that came before the fault.
+// parseSitemap reads XML, an RSS or Atom feed, or text with one address a line.
+// With an error it also returns the addresses that came before the fault.
 func parseSitemap(body []byte) (s sitemap, err error) {
-	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
+	if body, err = page.Decode(body, ""); err != nil {
+		return s, errNotSitemap
+	}
+	body = bytes.TrimSpace(body)
 	if bytes.HasPrefix(body, []byte("<")) {
 		err = s.readXML(body)
 		return s, err
@@ -61,41 +63,67 @@ func (s *sitemap) add(location string) error {
 	if len(s.addresses) == maxSitemapAddresses {
 		return fmt.Errorf("more than the %d addresses that a sitemap may have; the rest were not read", maxSitemapAddresses)
 	}
-	s.addresses = append(s.addresses, strings.TrimSpace(location))
+	s.addresses = append(s.addresses, location)
 	return nil
+}
+
+// A listing is one entry of a sitemap or feed.
+type listing struct {
+	Loc   []listedLink `xml:"loc"`
+	Links []listedLink `xml:"link"`
+	GUID  struct {
+		Text        string `xml:",chardata"`
+		IsPermaLink string `xml:"isPermaLink,attr"`
+	} `xml:"guid"`
+}
+
+type listedLink struct {
+	Text     string `xml:",chardata"`
+	Href     string `xml:"href,attr"`
+	Relation string `xml:"rel,attr"`
+}
+
+// page returns the entry's own page, and not its pictures, comments or translations.
+func (l *listing) page() string {
+	for _, link := range append(l.Loc, l.Links...) {
+		if ref := strings.TrimSpace(cmp.Or(link.Href, link.Text)); ref != "" && (link.Relation == "" || link.Relation == "alternate") {
+			return ref
+		}
+	}
+	if guid := strings.TrimSpace(l.GUID.Text); l.GUID.IsPermaLink != "false" && page.IsURL(guid) {
+		return guid
+	}
+	return ""
 }
 
 func (s *sitemap) readXML(body []byte) error {
 	decoder := xml.NewDecoder(bytes.NewReader(body))
-	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel // a bare "&" is common
-	for depth := 0; ; {
+	decoder.Strict = false // a bare "&" is common
+	// The body is UTF-8 by now, whatever it declares.
+	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
+	for atRoot := true; ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		switch tag := token.(type) {
-		case xml.EndElement:
-			depth--
-		case xml.StartElement:
-			name := tag.Name.Local
-			switch {
-			case depth == 0 && name != "urlset" && name != "sitemapindex":
-				return errNotSitemap
-			case depth == 0:
-				s.index = name == "sitemapindex"
-			case depth == 2 && name == "loc": // deeper ones are images and videos
-				var location string
-				if err := decoder.DecodeElement(&location, &tag); err != nil {
-					return err
-				}
-				if err := s.add(location); err != nil {
-					return err
-				}
-				continue
+		tag, ok := token.(xml.StartElement)
+		switch name := tag.Name.Local; {
+		case !ok:
+		case atRoot && !slices.Contains([]string{"urlset", "sitemapindex", "rss", "feed", "RDF"}, name):
+			return errNotSitemap
+		case atRoot:
+			s.index, atRoot = name == "sitemapindex", false
+		case name == "url" || name == "sitemap" || name == "item" || name == "entry":
+			var entry listing
+			err := decoder.DecodeElement(&entry, &tag)
+			if ref := entry.page(); ref != "" {
+				err = cmp.Or(s.add(ref), err)
 			}
-			depth++
+			if err != nil {
+				return err
+			}
 		}
 	}
 }
@@ -105,7 +133,7 @@ func appendSitemap(links []link, base, ref, kind string) []link {
 	resolved, _ := page.Resolve(base, ref)
 	if u, ok := address.Normalize(resolved); ok && len(resolved) <= maxURL {
 		u.User = nil
-		links = append(links, link{url: u.String(), kind: kind, rank: rankOrdinary})
+		links = append(links, link{url: u.String(), kind: kind, href: asWritten(resolved, u), rank: rankOrdinary})
 	}
 	return links
 }
@@ -117,14 +145,7 @@ func (v *visit) readSitemap(body []byte, reader *linkReader) {
 	if err == nil && listed.index && v.Depth >= maxSitemapNesting {
 		listed, err = sitemap{}, fmt.Errorf("indexes of sitemaps are nested more than %d deep", maxSitemapNesting)
 	}
-	base := reader.from.String()
-	for _, ref := range listed.addresses {
-		if listed.index {
-			reader.links = appendSitemap(reader.links, base, ref, kindSitemap)
-		} else if absolute, ok := page.Resolve(base, ref); ok {
-			reader.add(absolute, func(*url.URL) link { return link{rank: rankOrdinary} })
-		}
-	}
+	reader.addListed(listed)
 	v.links, v.state = reader.links, stateRead
 	if !listed.index && len(listed.addresses) > 0 && !slices.ContainsFunc(listed.addresses, reader.isOnSite) {
 		v.verdict = verdict{state: stateSkipped, cause: causeForeignSitemap, detail: "it lists " + listed.addresses[0]}
@@ -132,6 +153,17 @@ func (v *visit) readSitemap(body []byte, reader *linkReader) {
 	// Many sites answer a guess, like any unknown address, with a page.
 	if err != nil && (v.Kind != kindGuess || len(listed.addresses) > 0) {
 		v.verdict = verdict{state: stateFailed, cause: causeBadSitemap, detail: err.Error()}
+	}
+}
+
+func (r *linkReader) addListed(listed sitemap) {
+	base := r.from.String()
+	for _, ref := range listed.addresses {
+		if listed.index {
+			r.links = appendSitemap(r.links, base, ref, kindSitemap)
+		} else if absolute, ok := page.Resolve(base, ref); ok {
+			r.add(absolute, func(*url.URL) link { return link{rank: rankOrdinary} })
+		}
 	}
 }
 

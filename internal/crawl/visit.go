@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/websift/websift/internal/address"
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/fetch"
 	"github.com/websift/websift/internal/store"
@@ -55,7 +54,7 @@ func (r *run) visit(ctx context.Context, at site, t task) (v *visit, err error) 
 			v = &visit{task: t, verdict: verdict{state: stateFailed, cause: causeUnreadable, detail: fmt.Sprint("internal error: ", fault)}}
 		}
 	}()
-	request := fetch.Request{URL: cmp.Or(t.Href, t.URL), AllowPrivate: t.Private, Site: at.seed}
+	request := fetch.Request{URL: cmp.Or(t.Href, t.URL), AllowPrivate: t.Private, Site: at.seed, Post: t.Kind == kindSeed}
 	if t.isSitemap() {
 		request.Raw, request.MaxSize = true, maxSitemapSize
 	} else {
@@ -66,7 +65,7 @@ func (r *run) visit(ctx context.Context, at site, t task) (v *visit, err error) 
 	if err != nil {
 		return v, r.noteFailure(ctx, at, v, err)
 	}
-	final, ok := address.Normalize(response.URL)
+	final, ok := r.scope.key(response.URL)
 	if !ok {
 		final, _ = url.Parse(t.URL)
 	}
@@ -91,6 +90,7 @@ func (r *run) readPage(ctx context.Context, v *visit, response *fetch.Response, 
 		return r.noteFailure(ctx, reader.site, v, err)
 	}
 	p.Source = cmp.Or(v.arrived, v.URL)
+	reader.address, reader.encoding = p.URL, p.Encoding
 	doc := element.Scan(p.HTML)
 	defer doc.Release()
 	if r.settings.Depth == AnyDepth || v.Depth < r.settings.Depth {
@@ -109,7 +109,7 @@ func (r *run) readPage(ctx context.Context, v *visit, response *fetch.Response, 
 // judgeRedirect stops a redirect that leaves the crawl's scope, or leads to an
 // address that is dealt with in its own right.
 func (r *run) judgeRedirect(ctx context.Context, at site, t task, target string) error {
-	to, ok := address.Normalize(target)
+	to, ok := r.scope.key(target)
 	switch {
 	case !ok || to.String() == t.URL:
 		return nil

@@ -1,8 +1,10 @@
 package fetch
 
 import (
+	"fmt"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
@@ -15,6 +17,8 @@ type address struct {
 	text string   // without credentials and fragment
 	url  *url.URL // the same, for net/http
 	user *url.Userinfo
+	// path is as a browser sends it. net/url insists on escaping "|" and "^".
+	path string
 	// fragment includes its "#". Only a rendered page's scripts see it.
 	fragment string
 }
@@ -32,13 +36,43 @@ func parseAddress(base, ref string) (address, *Error) {
 		parsed.SetPassword("")
 	}
 	a.text = parsed.Href(true)
-	if a.url, err = url.Parse(a.text); err != nil {
-		// Browsers send a stray % as it is, and net/url refuses it.
-		if a.url, err = url.Parse(escapeStrayPercents(a.text)); err != nil {
-			return address{}, fail(a.text, BadURL, "not an http or https address")
+	a.path = escapeStrayPercents(parsed.Pathname())
+	start, query, hasQuery := strings.Cut(a.text, "?")
+	if a.url, err = url.Parse(strings.TrimSuffix(start, parsed.Pathname()) + strictPath.Replace(a.path)); err != nil {
+		return address{}, fail(a.text, BadURL, "not an http or https address")
+	}
+	a.url.RawQuery, a.url.ForceQuery = query, hasQuery && query == ""
+	return a, nil
+}
+
+// With one of these in a path, net/url would spell all of it anew, and "%2F" as "/".
+var strictPath = strings.NewReplacer("|", "%7C", "^", "%5E")
+
+// onTheWire returns the URL to request. Opaque is sent as it stands.
+func (a address) onTheWire() *url.URL {
+	if a.path == a.url.EscapedPath() || strings.HasPrefix(a.path, "//") {
+		return a.url
+	}
+	exact := *a.url
+	exact.Opaque = a.path
+	return &exact
+}
+
+// locationOf returns where a redirect leads. Bytes in an older encoding go back as they came.
+func locationOf(response *Response) string {
+	location := response.Header.Get("Location")
+	if utf8.ValidString(location) {
+		return location
+	}
+	var escaped strings.Builder
+	for _, b := range []byte(location) {
+		if b < utf8.RuneSelf {
+			escaped.WriteByte(b)
+		} else {
+			fmt.Fprintf(&escaped, "%%%02X", b)
 		}
 	}
-	return a, nil
+	return escaped.String()
 }
 
 func unescape(text string) string {

@@ -10,11 +10,9 @@ package fetch
 import (
 	"context"
 	"net/http"
-	"net/http/cookiejar"
 	"sync"
 
-	"golang.org/x/net/publicsuffix"
-
+	pageaddress "github.com/websift/websift/internal/address"
 	"github.com/websift/websift/internal/page"
 )
 
@@ -27,11 +25,13 @@ type Client struct {
 	warn     func(string)
 
 	guard    *guard
-	jar      *cookiejar.Jar
-	saved    *cookiejar.Jar // nil without lines of a cookies.txt
-	cache    *cache         // nil without a CacheDir
-	renderer *renderer      // nil without Render
+	jar      *jar
+	saved    *jar      // nil without lines of a cookies.txt
+	cache    *cache    // nil without a CacheDir
+	renderer *renderer // nil without Render
+	archive  *page.ArchiveWriter
 	robots   robotsTable
+	sheets   sheetStore
 	holds    sync.Map // host to hold
 	told     sync.Map // warnings that are given once
 }
@@ -43,6 +43,8 @@ type Hooks struct {
 	// Warn is told, from any goroutine, of long waits and of trouble that
 	// does not fail a request.
 	Warn func(message string)
+	// Archive is given each page as Get returns it, and the sheets fetched for it.
+	Archive *page.ArchiveWriter
 }
 
 // A Request asks for one address.
@@ -57,6 +59,8 @@ type Request struct {
 	// ETag and LastModified come from an earlier Response. If the page is
 	// still the same, the new one is NotModified.
 	ETag, LastModified string
+	// Post sends the settings' Data, if there is any.
+	Post bool
 	// Raw asks for a file of any type, and never renders it.
 	Raw bool
 	// More lets a rendered page's list grow so many times, by its "more" button
@@ -67,10 +71,12 @@ type Request struct {
 	// Redirect is asked before each redirect is followed. Its error ends the
 	// request, wrapped in an Error whose cause is Vetoed.
 	Redirect func(to string) error
+
+	accept string
 }
 
 // Typed returns the request for an address that the user gave.
-func Typed(url string) Request { return Request{URL: url, AllowPrivate: true} }
+func Typed(url string) Request { return Request{URL: url, AllowPrivate: true, Post: true} }
 
 // noSite is the Site of a request that no host's secrets go with.
 const noSite = "http://no-site.invalid/"
@@ -87,56 +93,12 @@ func SavedLink(base, url string) Request {
 	return Request{URL: url, Site: base, AllowPrivate: failure == nil && site.sharesSecretsWith(to)}
 }
 
-// A Response is a successful answer.
-type Response struct {
-	// URL is the address after all redirects.
-	URL string
-	// Redirected says that the server, a refresh or a script led there.
-	Redirected bool
-	Status     int
-	Header     http.Header
-	// Body is whole and decompressed.
-	Body               []byte
-	ETag, LastModified string
-	// NotModified says that the Request's validators still hold. There is no Body.
-	NotModified bool
-	// FromCache says that Body was not downloaded this time.
-	FromCache bool
-	// Private says that the page is at a private address, which it may link to.
-	Private bool
-	// Loads counts how often the list grew under Request.More, and HasMore says
-	// that it goes on still.
-	Loads   int
-	HasMore bool
-
-	site string
-	// unframed says that only the closing of the connection marked the body's end.
-	unframed bool
-}
-
-// Link returns the request for an absolute address found on the page.
-func (r *Response) Link(url string) Request {
-	return Request{URL: url, AllowPrivate: r.Private, Site: r.site}
-}
-
-// Page returns the body as a page in UTF-8.
-func (r *Response) Page() (page.Page, error) {
-	p, err := page.New(r.URL, r.URL, r.Body, r.Header.Get("Content-Type"))
-	if err != nil {
-		return p, &Error{URL: r.URL, Cause: NotAPage, Err: err}
-	}
-	if p.HasMore = r.HasMore; r.unframed {
-		p.SuspectCut()
-	}
-	return p, nil
-}
-
 // New returns a Client, which must be closed.
 func New(settings Settings, hooks Hooks) (*Client, error) {
 	if err := settings.Check(); err != nil {
 		return nil, err
 	}
-	c := &Client{settings: settings, pacer: hooks.Pacer, warn: hooks.Warn}
+	c := &Client{settings: settings, pacer: hooks.Pacer, warn: hooks.Warn, archive: hooks.Archive, jar: newJar()}
 	if c.pacer == nil {
 		c.pacer = &MemoryPacer{}
 	}
@@ -152,11 +114,8 @@ func New(settings Settings, hooks Hooks) (*Client, error) {
 	c.guard = newGuard(proxy)
 
 	var err error
-	if c.jar, err = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}); err != nil {
-		return nil, err
-	}
 	if settings.CacheDir != "" {
-		if c.cache, err = openCache(settings.CacheDir, c.header, settings.Cookies); err != nil {
+		if c.cache, err = openCache(settings); err != nil {
 			return nil, err
 		}
 	}
@@ -173,6 +132,9 @@ func (c *Client) Close() {
 	if c.renderer != nil {
 		c.renderer.close()
 	}
+	if c.cache != nil {
+		c.cache.trim()
+	}
 	c.guard.close()
 }
 
@@ -183,8 +145,17 @@ type hop struct {
 	raw          bool
 	limit        int64
 	keepStart    bool // a body past the limit is cut, not refused
+	post         bool
+	reloaded     bool // the last hop was to the same address
+	more         int
+	accept       string
 
 	etag, lastModified string
+}
+
+func (h hop) unconditional() hop {
+	h.etag, h.lastModified = "", ""
+	return h
 }
 
 func (c *Client) firstHop(request Request) (hop, *Error) {
@@ -195,6 +166,7 @@ func (c *Client) firstHop(request Request) (hop, *Error) {
 	h := hop{
 		to: to, site: to, raw: request.Raw, limit: c.settings.MaxSize,
 		allowPrivate: request.AllowPrivate || c.settings.AllowPrivate,
+		post:         request.Post && c.settings.Data != "", more: request.More, accept: request.accept,
 	}
 	if request.MaxSize > 0 {
 		h.limit = request.MaxSize
@@ -205,7 +177,7 @@ func (c *Client) firstHop(request Request) (hop, *Error) {
 		}
 	}
 	// Scripts can change a page whose own HTML stays the same.
-	if c.renderer == nil || request.Raw {
+	if (c.renderer == nil || request.Raw) && !h.post {
 		h.etag, h.lastModified = request.ETag, request.LastModified
 	}
 	return h, nil
@@ -220,11 +192,15 @@ func (c *Client) nextHop(h hop, from *Response, location string) (hop, *Error) {
 	if to.fragment == "" {
 		to.fragment = h.to.fragment
 	}
-	h.to = to
+	// Only these two ask for the same request again, and the data may be a secret.
+	repeats := from.Status == http.StatusTemporaryRedirect || from.Status == http.StatusPermanentRedirect
+	if h.post = h.post && repeats; h.post && !h.site.sharesSecretsWith(to) {
+		return hop{}, fail(h.to.text, BadURL, "redirects to %s, which is not sent your data; type that address if it should be", to.text)
+	}
+	h.to, h.reloaded = to, to.text == h.to.text
 	h.allowPrivate = from.Private || c.settings.AllowPrivate
 	// Validators speak of one address. Another's could match by chance.
-	h.etag, h.lastModified = "", ""
-	return h, nil
+	return h.unconditional(), nil
 }
 
 // Get fetches an address. A failure is an *Error, unless it is the context's
@@ -248,7 +224,7 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 			if response.site == request.URL {
 				c.warnOfUnsentSecrets(h)
 			}
-			return response, nil
+			return c.deliver(ctx, h, response)
 		}
 		if redirects == c.settings.MaxRedirects {
 			return nil, fail(first, Redirects, "more than %d redirects (--max-redirects)", redirects)
@@ -257,11 +233,47 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 			return nil, failure
 		}
 		if request.Redirect != nil {
-			if err := request.Redirect(h.to.text); err != nil {
+			if err := request.Redirect(c.nameOf(h)); err != nil {
 				return nil, fail(first, Vetoed, "redirects to %s: %w", h.to.text, err)
 			}
 		}
 	}
+}
+
+// nameOf returns a hop's address, with its route if a browser will act on that.
+func (c *Client) nameOf(h hop) string {
+	if c.renderer == nil {
+		return h.to.text
+	}
+	return h.to.text + pageaddress.Route(h.to.fragment)
+}
+
+// deliver finishes the response of the last hop.
+func (c *Client) deliver(ctx context.Context, h hop, response *Response) (*Response, error) {
+	if h.raw || response.NotModified {
+		return response, nil
+	}
+	response.URL = c.nameOf(h)
+	link, loaded := Request{AllowPrivate: response.Private, Site: response.site}, response.loadedSheets
+	response.sheet = func(url string, mayFetch bool) []byte {
+		if sheet, ok := loaded[url]; ok || !mayFetch {
+			return sheet
+		}
+		request := link
+		request.URL = url
+		return c.sheet(ctx, h.to, request)
+	}
+	if err := c.save(response); err != nil {
+		return nil, err
+	}
+	return response, nil
+}
+
+func (c *Client) save(response *Response) error {
+	if c.archive == nil {
+		return nil
+	}
+	return c.archive.Add(response.URL, response.Status, response.Header, response.Body, response.seemsCut())
 }
 
 // visit returns one address's answer and, if it leads elsewhere, where to.
@@ -270,10 +282,14 @@ func (c *Client) visit(ctx context.Context, h hop) (response *Response, location
 		return nil, "", err
 	}
 	if isRedirect(response.Status) {
-		return response, response.Header.Get("Location"), nil
+		return response, locationOf(response), nil
 	}
-	if c.renderer != nil && !h.raw && isHTML(response.Header) {
+	switch {
+	case h.raw || response.NotModified || !isHTML(response.Header):
+	case c.renderer != nil:
 		location, err = c.renderer.render(ctx, h, response)
+	default:
+		location = refreshTarget(h, response)
 	}
 	return response, location, err
 }

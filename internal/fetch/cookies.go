@@ -3,7 +3,6 @@ package fetch
 import (
 	"errors"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"strconv"
 	"strings"
@@ -55,7 +54,7 @@ func savedCookie(line string) (from *url.URL, cookie *http.Cookie, ok bool) {
 		return nil, nil, false
 	}
 	from = &url.URL{Scheme: "https", Host: strings.TrimPrefix(fields[0], ".")}
-	cookie = &http.Cookie{Name: fields[5], Value: strings.Join(fields[6:], ""), Path: fields[2], Secure: secure}
+	cookie = &http.Cookie{Name: fields[5], Value: strings.Join(fields[6:], ""), Path: fields[2], Secure: secure, HttpOnly: strings.HasPrefix(line, httpOnlyMark)}
 	if subdomains {
 		cookie.Domain = from.Host
 	}
@@ -66,40 +65,16 @@ func savedCookie(line string) (from *url.URL, cookie *http.Cookie, ok bool) {
 }
 
 // savedCookies returns the jar of the settings' cookies.txt lines, or nil.
-func (s Settings) savedCookies() (jar *cookiejar.Jar) {
+func (s Settings) savedCookies() (saved *jar) {
 	for _, line := range s.Cookies {
 		if from, cookie, ok := savedCookie(line); ok {
-			if jar == nil {
-				jar, _ = cookiejar.New(nil) // it cannot fail
+			if saved == nil {
+				saved = newJar()
 			}
-			jar.SetCookies(from, []*http.Cookie{cookie})
+			saved.set(from, *cookie)
 		}
 	}
-	return jar
-}
-
-// savedFor returns the pairs from cookies.txt that apply to an address.
-func (c *Client) savedFor(to address) (pairs []string) {
-	if c.saved != nil {
-		for _, cookie := range c.saved.Cookies(to.url) {
-			pairs = append(pairs, cookie.Name+"="+cookie.Value) // as saved: String would drop quotes
-		}
-	}
-	return pairs
-}
-
-// mergeCookies joins Cookie lines, keeping the first value of each name.
-func mergeCookies(lines []string) string {
-	var pairs []string
-	seen := map[string]bool{}
-	for pair := range strings.SplitSeq(strings.Join(lines, ";"), ";") {
-		pair = strings.TrimSpace(pair)
-		if name, _, _ := strings.Cut(pair, "="); pair != "" && !seen[name] {
-			seen[name] = true
-			pairs = append(pairs, pair)
-		}
-	}
-	return strings.Join(pairs, "; ")
+	return saved
 }
 
 // goesEverywhere tells the user's headers that are no secret.
@@ -118,7 +93,7 @@ func (c *Client) warnOfUnsentSecrets(h hop) {
 	switch onSite := h.site.sharesSecretsWith(h.to); {
 	case hasSecrets && !onSite:
 		message = h.site.origin() + " redirects to " + h.to.origin() + ", which is not sent your headers, cookies or password; type that address if it needs them"
-	case c.saved != nil && len(c.savedFor(h.to)) == 0:
+	case c.saved != nil && len(c.saved.pairs(h.to.url, false)) == 0:
 		message = "the cookies.txt has no cookie for " + h.to.origin() + ", or only expired ones"
 	default:
 		return

@@ -84,6 +84,9 @@ func fail(address string, cause Cause, format string, args ...any) *Error {
 // statusError leaves out the server's own reason phrase, which could hold anything.
 func statusError(address string, status int, retryAfter time.Duration) *Error {
 	text := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
+	if status == http.StatusProxyAuthRequired {
+		text += "; give the proxy's name and password as user:password@ in its URL"
+	}
 	if retryAfter > 0 {
 		text += fmt.Sprintf("; the server asks for a pause of %v", retryAfter.Round(time.Second))
 	}
@@ -120,9 +123,25 @@ func WithoutAddress(err error, asked string) error {
 		return err
 	}
 	if to, bad := parseAddress("", asked); bad != nil || to.text == failure.URL {
-		return failure.Err
+		return unaddressed{failure}
 	}
 	return fmt.Errorf("redirected to %w", err)
+}
+
+// unaddressed is an Error whose message leaves out the address.
+type unaddressed struct{ failure *Error }
+
+func (u unaddressed) Error() string { return u.failure.Err.Error() }
+func (u unaddressed) Unwrap() error { return u.failure }
+
+// IsDeadLink reports whether err says that an address leads to no page, now or later.
+func IsDeadLink(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	if !ok {
+		return false
+	}
+	return failure.Status == http.StatusNotFound || failure.Status == http.StatusGone ||
+		failure.Cause == DNS && !failure.Temporary() || failure.Cause == Disallowed || failure.Cause == NotAPage
 }
 
 // IsTemporary reports whether err is a failure that may pass.

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -11,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/websift/websift/internal/page"
 )
 
 const (
@@ -49,7 +52,9 @@ func (c *Client) exchangeWithRetries(ctx context.Context, h hop, gap time.Durati
 			}
 			wait = failure.RetryAfter
 		}
-		if !failure.Temporary() || attempt > c.settings.Retries || wait > c.settings.MaxWait {
+		// A form that may have been acted on is not sent twice.
+		refused := failure.Status == http.StatusTooManyRequests || failure.Status == http.StatusServiceUnavailable
+		if !failure.Temporary() || h.post && !refused || attempt > c.settings.Retries || wait > c.settings.MaxWait {
 			if attempt > 1 {
 				failure.Err = fmt.Errorf("%w (%d attempts)", failure.Err, attempt)
 			}
@@ -68,14 +73,18 @@ func (c *Client) exchangeWithRetries(ctx context.Context, h hop, gap time.Durati
 func (c *Client) exchange(ctx context.Context, h hop) (*Response, *Error) {
 	ctx, cancel := context.WithTimeout(ctx, c.settings.Timeout)
 	defer cancel()
-	header := http.Header{"Accept": {accept}}
+	header := c.pageHeader(h)
 	if h.etag != "" {
 		header.Set("If-None-Match", h.etag)
 	}
 	if h.lastModified != "" {
 		header.Set("If-Modified-Since", h.lastModified)
 	}
-	answer, private, err := c.send(ctx, h, &http.Request{Method: http.MethodGet, Header: header})
+	method, body := http.MethodGet, []byte(nil)
+	if h.post {
+		method, body = http.MethodPost, []byte(c.settings.Data)
+	}
+	answer, private, err := c.send(ctx, h, method, header, body)
 	if err != nil {
 		return nil, c.timeoutOr(ctx, networkError(h.to.text, err))
 	}
@@ -84,7 +93,7 @@ func (c *Client) exchange(ctx context.Context, h hop) (*Response, *Error) {
 	if failure != nil {
 		return nil, c.timeoutOr(ctx, failure)
 	}
-	response.Private = private
+	response.Private, response.sent = private, header
 	return response, nil
 }
 
@@ -96,44 +105,51 @@ func (c *Client) timeoutOr(ctx context.Context, failure *Error) *Error {
 	return failure
 }
 
-// send completes a request with its address, headers and cookies, and sends it.
-func (c *Client) send(ctx context.Context, h hop, request *http.Request) (*http.Response, bool, error) {
-	request.URL = h.to.url
-	header := request.Header
+// complete adds to a request's own headers the user's, the password and the cookies.
+func (c *Client) complete(h hop, header http.Header) http.Header {
 	header.Set("User-Agent", c.agent)
 	header.Set("Accept-Encoding", acceptEncoding)
-	cookies := header["Cookie"]
-	header.Del("Cookie")
+	cookies := c.cookiesFor(h, splitCookies(header["Cookie"]), false)
 	onSite := h.site.sharesSecretsWith(h.to)
 	for name, values := range c.header {
 		if onSite || goesEverywhere(name) {
 			header[name] = values
 		}
 	}
-	request.Host = header.Get("Host")
-
+	if header.Del("Cookie"); len(cookies) > 0 {
+		header.Set("Cookie", strings.Join(cookies, "; "))
+	}
 	user := h.to.user
 	if user == nil && onSite {
 		user = h.site.user
 	}
 	if user != nil && header.Get("Authorization") == "" {
 		password, _ := user.Password()
-		request.SetBasicAuth(user.Username(), password)
+		(&http.Request{Header: header}).SetBasicAuth(user.Username(), password)
 	}
-	// What a script or the server has set is newer than what the user gave.
-	for _, cookie := range c.jar.Cookies(h.to.url) {
-		cookies = append(cookies, cookie.String())
-	}
-	if cookies = append(cookies, header["Cookie"]...); onSite {
-		cookies = append(cookies, c.savedFor(h.to)...)
-	}
-	if len(cookies) > 0 {
-		header.Set("Cookie", mergeCookies(cookies))
-	}
+	return header
+}
 
+// pageHeader returns all that is sent with a request for a page, but for validators.
+func (c *Client) pageHeader(h hop) http.Header {
+	header := http.Header{"Accept": {cmp.Or(h.accept, accept)}}
+	if h.post && page.IsJSON([]byte(c.settings.Data)) {
+		header.Set("Content-Type", "application/json")
+	} else if h.post {
+		header.Set("Content-Type", "application/x-www-form-urlencoded")
+	}
+	return c.complete(h, header)
+}
+
+// send makes one request with a complete header, and reports whether a private address answered.
+func (c *Client) send(ctx context.Context, h hop, method string, header http.Header, body []byte) (*http.Response, bool, error) {
+	request := &http.Request{Method: method, URL: h.to.onTheWire(), Header: header, Host: header.Get("Host")}
+	if len(body) > 0 {
+		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	}
 	answer, private, err := c.guard.send(request.WithContext(ctx), h.allowPrivate)
-	if err == nil && len(answer.Header["Set-Cookie"]) > 0 {
-		c.jar.SetCookies(h.to.url, answer.Cookies())
+	if err == nil {
+		c.jar.receive(h.to.url, answer.Header)
 	}
 	return answer, private, err
 }

@@ -91,6 +91,9 @@ func (g *guard) send(request *http.Request, allowPrivate bool) (response *http.R
 		if some && !allowPrivate {
 			return nil, false, errPrivate
 		}
+		if target := request.URL; target.Opaque != "" && target.Scheme == "http" && strings.HasPrefix(proxy.Scheme, "http") {
+			target.Opaque = "//" + target.Host + target.Opaque // such a proxy is sent the whole address
+		}
 		if response, err = g.proxied.RoundTrip(request); err != nil {
 			err = fmt.Errorf("through the proxy %s: %w", proxy.Host, err)
 		}

@@ -98,7 +98,7 @@ func (c *Client) rules(ctx context.Context, h hop) (*robots.Rules, error) {
 	}
 	failure := *entry.failure
 	failure.URL = h.to.text
-	if failure.Cause == Status {
+	if failure.Cause == Status && failure.Status != http.StatusProxyAuthRequired {
 		failure.Cause = RobotsUnreachable
 		failure.Err = fmt.Errorf("robots.txt cannot be read, which forbids the whole site: %w", failure.Err)
 	}
@@ -129,8 +129,7 @@ func (c *Client) downloadRobots(ctx context.Context, page hop) ([]byte, error) {
 	h := hop{to: to, site: page.site, allowPrivate: page.allowPrivate, raw: true, limit: robots.MaxSize, keepStart: true}
 	for redirects := 0; failure == nil && redirects <= max(robotsRedirects, c.settings.MaxRedirects); redirects++ {
 		response, err := c.exchangeWithRetries(ctx, h, 0)
-		if errors.As(err, &failure) && failure.Cause == Status &&
-			failure.Status < 500 && failure.Status != http.StatusTooManyRequests {
+		if errors.As(err, &failure) && failure.Cause == Status && meansNoFile(failure.Status) {
 			break
 		}
 		if err != nil {
@@ -139,7 +138,12 @@ func (c *Client) downloadRobots(ctx context.Context, page hop) ([]byte, error) {
 		if !isRedirect(response.Status) {
 			return response.Body, nil
 		}
-		h, failure = c.nextHop(h, response, response.Header.Get("Location"))
+		h, failure = c.nextHop(h, response, locationOf(response))
 	}
 	return nil, nil
+}
+
+// meansNoFile is false where the site has not said: it is busy or failing, or a proxy has answered in its place.
+func meansNoFile(status int) bool {
+	return status < 500 && status != http.StatusTooManyRequests && status != http.StatusRequestTimeout && status != http.StatusProxyAuthRequired
 }

@@ -1,56 +1,68 @@
 package fetch
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"net/http"
-	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	cdpfetch "github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+
+	"github.com/websift/websift/internal/page"
 )
 
 const (
 	// These bound what one page's scripts can make us ask of a server.
 	maxPageRequests  = 1000
 	parallelRequests = 6
-	assetCacheSize   = 32 << 20
 )
 
 // A relay answers the requests of one tab.
 type relay struct {
 	renderer *renderer
 	tab      context.Context
-	leave    func() // ends the rendering
+	leave    func(cause error) // ends the rendering
+	clock    *time.Timer       // ends it at the deadline
 	page     hop
 	response *Response
-	source   []byte // the response's body in UTF-8
+	source   page.Page // the response as it came
+	// failures counts the requests to the page's own host that failed.
+	failures atomic.Int64
 
-	mu                sync.Mutex
-	mainFrame         cdp.FrameID
-	requests, pending int
-	slots             chan struct{}
-	location          string
+	mu                           sync.Mutex
+	mainFrame                    cdp.FrameID
+	requests, pending, allowance int
+	reloads                      int
+	staying                      bool // the page may not navigate any more
+	deadline                     time.Time
+	slots                        chan struct{}
+	fetched
 	// viaPublic holds the requests that a public host answered, since what it
 	// redirects to may not be private.
 	viaPublic sync.Map
 }
 
-func (r *relay) traffic() (requests, pending int) {
+func (r *relay) traffic() (requests, pending, reloads int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.requests, r.pending
+	return r.requests, r.pending, r.reloads
 }
 
-func (r *relay) destination() string {
+func (r *relay) finished() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.location
+	r.pending--
+}
+
+func (r *relay) stay() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.staying = true
 }
 
 // onEvent runs in the tab's message loop, and must not block.
@@ -67,18 +79,15 @@ func (r *relay) onEvent(event any) {
 		switch {
 		case isDocument && r.mainFrame == "":
 			r.mainFrame, r.slots = event.FrameID, make(chan struct{}, parallelRequests)
-			header := r.response.Header.Clone()
-			header.Set("Content-Type", "text/html; charset=utf-8")
-			header.Del("Content-Disposition")
-			go r.fulfil(event, &Response{Status: http.StatusOK, Header: header, Body: r.source})
-		case isDocument && event.FrameID == r.mainFrame && event.Request.Method == http.MethodGet:
-			r.navigate(event.Request)
-		case !shapesDocument(event.ResourceType) || r.requests >= maxPageRequests || r.mainFrame == "":
+			go r.show(event, r.response, r.source)
+		case isDocument && event.FrameID == r.mainFrame && event.Request.Method == http.MethodGet && !r.staying:
+			r.navigate(event)
+		case !shapesDocument(event.ResourceType) || r.requests >= r.allowance || r.mainFrame == "":
 			go r.refuse(event)
 		default:
 			r.requests++
 			r.pending++
-			go r.forward(event)
+			go r.forward(event, r.requests)
 		}
 	}
 }
@@ -95,17 +104,20 @@ func shapesDocument(kind network.ResourceType) bool {
 }
 
 // navigate hands a script's redirect back to Get, which treats it as any other.
-func (r *relay) navigate(request *network.Request) {
-	if to, failure := parseAddress("", request.URL); failure == nil {
-		// The script may have set a cookie that the next page asks for.
-		cookies, _ := http.ParseCookie(requestHeader(request).Get("Cookie"))
-		for _, cookie := range cookies {
-			cookie.Path, cookie.Secure = "/", to.url.Scheme == "https"
-		}
-		r.renderer.client.jar.SetCookies(to.url, cookies)
+func (r *relay) navigate(event *cdpfetch.EventRequestPaused) {
+	request := event.Request
+	switch to, _ := parseAddress("", request.URL); {
+	case to.text != r.page.to.text || r.page.post:
+		r.keepCookies(request)
+		r.leave(redirection(request.URL + request.URLFragment))
+	case r.reloads == maxReloads:
+		go r.refuse(event)
+	default:
+		r.reloads++
+		r.pending++
+		r.fetched = fetched{}
+		go r.reload(event)
 	}
-	r.location = request.URL + request.URLFragment
-	r.leave()
 }
 
 func requestHeader(request *network.Request) http.Header {
@@ -118,12 +130,9 @@ func requestHeader(request *network.Request) http.Header {
 	return header
 }
 
-func (r *relay) forward(event *cdpfetch.EventRequestPaused) {
-	defer func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.pending--
-	}()
+// forward answers the tab's request of that number.
+func (r *relay) forward(event *cdpfetch.EventRequestPaused, number int) {
+	defer r.finished()
 	h := hop{site: r.page.site, raw: true, limit: r.page.limit}
 	var failure *Error
 	if h.to, failure = parseAddress("", event.Request.URL); failure != nil || h.to.url.Path == "/favicon.ico" {
@@ -145,6 +154,7 @@ func (r *relay) forward(event *cdpfetch.EventRequestPaused) {
 	if !response.Private {
 		r.viaPublic.Store(event.RequestID, true)
 	}
+	r.keep(number, h.to.text, event.ResourceType, response)
 	r.fulfil(event, response)
 }
 
@@ -153,6 +163,10 @@ func (r *relay) forward(event *cdpfetch.EventRequestPaused) {
 func (r *relay) report(h hop, err error) {
 	if r.tab.Err() == nil && (h.to.url.Host == r.page.to.url.Host || CauseOf(err) == string(PrivateAddress)) {
 		r.renderer.client.warn(r.page.to.text + " needs " + err.Error())
+		// Many lists end by answering that the next part is not there.
+		if cause := CauseOf(err); cause != "HTTP 404" && cause != "HTTP 410" {
+			r.failures.Add(1)
+		}
 	}
 }
 
@@ -161,7 +175,7 @@ func (r *relay) report(h hop, err error) {
 func (r *relay) load(h hop, event *cdpfetch.EventRequestPaused) (*Response, error) {
 	client, assets := r.renderer.client, &r.renderer.assets
 	isAsset := event.ResourceType == network.ResourceTypeScript || event.ResourceType == network.ResourceTypeStylesheet
-	if known := assets.get(h.to.text); isAsset && known != nil && (h.allowPrivate || !known.Private) {
+	if known, ok := assets.Get(h.to.text); isAsset && ok && (h.allowPrivate || !known.Private) {
 		return known, nil
 	}
 	select {
@@ -173,30 +187,56 @@ func (r *relay) load(h hop, event *cdpfetch.EventRequestPaused) (*Response, erro
 	if _, err := client.permission(r.tab, h); err != nil {
 		return nil, err
 	}
-	request := &http.Request{Method: event.Request.Method, Header: requestHeader(event.Request)}
-	var body []byte
-	for _, entry := range event.Request.PostDataEntries {
-		body = append(body, entry.Bytes...)
-	}
-	if len(body) > 0 {
-		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
-	}
-	answer, private, err := client.send(r.tab, h, request)
+	answer, private, err := r.sendPatiently(h, event.Request)
 	if err != nil {
-		return nil, networkError(h.to.text, err)
+		return nil, err
 	}
 	defer answer.Body.Close()
 	response := &Response{Status: answer.StatusCode, Header: answer.Header, Private: private}
-	if request.Method != http.MethodHead {
+	if event.Request.Method != http.MethodHead {
 		var failure *Error
 		if response.Body, failure = readBody(h.to, answer, h.limit, false); failure != nil {
 			return nil, failure
 		}
 	}
-	if isAsset {
-		assets.put(h.to.text, response)
+	if isAsset && isReusable(response) {
+		assets.Put(h.to.text, response, len(response.Body)+1024) // and its header
 	}
 	return response, nil
+}
+
+// sendPatiently leaves a host alone that asks for it, and then tries again if
+// the page has time.
+func (r *relay) sendPatiently(h hop, request *network.Request) (*http.Response, bool, error) {
+	client, host := r.renderer.client, h.to.url.Host
+	var body []byte
+	for _, entry := range request.PostDataEntries {
+		body = append(body, entry.Bytes...)
+	}
+	for attempt := 0; ; attempt++ {
+		left, status := client.held(host)
+		if left > r.timeLeft()/2 && left > 0 {
+			return nil, false, statusError(h.to.text, status, left)
+		}
+		if err := sleep(r.tab, left); err != nil {
+			return nil, false, err
+		}
+		answer, private, err := client.send(r.tab, h, request.Method, client.complete(h, requestHeader(request)), body)
+		if err != nil {
+			return nil, false, networkError(h.to.text, err)
+		}
+		wait := retryAfter(answer)
+		if wait == 0 && answer.StatusCode == http.StatusTooManyRequests {
+			wait = min(client.settings.Backoff<<min(attempt, 16), client.settings.MaxWait)
+		}
+		if wait == 0 {
+			return answer, private, nil
+		}
+		if err := client.pause(r.tab, host, statusError(h.to.text, answer.StatusCode, wait)); err != nil || attempt == client.settings.Retries {
+			return answer, private, nil
+		}
+		answer.Body.Close()
+	}
 }
 
 // Answering fails only when the tab is gone, which run notices.
@@ -220,35 +260,4 @@ func (r *relay) refuse(event *cdpfetch.EventRequestPaused) {
 	_, _ = chromedp.Call(r.tab, cdpfetch.FailRequest, cdpfetch.FailRequestParams{
 		RequestID: event.RequestID, ErrorReason: network.ErrorReasonAborted,
 	})
-}
-
-// An assetCache spares a site from sending the same scripts for every page.
-type assetCache struct {
-	mu    sync.Mutex
-	byURL map[string]*Response
-	size  int
-}
-
-func (c *assetCache) get(url string) *Response {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.byURL[url]
-}
-
-// put keeps what the server calls reusable: a script without that mark may
-// well be data.
-func (c *assetCache) put(url string, response *Response) {
-	control := strings.ToLower(strings.Join(response.Header["Cache-Control"], ","))
-	reusable := strings.Contains(control, "max-age=") && !strings.Contains(control, "max-age=0") &&
-		!strings.Contains(control, "no-") && len(response.Header["Set-Cookie"]) == 0
-	if response.Status != http.StatusOK || !reusable || len(response.Body) > assetCacheSize {
-		return
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	size := len(response.Body) + len(url) + 1024 // and its header
-	if c.size += size; c.byURL == nil || c.size > assetCacheSize {
-		c.byURL, c.size = map[string]*Response{}, size
-	}
-	c.byURL[url] = response
 }

@@ -3,6 +3,7 @@ package fetch
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"runtime"
@@ -34,8 +35,9 @@ const (
 type renderer struct {
 	client *Client
 	path   string
-	tabs   chan struct{} // bounds the open tabs
-	assets assetCache
+	tabs   chan struct{}          // bounds the open tabs
+	assets page.Recent[*Response] // spares a site from sending the same scripts for every page
+	lent   sync.Map               // a cookie's host and name, to the value that the browser was last given
 
 	mu      sync.Mutex
 	browser context.Context // nil until the first page
@@ -77,9 +79,10 @@ func (r *renderer) close() {
 // render replaces the response's body by the document that its scripts build.
 // If they go to another address instead, it returns that.
 func (r *renderer) render(ctx context.Context, h hop, response *Response) (location string, err error) {
-	source, err := page.Decode(response.Body, response.Header.Get("Content-Type"))
-	if err != nil {
-		return "", &Error{URL: h.to.text, Cause: NotAPage, Err: err}
+	source, err := response.Page()
+	// The browser would mend a cut page, and so hide the cut.
+	if err != nil || source.Kind != page.HTML || source.Cut {
+		return "", err
 	}
 	select {
 	case r.tabs <- struct{}{}:
@@ -97,17 +100,24 @@ func (r *renderer) render(ctx context.Context, h hop, response *Response) (locat
 		return "", fail(h.to.text, Browser, "opening a tab: %w", err)
 	}
 	timeout := r.client.settings.Timeout
-	tab, cancel := context.WithTimeout(tab, timeout)
-	defer cancel()
-	defer context.AfterFunc(ctx, cancel)()
+	tab, leave := context.WithCancelCause(tab)
+	defer leave(nil)
+	defer context.AfterFunc(ctx, func() { leave(nil) })()
 
-	relay := &relay{renderer: r, tab: tab, leave: cancel, page: h, response: response, source: source}
+	relay := &relay{renderer: r, tab: tab, leave: leave, page: h, response: response, source: source}
+	relay.clock = time.AfterFunc(timeout, func() { leave(context.DeadlineExceeded) })
+	defer relay.clock.Stop()
+	relay.restartClock()
 	html, err := relay.run()
-	switch location := relay.destination(); {
+	err = cmp.Or(context.Cause(tab), err)
+	var to redirection
+	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
-	case location != "":
-		return location, nil
+	case errors.As(err, &to):
+		return string(to), nil
+	case errors.As(err, new(*Error)):
+		return "", err
 	case errors.Is(err, context.DeadlineExceeded) && r.client.settings.WaitFor != "":
 		return "", fail(h.to.text, Timeout, "nothing matched %q within %v (--wait-for, --timeout)", r.client.settings.WaitFor, timeout)
 	case errors.Is(err, context.DeadlineExceeded):
@@ -119,7 +129,8 @@ func (r *renderer) render(ctx context.Context, h hop, response *Response) (locat
 	case err != nil:
 		return "", fail(h.to.text, Browser, "rendering: %w", err)
 	}
-	response.Body = []byte(html)
+	response.Body, response.loadedSheets = relay.withAnswers([]byte(html)), relay.loadedSheets()
+	response.encoding, response.unframed = source.Encoding, false
 	response.Header = response.Header.Clone()
 	response.Header.Set("Content-Type", "text/html; charset=utf-8")
 	return "", nil
@@ -139,6 +150,9 @@ func (r *relay) run() (string, error) {
 	if _, err := chromedp.Call(r.tab, cdpfetch.Enable, cdpfetch.EnableParams{}); err != nil {
 		return "", err
 	}
+	if err := r.lendCookies(); err != nil {
+		return "", err
+	}
 	result, err := chromedp.Call(r.tab, cdppage.Navigate, cdppage.NavigateParams{URL: r.page.to.text + r.page.to.fragment})
 	if err != nil {
 		return "", err
@@ -149,18 +163,24 @@ func (r *relay) run() (string, error) {
 	if err := r.settle(); err != nil {
 		return "", err
 	}
-	html, err := chromedp.Run(r.tab, chromedp.Evaluate[string](fmt.Sprintf(documentScript, r.page.limit)))
+	// Without a request for more, a page that breaks the search for its button is none the worse.
+	if err := r.goThroughList(); err != nil && r.page.more > 0 {
+		return "", err
+	}
+	html, err := chromedp.Run(r.tab, chromedp.Evaluate[string](called(documentScript, fmt.Sprint(r.page.limit))))
 	if err == nil && html == "" {
 		err = errDocumentTooLarge
 	}
 	return html, err
 }
 
-// documentScript gives the document, or "" if it is longer than the limit.
-const documentScript = `(() => {
-	const html = (document.doctype ? "<!DOCTYPE html>\n" : "") + (document.documentElement?.outerHTML ?? "<html></html>");
-	return html.length > %d ? "" : html.toWellFormed?.() ?? html;
-})()`
+//go:embed web/document.js
+var documentScript string
+
+// called returns the expression that calls the function in a script file.
+func called(script, argument string) string {
+	return "(" + strings.TrimRight(script, ";\r\n") + ")(" + argument + ")"
+}
 
 // progressScript counts the document's changes, and looks for the selector.
 const progressScript = `((selector) => {
@@ -185,20 +205,24 @@ type progress struct {
 func (r *relay) settle() error {
 	settings := r.renderer.client.settings
 	check := chromedp.Evaluate[progress](fmt.Sprintf(progressScript, strconv.Quote(settings.WaitFor)))
-	deadline, _ := r.tab.Deadline()
 	var (
 		last         progress
 		lastRequests int
+		lastReloads  int
 		readySince   time.Time
 		quietSince   = time.Now()
 	)
 	for {
 		current, err := chromedp.Run(r.tab, check)
-		if err != nil {
-			return cmp.Or(r.tab.Err(), err)
-		}
 		now := time.Now()
-		requests, pending := r.traffic()
+		requests, pending, reloads := r.traffic()
+		// While a page reloads, there is for a moment no document to ask.
+		if err != nil && (reloads == 0 || r.tab.Err() != nil) {
+			return err
+		}
+		if reloads != lastReloads {
+			lastReloads, readySince = reloads, time.Time{}
+		}
 		if current != last || requests != lastRequests || pending > 0 {
 			last, lastRequests, quietSince = current, requests, now
 		}
@@ -212,7 +236,7 @@ func (r *relay) settle() error {
 			if now.Sub(quietSince) >= quietTime || restless {
 				return nil
 			}
-			if deadline.Sub(now) < settings.Timeout/5 {
+			if r.timeLeft() < settings.Timeout/5 {
 				r.renderer.client.warn(r.page.to.text + ": the page was still busy and may be incomplete (--wait-for, --timeout)")
 				return nil
 			}

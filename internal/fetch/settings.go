@@ -23,6 +23,8 @@ type Settings struct {
 	// of a cookies.txt. They go only to the host of a Request's Site.
 	Headers []string `json:"headers,omitempty"`
 	Cookies []string `json:"cookies,omitempty"`
+	// Data, unless empty, is sent by POST to the addresses that the user typed.
+	Data string `json:"-"`
 	// Proxy is an http, https or socks5 URL. Without one, HTTP_PROXY and its kin apply.
 	Proxy string `json:"proxy,omitempty"`
 
@@ -48,6 +50,8 @@ type Settings struct {
 	// used without asking the server.
 	CacheDir    string        `json:"cache_dir,omitempty"`
 	CacheMaxAge time.Duration `json:"cache_max_age,omitempty"`
+	// CacheMaxSize limits the cache, in bytes; 0 means DefaultCacheSize.
+	CacheMaxSize int64 `json:"-"`
 
 	// Render runs pages through the browser at the path Chromium, or else the
 	// one that is installed, and waits for the CSS selector WaitFor, if given.
@@ -71,7 +75,7 @@ func DefaultSettings() Settings {
 
 // WithoutSecrets drops the settings that can hold a password.
 func (s Settings) WithoutSecrets() Settings {
-	s.Headers, s.Cookies, s.Proxy = nil, nil, ""
+	s.Headers, s.Cookies, s.Data, s.Proxy = nil, nil, "", ""
 	return s
 }
 
@@ -89,6 +93,8 @@ func (s Settings) Check() error {
 		return errors.New("a number of retries or redirects cannot be negative")
 	case s.CacheMaxAge > 0 && s.CacheDir == "":
 		return errors.New("--cache-max-age needs --cache")
+	case s.CacheMaxSize > 0 && s.CacheDir == "":
+		return errors.New("--cache-max-size needs --cache")
 	case s.WaitFor != "" && !s.Render:
 		return errors.New("--wait-for needs --render")
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -42,7 +43,11 @@ func decode(body []byte, label string) (decoded, error) {
 	encoding, name, certain := charset.DetermineEncoding(body[:min(len(body), len(byteOrderMark))], label)
 	// Binary data, UTF-16 and ISO-2022-JP can pass for UTF-8, but for NUL or ESC.
 	if (!certain || name == "utf-8") && !bytes.ContainsAny(body[:min(len(body), 1024)], "\x00\x1b") && utf8.Valid(body) {
-		return decoded{utf8: bytes.TrimPrefix(body, []byte(byteOrderMark))}, nil
+		text := decoded{utf8: bytes.TrimPrefix(body, []byte(byteOrderMark))}
+		if !certain {
+			text.encoding = declaredByASCII(body)
+		}
+		return text, nil
 	}
 	readWholePages()
 	kind := mimetype.Detect(body)
@@ -56,6 +61,9 @@ func decode(body []byte, label string) (decoded, error) {
 		if label = kind.String(); kind.Is("text/plain") {
 			label = ""
 		}
+		if declared := xmlEncoding().FindSubmatch(body[:min(len(body), 1024)]); declared != nil && !bytes.HasPrefix(bytes.ToLower(declared[1]), []byte("utf")) {
+			label, certain = "text/xml; charset="+string(declared[1]), true
+		}
 		encoding, name, _ = charset.DetermineEncoding(body, label)
 	}
 	text, err := encoding.NewDecoder().Bytes(body)
@@ -65,6 +73,21 @@ func decode(body []byte, label string) (decoded, error) {
 	}
 	return result, err
 }
+
+// declaredByASCII returns the older encoding that a page in plain ASCII names.
+// Its text is the same in any, but its scripts and queries are not.
+func declaredByASCII(body []byte) string {
+	head := bytes.ToLower(body[:min(len(body), 1024)])
+	if !bytes.Contains(head, []byte("charset")) || bytes.Contains(head, []byte("utf-")) || utf8.RuneCount(body) != len(body) {
+		return ""
+	}
+	_, name, _ := charset.DetermineEncoding(body, "")
+	return name
+}
+
+var xmlEncoding = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*<\?xml\s[^>]*encoding\s*=\s*["']([\w.:-]+)`)
+})
 
 // mimetype is held at v1.4.9: later ones seek a charset in 1,024 bytes only,
 // whatever the limit.

@@ -30,6 +30,12 @@ func isXMLType(mediaType string) bool {
 
 func isFeedRoot(name string) bool { return name == "rss" || name == "feed" || name == "rdf:rdf" }
 
+// ListsPages reports whether a document is a feed or a sitemap.
+func ListsPages(text []byte) bool {
+	root := rootName(text)
+	return isFeedRoot(root) || root == "urlset" || root == "sitemapindex"
+}
+
 func isForeignRoot(name string) bool { return name != "" && element.CodeOf(name) == element.Other }
 
 // rootName returns the name of a document's first tag, in lower case.

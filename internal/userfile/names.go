@@ -22,7 +22,10 @@ func Column(path string, headings ...string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var values []string
+	return f.column(headings)
+}
+
+func (f *file) column(headings []string) (values []string, err error) {
 	if f.sheets == nil && f.holdsJSON() {
 		values, err = f.jsonColumn(headings)
 	} else {
@@ -35,7 +38,7 @@ func Column(path string, headings ...string) ([]string, error) {
 		values[i] = strings.TrimSpace(value)
 	}
 	if values = slices.DeleteFunc(values, func(value string) bool { return value == "" }); len(values) == 0 {
-		return nil, fmt.Errorf("%s: the file holds no %s", path, headings[0])
+		return nil, fmt.Errorf("%s: the file holds no %s", f.path, headings[0])
 	}
 	return values, nil
 }

@@ -34,10 +34,14 @@ func open(path string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parse(path, data)
+}
+
+func parse(path string, data []byte) (f *file, err error) {
 	if bytes.HasPrefix(data, []byte("PAR1")) && bytes.HasSuffix(data, []byte("PAR1")) {
 		return nil, fmt.Errorf("%s: Parquet is only written, not read; give JSON Lines, CSV or xlsx", path)
 	}
-	f := &file{path: path}
+	f = &file{path: path}
 	if !bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		f.text, err = decode(path, data)
 	} else if f.sheets, err = readSheets(data); err != nil {
