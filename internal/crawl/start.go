@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/websift/websift/internal/address"
 	"github.com/websift/websift/internal/fetch"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/store"
@@ -37,7 +36,7 @@ func NewPlan(seeds []string, settings Settings) (*Plan, error) {
 	var user *url.Userinfo
 	for _, seed := range seeds {
 		resolved, _ := page.Resolve("", strings.TrimSpace(seed))
-		u, ok := address.Normalize(resolved)
+		u, ok := (&scope{routes: settings.Fetch.Render}).key(resolved)
 		switch {
 		case !ok:
 			return nil, fmt.Errorf("%q is not a whole address such as https://example.com/", fetch.Redact(seed))

@@ -55,6 +55,10 @@ func urlKey(link string) string {
 	if parsed.RawQuery != "" {
 		key += "?" + parsed.RawQuery
 	}
+	// After a slug or a number, a route only picks a size or a colour.
+	if !strings.ContainsAny(path.Base(parsed.Path)+parsed.RawQuery, "-0123456789") {
+		key += address.Route(link)
+	}
 	return key
 }
 
