@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/locale"
 	"github.com/websift/websift/internal/money"
 )
@@ -49,10 +50,10 @@ func inCents(text string) bool {
 	return unit != text && slices.Contains([]string{"c", "ct", "cent", "cents"}, strings.ToLower(unit))
 }
 
-// StatesPrice reports whether a text has a number that is plainly a price.
-func StatesPrice(text string, context Context) bool {
+// CountPrices returns how many of a text's numbers are plainly prices that are asked.
+func CountPrices(text string, context Context) int {
 	asked, _ := askedPrices(text, priceHints(context))
-	return len(asked) > 0
+	return len(asked)
 }
 
 // PriceDoubt says why the price that Convert read may not be the one meant, or "".
@@ -80,9 +81,9 @@ func askedPrices(text string, hints money.Hints) (asked, former []money.Price) {
 		label := text[from:max(from, found.Start)]
 		from = found.End
 		_, cents, _ := strings.Cut(found.Amount, ".")
-		switch after := strings.ToLower(text[from:min(from+5, len(text))]); {
+		switch after, _, _ := strings.Cut(strings.TrimPrefix(text[from:], " "), " "); {
 		case !found.Marked && len(cents) != 2:
-		case namesFormerPrice(label) || after == " off" || after == " off ":
+		case notAskedBefore.Ends(label) || notAskedAfter.Has(strings.ToLower(after)):
 			former = append(former, found.Price)
 		default:
 			asked = append(asked, found.Price)
@@ -91,13 +92,4 @@ func askedPrices(text string, hints money.Hints) (asked, former []money.Price) {
 	return asked, former
 }
 
-func namesFormerPrice(label string) bool {
-	label = strings.ToLower(strings.TrimRight(label, " :."))
-	label = strings.TrimSuffix(label, " price")
-	switch label[strings.LastIndexAny(label, " (,:")+1:] {
-	case "was", "save", "rrp", "msrp", "list", "old", "original", "originally", "previously",
-		"statt", "uvp", "vorher", "avant", "antes", "było":
-		return true
-	}
-	return false
-}
+var notAskedBefore, notAskedAfter = lexicon.Of("former.price", "former.saving"), lexicon.Of("former.saving-after")
