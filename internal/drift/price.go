@@ -97,7 +97,7 @@ func (v *view) reduction(old leaf, f field, was form) (example any, isReduced bo
 		if distance < 0 || distance >= nearest || at.attr != "" || v.isStruck(at) || v.garbles(f, at) {
 			continue
 		}
-		if record.GuessType([]string{v.Doc.Figures(at.from, at.to, true, false)}) == record.Price {
+		if record.GuessType([]string{v.Doc.Figures(at.from, at.to, true)}) == record.Price {
 			example, nearest = learn.Spot{From: at.from, To: at.to}, distance
 		}
 	}
@@ -113,7 +113,7 @@ func (v *view) garbles(f field, at place) bool {
 		return false
 	}
 	text := v.read(at)
-	if f.Type != record.Price && text != v.Doc.Figures(at.from, at.to, true, false) {
+	if f.Type != record.Price && text != v.Doc.Figures(at.from, at.to, true) {
 		return true
 	}
 	before, after := v.besideOnLine(at.from-1, -1), v.besideOnLine(at.to, 1)

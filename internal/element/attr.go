@@ -90,11 +90,12 @@ func (d *Doc) Attrs(i int) iter.Seq2[string, string] {
 
 // Attr returns the decoded value of an attribute, given its lower-case name.
 func (d *Doc) Attr(i int, name string) (value string, ok bool) {
-	raw, ok := d.rawAttr(i, name)
+	raw, ok := d.RawAttr(i, name)
 	return DecodeAttr(string(raw)), ok
 }
 
-func (d *Doc) rawAttr(i int, name string) ([]byte, bool) {
+// RawAttr is Attr without decoding or copying.
+func (d *Doc) RawAttr(i int, name string) ([]byte, bool) {
 	if d.hasAttrs(i) {
 		for attr := range RawAttrs(d.Raw(i)) {
 			if equalLower(attr.Name, name) {
@@ -107,13 +108,13 @@ func (d *Doc) rawAttr(i int, name string) ([]byte, bool) {
 
 // HasAttr reports whether tag i has the attribute, with any value.
 func (d *Doc) HasAttr(i int, name string) bool {
-	_, ok := d.rawAttr(i, name)
+	_, ok := d.RawAttr(i, name)
 	return ok
 }
 
 // HasAttrValue reports whether tag i has the attribute with exactly that value.
 func (d *Doc) HasAttrValue(i int, name, want string) bool {
-	raw, ok := d.rawAttr(i, name)
+	raw, ok := d.RawAttr(i, name)
 	if bytes.IndexByte(raw, '&') >= 0 || bytes.IndexByte(raw, '\r') >= 0 {
 		return DecodeAttr(string(raw)) == want
 	}
@@ -122,7 +123,7 @@ func (d *Doc) HasAttrValue(i int, name, want string) bool {
 
 // HasClasses reports whether the class of tag i holds all the words.
 func (d *Doc) HasClasses(i int, words []string) bool {
-	class, ok := d.rawAttr(i, "class")
+	class, ok := d.RawAttr(i, "class")
 	if bytes.IndexByte(class, '&') >= 0 {
 		class = []byte(DecodeAttr(string(class)))
 	}

@@ -47,11 +47,23 @@ type Doc struct {
 	Elements []Element
 	// Truncated says that the page ends inside a tag or a comment.
 	Truncated bool
+	// URL and Sheets are as in page.Page. They are set on the Whole page only.
+	URL    string
+	Sheets func(href string, mayFetch bool) []byte
 
 	origin *Doc // the scanned page, if this one is rewritten
+	whole  *Doc // the scanned page, if this one is rewritten or a part
 
-	endsOnce, parentsOnce sync.Once
-	ends, parents         []int32
+	endsOnce, parentsOnce, viewOnce sync.Once
+	ends, parents                   []int32
+	view                            any
+}
+
+// View returns what build made of the page when it was first called. Package
+// layout keeps its view here, so that all who hold the page share one.
+func (d *Doc) View(build func(*Doc) any) any {
+	d.viewOnce.Do(func() { d.view = build(d) })
+	return d.view
 }
 
 // Len returns the number of elements.

@@ -13,13 +13,25 @@ const digits = "0123456789"
 
 // Figures is Visible for reading a number or a date. Digits that only markup parts do not
 // run together, as a page sets them apart by style: 10<sup>6</sup> is "10⁶".
-// In a price, two such digits are the cents, and are raised too. With
-// skipStruck, text that is struck through is left out.
-func (d *Doc) Figures(from, to int, price, skipStruck bool) string {
+// In a price, two such digits are the cents, and are raised too.
+func (d *Doc) Figures(from, to int, price bool) string {
+	if omit := d.concealedIn(from, to); omit != nil {
+		if text := d.FiguresBut(from, to, price, omit); text != "" {
+			return text
+		}
+	}
+	return d.FiguresBut(from, to, price, nil)
+}
+
+// FiguresBut is Figures with the caller's choice of what to leave out.
+func (d *Doc) FiguresBut(from, to int, price bool, omit Omit) string {
 	textOf := func(i int) string {
-		if e := d.Elements[i]; e.flags&joined != 0 { // the ignored tags still part its digits
+		switch e := d.Elements[i]; {
+		case e.flags&joined != 0: // the ignored tags still part its digits
 			from, to := d.parts(e)
-			return d.origin.Figures(from, to, price, skipStruck)
+			return d.origin.FiguresBut(from, to, price, omit)
+		case omit != nil && omit(int(e.Start)):
+			return ""
 		}
 		return d.readerText(i)
 	}
@@ -27,37 +39,29 @@ func (d *Doc) Figures(from, to int, price, skipStruck bool) string {
 		return textOf(from)
 	}
 	var b strings.Builder
-	next, struck, raised, parted, previous := from, 0, false, false, ""
+	next, raised, parted, spaced, previous := from, false, false, false, ""
 	d.eachVisible(from, to, func(i int, space bool) {
 		for ; next < i; next++ {
 			if e := d.Elements[next]; !e.IsText() && e.Code != Comment {
 				parted = true
-				switch d.Name(next) {
-				case "del", "s", "strike":
-					struck++
-				case "/del", "/s", "/strike":
-					struck = max(struck-1, 0)
-				case "sup":
-					raised = true
-				case "/sup":
-					raised = false
+				if d.HasName(next, "sup") || d.HasName(next, "/sup") {
+					raised = e.IsStart()
 				}
 			}
 		}
-		if skipStruck && struck > 0 {
-			b.WriteByte(' ')
+		text, before := textOf(i), b.String()
+		if spaced = spaced || space; text == "" {
 			return
 		}
-		text, before := textOf(i), b.String()
 		digitByDigit := len(previous) == 1 && len(text) == 1 && !raised // as a counter shows them
 		previous = text
-		if space {
+		if spaced {
 			b.WriteByte(' ')
 		} else if parted && !digitByDigit && before != "" && before[len(before)-1]-'0' < 10 {
 			text = setApart(before, text, price, raised)
 		}
 		b.WriteString(text)
-		parted = false
+		parted, spaced = false, false
 	})
 	return strings.TrimSpace(b.String())
 }
@@ -85,7 +89,7 @@ func setApart(before, text string, price, raised bool) string {
 // again, as Figures does, the digits that only markup parted. A run of digits
 // that the cut has already changed stays as it is.
 func (d *Doc) PartDigits(cut string, from, to int, price bool) string {
-	plain, figures := d.Visible(from, to), []rune(d.Figures(from, to, price, false))
+	plain, figures := d.Visible(from, to), []rune(d.Figures(from, to, price))
 	if plain == string(figures) {
 		return cut
 	}

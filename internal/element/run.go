@@ -7,17 +7,51 @@ import (
 
 // Visible returns the text that a reader sees in elements from up to to: no
 // markup, and a space wherever the page breaks words. A script's text counts
-// only where the run starts in that script and holds nothing else.
+// only where the run starts in that script and holds nothing else, and a part
+// that its own attributes hide only where nothing else is left.
 func (d *Doc) Visible(from, to int) string {
-	if to == from+1 && d.Elements[from].IsText() {
+	if to == from+1 && d.Elements[from].IsText() && d.Elements[from].flags&joined == 0 {
 		return d.readerText(from)
 	}
+	if omit := d.concealedIn(from, to); omit != nil {
+		if text := d.VisibleBut(from, to, omit); text != "" {
+			return text
+		}
+	}
+	return d.VisibleBut(from, to, nil)
+}
+
+// An Omit reports whether the text that starts at a byte offset is left out.
+// A nil one leaves out nothing.
+type Omit func(offset int) bool
+
+// VisibleBut is Visible with the caller's choice of what to leave out.
+func (d *Doc) VisibleBut(from, to int, omit Omit) string {
+	textOf := func(i int) string {
+		switch e := d.Elements[i]; {
+		case omit != nil && e.flags&joined != 0:
+			from, to := d.parts(e)
+			return d.origin.VisibleBut(from, to, omit)
+		case omit != nil && omit(int(e.Start)):
+			return ""
+		}
+		return d.readerText(i)
+	}
+	if to == from+1 && d.Elements[from].IsText() {
+		return textOf(from)
+	}
 	var b strings.Builder
+	spaced := false
 	d.eachVisible(from, to, func(i int, space bool) {
-		if space {
+		text := textOf(i)
+		if spaced = spaced || space; text == "" {
+			return
+		}
+		if spaced && b.Len() > 0 {
 			b.WriteByte(' ')
 		}
-		b.WriteString(d.readerText(i))
+		b.WriteString(text)
+		spaced = false
 	})
 	return b.String()
 }

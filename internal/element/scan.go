@@ -28,7 +28,7 @@ func Scan(html []byte) *Doc {
 // Release lets a later Scan reuse d's memory. It is optional, and neither d
 // nor a Doc made from it may be used afterwards.
 func (d *Doc) Release() {
-	d.Source = nil
+	d.Source, d.Sheets, d.view = nil, nil, nil
 	released.Put(d)
 }
 

@@ -24,7 +24,7 @@ func (d *Doc) FillSpans() (*Doc, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	return &Doc{Source: d.Source, Elements: f.out, Truncated: d.Truncated, origin: d.scanned()}, nil
+	return &Doc{Source: d.Source, Elements: f.out, Truncated: d.Truncated, origin: d.scanned(), whole: d.Whole()}, nil
 }
 
 type filler struct {

@@ -15,7 +15,8 @@ func Decode(raw string) string {
 func (d *Doc) Text(i int) string {
 	e := d.Elements[i]
 	if e.flags&joined != 0 {
-		return d.origin.Visible(d.parts(e))
+		from, to := d.parts(e)
+		return d.origin.VisibleBut(from, to, nil)
 	}
 	text := string(d.Raw(i))
 	if e.flags&raw != 0 || !strings.Contains(text, emptyEndTag) {

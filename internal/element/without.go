@@ -4,7 +4,7 @@ package element
 // text of a dropped script or style. Texts that become neighbours join.
 // After FillSpans, the set must not hold td or th.
 func (d *Doc) Without(set *Set) *Doc {
-	out := &Doc{Source: d.Source, Truncated: d.Truncated, origin: d.scanned(), Elements: make([]Element, 0, d.Len())}
+	out := &Doc{Source: d.Source, Truncated: d.Truncated, origin: d.scanned(), whole: d.Whole(), Elements: make([]Element, 0, d.Len())}
 	var pending flags
 	for i := 0; i < d.Len(); i++ {
 		e := d.Elements[i]

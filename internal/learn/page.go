@@ -52,17 +52,14 @@ func NewPage(source, url string, doc *element.Doc) *Page {
 // part returns a run of elements as a page of its own, in which a rule behaves
 // as it does inside <sift:within>.
 func (p *Page) part(from, to int) *Page {
-	part := NewPage(p.Source, p.head().base, &element.Doc{
-		Source:   p.Doc.Source,
-		Elements: slices.Concat(p.Doc.Elements[from:to], p.head().tags),
-	})
+	part := NewPage(p.Source, p.head().base, p.Doc.With(slices.Concat(p.Doc.Elements[from:to], p.head().tags)))
 	part.size, part.offset, part.isPart = to-from, p.offset+from, true
 	return part
 }
 
 // without returns the page as it would be if it lacked a run of elements.
 func (p *Page) without(from, to int) *element.Doc {
-	return &element.Doc{Source: p.Doc.Source, Elements: slices.Concat(p.Doc.Elements[:from], p.Doc.Elements[to:])}
+	return p.Doc.With(slices.Concat(p.Doc.Elements[:from], p.Doc.Elements[to:]))
 }
 
 func (p *Page) readHead() head {

@@ -1,0 +1,10 @@
+package page
+
+import "github.com/websift/websift/internal/element"
+
+// Scan returns the page's elements, which know its address and style sheets.
+func (p Page) Scan() *element.Doc {
+	doc := element.Scan(p.HTML)
+	doc.URL, doc.Sheets = p.URL, p.Sheets
+	return doc
+}
