@@ -1,0 +1,17 @@
+// Package layout is the one reading of a page that every learner shares: what
+// is shown, hidden or struck, what the markup says an element is, and which
+// part of the page it lies in.
+//
+// A Page is a view over an element.Doc. Its nodes are the indexes of that Doc's
+// elements, with Root for the document, and each fact is worked out when it is
+// first asked for.
+//
+//	page.go      the tree
+//	text.go      runs of text, and how much an element holds
+//	hint.go      what tags and attributes say of an element
+//	class.go     what a class name means, and whether a tool made it up
+//	outline.go   hashes that like elements share
+//	looks.go     the cascade; sheet.go, selector.go and media.go read CSS
+//	zone.go      menus, sidebars and other parts around the content
+//	price.go     which of the amounts in a place is asked
+package layout
