@@ -28,7 +28,7 @@ func Diff(a, b Page) ([]DiffLine, error) {
 		if err != nil {
 			return nil, err
 		}
-		docs[i] = element.Scan(decoded.HTML)
+		docs[i] = decoded.Scan()
 	}
 	var lines []DiffLine
 	for op, text := range diff.Align(docs[0], docs[1], diff.Options{}).Lines(docs[0], docs[1], diff.Options{}) {

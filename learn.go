@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/learn"
 	"github.com/websift/websift/internal/learn/induce"
 	"github.com/websift/websift/internal/page"
@@ -98,7 +97,7 @@ func LearnExamples(examples ...Example) (*Template, LearnReport, error) {
 		if r.Fields, err = example.object(); err != nil {
 			return nil, LearnReport{}, fmt.Errorf("%s: the example's fields: %w", r.Source, err)
 		}
-		pages, records = append(pages, learn.NewPage(r.Source, p.URL, element.Scan(p.HTML))), append(records, r)
+		pages, records = append(pages, learn.NewPage(r.Source, p.URL, p.Scan())), append(records, r)
 	}
 	tree, found, err := learn.FromExamples(pages, records, learn.Options{})
 	report := LearnReport{Lost: found.Lost()}

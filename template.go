@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -70,7 +69,7 @@ func (t *Template) match(p Page, all bool) ([]Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc := element.Scan(decoded.HTML)
+	doc := decoded.Scan()
 	defer doc.Release()
 	result, err := t.program.Match(doc, match.Options{URL: p.URL, All: all})
 	if err != nil {

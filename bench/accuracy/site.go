@@ -56,7 +56,7 @@ func readSite(dir string) (s site, err error) {
 				s.fields = append(s.fields, field.Name)
 			}
 		}
-		s.pages = append(s.pages, labelled{p, element.Scan(p.HTML), labels})
+		s.pages = append(s.pages, labelled{p, p.Scan(), labels})
 	}
 	return s, nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/drift"
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/fetch"
 	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
@@ -117,7 +116,7 @@ func checkPages(a *app, baseline *drift.Baseline, inputs *page.Inputs, minMatche
 	checker := baseline.NewChecker()
 	checker.MinMatched = minMatched
 	err := eachPage(a, inputs, func(p page.Page) (drift.Observation, error) {
-		doc := element.Scan(p.HTML)
+		doc := p.Scan()
 		defer doc.Release()
 		return baseline.Observe(drift.Page{Source: fetch.Redact(p.Source), URL: p.URL, Doc: doc})
 	}, func(_ page.Page, o drift.Observation) error {

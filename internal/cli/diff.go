@@ -43,7 +43,7 @@ is its data, and the rest is the template. The exit status is 1 if they differ.`
 				if err != nil {
 					return err
 				}
-				docs[i] = element.Scan(p.HTML)
+				docs[i] = p.Scan()
 			}
 			alignment := diff.Align(docs[0], docs[1], options)
 			if !alignment.Minimal {

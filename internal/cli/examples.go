@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/learn"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
@@ -92,7 +91,7 @@ func (f *exampleFlags) pages(a *app, inputs *page.Inputs) (pages []*learn.Page, 
 	add := func(p page.Page) *learn.Page {
 		path := absolute(p.Source)
 		if byPath[path] == nil {
-			byPath[path] = learn.NewPage(p.Source, p.URL, element.Scan(p.HTML))
+			byPath[path] = learn.NewPage(p.Source, p.URL, p.Scan())
 			pages = append(pages, byPath[path])
 		}
 		return byPath[path]

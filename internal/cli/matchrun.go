@@ -121,7 +121,7 @@ func (r *matchRun) page(p page.Page, run *pageRun) (err error) {
 		}
 	}
 
-	doc := element.Scan(p.HTML)
+	doc := p.Scan()
 	defer doc.Release()
 	if doc.Truncated && p.Doubt == "" {
 		warn("the page seems truncated: it ends inside a tag or a comment")

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/drift"
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/syntax"
@@ -83,7 +82,7 @@ func repairSample(a *app, baseline *drift.Baseline, inputs *page.Inputs) ([]drif
 	errEnough := errors.New("enough pages")
 	sample := baseline.NewSample()
 	err := eachPage(a, inputs, func(p page.Page) (seen, error) {
-		scanned := drift.Page{Source: p.Source, URL: p.URL, Doc: element.Scan(p.HTML)}
+		scanned := drift.Page{Source: p.Source, URL: p.URL, Doc: p.Scan()}
 		return seen{scanned, baseline.Knows(scanned)}, nil
 	}, func(_ page.Page, s seen) error {
 		if sample.Add(s.page, s.known); sample.IsFull() {

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/fetch"
 	"github.com/websift/websift/internal/store"
 )
@@ -91,7 +90,7 @@ func (r *run) readPage(ctx context.Context, v *visit, response *fetch.Response, 
 	}
 	p.Source = cmp.Or(v.arrived, v.URL)
 	reader.address, reader.encoding = p.URL, p.Encoding
-	doc := element.Scan(p.HTML)
+	doc := p.Scan()
 	defer doc.Release()
 	if r.settings.Depth == AnyDepth || v.Depth < r.settings.Depth {
 		reader.readPage(doc, r.seen)

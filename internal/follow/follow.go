@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/fetch"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/page"
@@ -187,7 +186,7 @@ func (e *expansion) load(request fetch.Request, template string) linkedPage {
 	if err != nil {
 		return linkedPage{err: err}
 	}
-	doc := element.Scan(p.HTML)
+	doc := p.Scan()
 	defer doc.Release()
 	result, err := program.Match(doc, match.Options{URL: p.URL})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
@@ -127,17 +128,13 @@ func (r *reader) text(v *value, from, to int) string {
 }
 
 // TextFor returns the text from which a run of elements is converted to a
-// type: with cents raised, and without a struck price beside another.
+// type: with cents raised, and without a struck or hidden price beside another.
 func TextFor(doc *element.Doc, from, to int, of record.Type, context record.Context) string {
 	switch of {
 	case record.Price:
-		all, standing := doc.Figures(from, to, true, false), doc.Figures(from, to, true, true)
-		if standing != all && record.StatesPrice(standing, context) {
-			return standing
-		}
-		return all
+		return layout.PriceText(doc, from, to, context)
 	case record.Int, record.Number, record.Date:
-		return doc.Figures(from, to, false, false)
+		return doc.Figures(from, to, false)
 	default:
 		return doc.Visible(from, to)
 	}

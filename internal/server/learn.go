@@ -37,7 +37,7 @@ func learnPosted(r *http.Request) (any, error) {
 	}
 	docs := make([]*element.Doc, len(pages))
 	for i, p := range pages {
-		docs[i] = element.Scan(p.HTML)
+		docs[i] = p.Scan()
 	}
 	if err := r.Context().Err(); err != nil {
 		return nil, err

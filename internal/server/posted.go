@@ -13,7 +13,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
@@ -116,7 +115,7 @@ func matchPosted(r *http.Request) (any, error) {
 	if request.Template == "" {
 		return nil, refuse(http.StatusBadRequest, "the template is missing")
 	}
-	doc := element.Scan(p.HTML)
+	doc := p.Scan()
 	program, err := compilePosted(request.Template, len(doc.Elements), len(p.HTML))
 	if err != nil {
 		return nil, &refusal{http.StatusUnprocessableEntity, err}

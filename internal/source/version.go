@@ -99,7 +99,7 @@ func (s *Source) ask(ctx context.Context, w *watch.Watch, address string, stored
 		return Answer{}, err
 	}
 	p.Source = fetch.Redact(address)
-	doc := element.Scan(p.HTML)
+	doc := p.Scan()
 	defer doc.Release()
 	for { // again after a repair, of which there are few
 		edition := w.Edition()

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/websift/websift/internal/drift"
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/follow"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
@@ -100,7 +99,7 @@ func (b *Batch) Add(s *Sighting, p page.Page) {
 		b.silent++
 	}
 	if (!s.Known || s.IsRisky()) && b.sample.Wants(s.Known) {
-		b.sample.Add(drift.Page{Source: p.Source, URL: p.URL, Doc: element.Scan(p.HTML)}, s.Known)
+		b.sample.Add(drift.Page{Source: p.Source, URL: p.URL, Doc: p.Scan()}, s.Known)
 		for _, fields := range s.was {
 			b.was = append(b.was, record.Record{Source: p.Source, Fields: fields})
 		}
