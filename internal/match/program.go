@@ -55,6 +55,7 @@ func Compile(t *syntax.Template, limits Limits) (*Program, error) {
 			ignored = append(ignored, n.Tags...)
 		case syntax.OpFillSpans:
 			p.fillSpans = true
+		case syntax.OpList: // for whoever fetches the pages
 		default:
 			pattern = append(pattern, n)
 		}

@@ -16,6 +16,7 @@ var attrNames = [len(opNames)][]string{
 	OpEach:     {"name", "key", "value", "min", "max"},
 	OpSegment:  {"required"},
 	OpIgnore:   {"tags"},
+	OpList:     {"paginate", "details", "link", "key"},
 }
 
 // bindPrefixes are the prefixes of a literal tag's attributes that bind a value.
@@ -48,6 +49,12 @@ func (n *Node) slot(name string) any {
 		return &n.Lazy
 	case "required":
 		return &n.Required
+	case "paginate":
+		return &n.Paginate
+	case "details":
+		return &n.Details
+	case "link":
+		return &n.Link
 	}
 	return n.Field.slot(name)
 }

@@ -28,6 +28,9 @@ func checkBody(t *Template, parent *Node, nodes []*Node) error {
 		if message == "" {
 			message, hint = attrFault(n)
 		}
+		if n.Op == OpList && parent == nil && n != t.List() {
+			message, hint = "a template has one <sift:list>", "join the two"
+		}
 		if message != "" {
 			return t.Diagnose(n.Pos, message, hint)
 		}
@@ -72,6 +75,9 @@ func attrFault(n *Node) (message, hint string) {
 		return "when takes exactly one text", "remove allowed_tags, no_content, negate and lazy"
 	case n.Max != Unlimited && n.Min > n.Max:
 		return fmt.Sprintf("min=%d is above max=%d", n.Min, n.Max), "swap them, or leave max out"
+	case n.Op == OpList && n.Link != "" && n.Details == "":
+		return "link says which field leads to a row's details", "add details=FILE, the template for that page"
+	case n.Op == OpList:
 	case (n.Key == "") != (n.Value == ""):
 		return "key and value go together", "name two fields of the body: key=label value=text"
 	case n.Key != "" && n.Field.Name == "":

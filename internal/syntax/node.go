@@ -39,12 +39,14 @@ const (
 	OpFillSpans             //
 	OpWithin                // Body: a pattern or segments, searched for inside the start tag before it
 	OpEach                  // as OpRepeated without Lazy, but anything may stand before each repetition
+	OpList                  // Paginate, Details, Link, Key: how the page's list is gathered
 )
 
 var opNames = [...]string{
 	OpVariable: "variable", OpOptional: "optional", OpRepeated: "repeated", OpAlternative: "alternative",
 	OpBranch: "altitem", OpVarstart: "varstart", OpDocStart: "docstart", OpDocEnd: "docend", OpSegment: "segment",
 	OpIgnore: "ignore", OpFillSpans: "fillspans", OpWithin: "sift:within", OpEach: "sift:each",
+	OpList: "sift:list",
 }
 
 // String returns the operator's tag name.
@@ -59,8 +61,8 @@ func (op Op) HasBody() bool {
 	return false
 }
 
-// IsDirective reports whether the operator rewrites the page before matching.
-func (op Op) IsDirective() bool { return op == OpIgnore || op == OpFillSpans }
+// IsDirective reports whether the operator is about the whole page, and matches nothing itself.
+func (op Op) IsDirective() bool { return op == OpIgnore || op == OpFillSpans || op == OpList }
 
 // Unlimited is the Max of a repeat that has none.
 const Unlimited = -1
@@ -91,6 +93,9 @@ type Node struct {
 	Key, Value                     string
 	Required                       bool
 	Note                           string
+
+	Paginate      bool
+	Details, Link string
 
 	Body []*Node
 }
@@ -187,6 +192,14 @@ func Clone(nodes []*Node) []*Node {
 		clones[i] = &c
 	}
 	return clones
+}
+
+// List returns the template's <sift:list>, or one that asks for nothing.
+func (t *Template) List() *Node {
+	if i := slices.IndexFunc(t.Nodes, func(n *Node) bool { return n.Op == OpList }); i >= 0 {
+		return t.Nodes[i]
+	}
+	return &Node{Op: OpList}
 }
 
 // HasSegments reports whether the nodes are a list of segments, not a pattern.

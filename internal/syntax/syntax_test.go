@@ -57,6 +57,8 @@ func TestErrors(t *testing.T) {
 		"<a type:href=url>":                           "never bound",
 		"<a bind:href>":                               "bind:href needs a value",
 		"</a match:id=x>":                             "an end tag has no attributes",
+		"<sift:list><sift:list paginate><b>":          "a template has one <sift:list>",
+		"<sift:list link=url><b>":                     "add details=FILE",
 		"<sift:loop>":                                 "the prefix sift: is reserved",
 		"<segment><b></segment><p>":                   "only segments and directives",
 		"<optional><segment><b></segment></optional>": "<segment> cannot stand in <optional>",
