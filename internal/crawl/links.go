@@ -205,9 +205,11 @@ func hasRelation(doc *element.Doc, i int, relation string) bool {
 
 func (r *linkReader) describe(doc *element.Doc, i int, to *url.URL) link {
 	form := formOf(to)
-	found := link{rank: min(rankOrdinary+len(form.filters), rankLast), pattern: form.pattern(r.from, to), refusal: absurdity(r.from, to)}
+	_, combined := combination(r.from, to)
+	found := link{rank: min(rankOrdinary+len(form.filters)+combined, rankLast), pattern: form.pattern(r.from, to), refusal: absurdity(r.from, to)}
 	switch {
 	// The next page of a filtered list is no more urgent than that list.
+	case combined > 0:
 	case leadsOn(doc, i) && len(formOf(r.from).filters) == 0 && len(form.filters) <= 1, form.paged && len(form.filters) == 0:
 		found.rank = rankPagination
 	case hasRelation(doc, i, "nofollow"):

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"errors"
+	"math"
 	"net/url"
 	"regexp"
 	"slices"
@@ -84,7 +85,10 @@ func (f form) pattern(from, to *url.URL) string {
 		parameters = append(slices.Clip(parameters), "page")
 	}
 	_, dated := yearIn(to)
+	folder, combined := combination(from, to)
 	switch {
+	case combined > 0:
+		shape, parameters = withoutNumbers(folder), []string{"+"}
 	case len(f.filters) > 1: // their combinations are what is endless
 		parameters = append(slices.Clip(parameters), "*")
 	case len(f.filters) == 1:
@@ -100,6 +104,34 @@ func (f form) pattern(from, to *url.URL) string {
 	}
 	pattern := shape + "?" + strings.Join(parameters, "&")
 	return strings.ToValidUTF8(strings.ReplaceAll(pattern[:min(len(pattern), maxPattern)], "\x00", ""), "")
+}
+
+// combination returns how many filters a link joins in one segment, as
+// /all/blue+red does on the page /all/blue, and the path before that segment.
+func combination(from, to *url.URL) (folder string, filters int) {
+	before, after := strings.Split(strings.TrimSuffix(from.Path, ".html"), "/"), strings.Split(strings.TrimSuffix(to.Path, ".html"), "/")
+	for i := range min(len(before), len(after)) {
+		if before[i] == after[i] {
+			continue
+		}
+		old, parts := splitAt(before[i], "+,;|~ "), splitAt(after[i], "+,;|~ ")
+		// Hyphens part the words of any name, so there each step must keep all that it had.
+		least := max(1, len(old)-1)
+		if len(parts) == 1 {
+			old, parts = splitAt(before[i], "-_."), splitAt(after[i], "-_.")
+			least = max(2, len(old))
+		}
+		kept := len(slices.DeleteFunc(old, func(part string) bool { return !slices.Contains(parts, part) }))
+		if len(parts) > 1 && kept >= least {
+			return strings.Join(after[:i], "/") + "/", len(parts)
+		}
+		break
+	}
+	return "", 0
+}
+
+func splitAt(text, separators string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
 }
 
 // narrows reports whether a deep path is like the page's own, as that of a
@@ -189,13 +221,13 @@ func (y *yields) limit(pattern string) int {
 	return y.patience
 }
 
-// givenUp reports whether a pattern's waiting pages are to be skipped.
-func (y *yields) givenUp(ctx context.Context, pattern string) (bool, error) {
+// patienceLeft returns how many more barren pages it takes to give a pattern up.
+func (y *yields) patienceLeft(ctx context.Context, pattern string) (int, error) {
 	if pattern == "" || y.patience == 0 {
-		return false, nil
+		return math.MaxInt, nil
 	}
 	v, err := y.of(ctx, pattern)
-	return v.barren >= y.limit(pattern), err
+	return y.limit(pattern) - v.barren, err
 }
 
 // promising reports whether any of the patterns of a page's new links may lead

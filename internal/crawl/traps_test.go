@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -28,6 +29,8 @@ var traps = map[string]func(r *http.Request) string{
 	"filters in the path": func(r *http.Request) string {
 		return links(r.URL.Path+"red/", r.URL.Path+"blue/", r.URL.Path+"large/", r.URL.Path+"small/", r.URL.Path+"new/")
 	},
+	"filters in one segment": joinedFilters("+"),
+	"filters among hyphens":  joinedFilters("-"),
 	"calendar": func(r *http.Request) string {
 		day, err := time.Parse("/trap/2006/01/02", r.URL.Path)
 		if err != nil {
@@ -48,6 +51,18 @@ var traps = map[string]func(r *http.Request) string{
 	},
 	"relative link": func(*http.Request) string { return links("help/") },
 	"growing query": func(r *http.Request) string { return links("?from=" + strings.Repeat("x", 100+3*len(r.URL.RawQuery))) },
+}
+
+func joinedFilters(mark string) func(*http.Request) string {
+	return func(r *http.Request) (html string) {
+		chosen := strings.Fields(strings.ReplaceAll(strings.TrimPrefix(r.URL.Path, "/trap/"), mark, " "))
+		for filter := range strings.FieldsSeq("blue red green wool silk linen small large new sale warm light") {
+			if !slices.Contains(chosen, filter) {
+				html += links("/trap/" + strings.Join(sorted(append(chosen, filter)), mark))
+			}
+		}
+		return html
+	}
 }
 
 func TestTrapsEndAndCostNoRecord(t *testing.T) {

@@ -53,6 +53,8 @@ func TestPatterns(t *testing.T) {
 		{"/", "/index.php?product_id=7&route=product", "~/index.php?product_id&route=product"},
 		{"/shoes", "/shoes?colour=red", "/shoes?colour"},
 		{"/shoes", "/shoes?colour=red&page=2&size=9", "/shoes?page&*"},
+		{"/all/blue+red", "/all/blue+red+wool", "/all/?+"},
+		{"/p/wool-scarf", "/p/wool-hat", ""},
 		{"/", "/events/2031-04", "/events/#-#?"},
 		{"/shoes/red/suede", "/shoes/red/suede/narrow", "~/shoes/**?"},
 	} {
