@@ -21,8 +21,8 @@ func (r *run) commit(ctx context.Context, job *river.Job[jobArgs], at site, visi
 		if f, err = openFrontier(ctx, tx, r.id, &r.settings, at.id); err != nil {
 			return err
 		}
-		if deleted, err := tx.Exec(ctx, "DELETE FROM river_job WHERE id = $1", job.ID); err != nil || deleted == 0 {
-			return cmp.Or(err, errTakenOver)
+		if err := endJob(ctx, tx, job.ID); err != nil {
+			return err
 		}
 		f.jobs--
 		for _, v := range visits {

@@ -3,7 +3,6 @@ package crawl
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"slices"
 	"time"
 
@@ -42,8 +41,6 @@ type jobArgs struct {
 }
 
 func (jobArgs) Kind() string { return "visit" }
-
-func queueName(crawl int64) string { return fmt.Sprint("crawl-", crawl) }
 
 // A stride says how a site's next pages are dealt out: into how many jobs at
 // a time, and how many pages to a job.
@@ -198,18 +195,22 @@ func (f *frontier) best(ctx context.Context, n int) ([]task, error) {
 			return nil, err
 		}
 		var tasks []task
+		dealt, skipped := map[string]int{}, false
 		for _, t := range candidates {
-			givenUp, err := f.yields.givenUp(ctx, t.Pattern)
-			if givenUp && err == nil {
-				err = f.settle(ctx, t.ID, verdict{state: stateSkipped, cause: CauseEndless})
-			} else {
+			left, err := f.yields.patienceLeft(ctx, t.Pattern)
+			switch {
+			case err != nil:
+			case left <= 0:
+				skipped, err = true, f.settle(ctx, t.ID, verdict{state: stateSkipped, cause: CauseEndless})
+			case dealt[t.Pattern] < left: // more would be fetched before their pattern could be given up
 				tasks = append(tasks, t)
+				dealt[t.Pattern]++
 			}
 			if err != nil {
 				return nil, err
 			}
 		}
-		if len(tasks) == len(candidates) {
+		if !skipped {
 			return f.oneLevel(tasks), nil
 		}
 	}

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/websift/websift/internal/store"
@@ -23,14 +24,6 @@ func (r *run) silence() time.Duration {
 	return sqliteSilence
 }
 
-// holder is SQL for the worker that last took a row of river_job.
-func (r *run) holder() string {
-	if r.db.Postgres() {
-		return "attempted_by[cardinality(attempted_by)]"
-	}
-	return "attempted_by ->> '$[#-1]'"
-}
-
 // beat says that this worker lives, and frees the jobs of those that do not.
 func (r *run) beat(ctx context.Context) error {
 	now := r.db.NowMillis()
@@ -48,10 +41,7 @@ func (r *run) beat(ctx context.Context) error {
 		if _, err := tx.Exec(ctx, "DELETE FROM workers WHERE seen_ms < "+now+" - $1", r.silence().Milliseconds()); err != nil {
 			return err
 		}
-		if err := r.freeOrphans(ctx, tx); err != nil {
-			return err
-		}
-		return r.freeUnclaimed(ctx, tx)
+		return r.freeOrphans(ctx, tx)
 	})
 }
 
@@ -63,35 +53,31 @@ func (r *run) leave(ctx context.Context, tx *store.Tx) error {
 	return r.freeOrphans(ctx, tx)
 }
 
-// freeOrphans makes available each job that no listed worker is running. A
-// job that is done is deleted, so any that exists, in any state, is still to
-// do. One that was put off keeps its time.
+// freeOrphans frees the jobs of workers that are not listed, and those that the
+// database gave this one in an answer that never arrived.
 func (r *run) freeOrphans(ctx context.Context, tx *store.Tx) error {
-	_, err := tx.Exec(ctx, `UPDATE river_job SET state = 'available', finalized_at = NULL
-		WHERE queue = $1 AND state IN ('running', 'scheduled', 'retryable', 'completed', 'cancelled', 'discarded')
-		AND (state <> 'running' OR `+r.holder()+" NOT IN (SELECT id FROM workers))", queueName(r.id))
-	return err
-}
-
-// freeUnclaimed frees jobs that the database gave this worker in an answer
-// that never arrived.
-func (r *run) freeUnclaimed(ctx context.Context, tx *store.Tx) error {
-	given, err := store.Collect(store.Each(ctx, tx, store.Column[int64],
-		"SELECT id FROM river_job WHERE state = 'running' AND queue = $1 AND "+r.holder()+" = $2", queueName(r.id), r.worker))
+	held, err := r.runningJobs(ctx, tx)
 	if err != nil {
 		return err
 	}
+	alive, err := store.Collect(store.Each(ctx, tx, store.Column[string], "SELECT id FROM workers"))
+	if err != nil {
+		return err
+	}
+	var orphans []int64
+	for worker, jobs := range held {
+		if !slices.Contains(alive, worker) {
+			orphans = append(orphans, jobs...)
+		}
+	}
 	before := r.unclaimed
 	r.unclaimed = map[int64]bool{}
-	for _, id := range given {
-		if _, working := r.working.Load(id); working {
-			continue
-		}
-		if r.unclaimed[id] = true; before[id] {
-			if _, err := tx.Exec(ctx, "UPDATE river_job SET state = 'available' WHERE id = $1 AND state = 'running'", id); err != nil {
-				return err
+	for _, id := range held[r.worker] {
+		if _, working := r.working.Load(id); !working {
+			if r.unclaimed[id] = true; before[id] {
+				orphans = append(orphans, id)
 			}
 		}
 	}
-	return nil
+	return freeJobs(ctx, tx, r.id, orphans)
 }

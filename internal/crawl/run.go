@@ -7,7 +7,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"sync"
 	"time"
@@ -21,6 +20,8 @@ import (
 const (
 	// farewell is how long a stopping process tries to store what it has.
 	farewell = 10 * time.Second
+	// fetchCooldown is the least time between two looks for new jobs.
+	fetchCooldown = 2 * time.Millisecond
 	// wakeBatch bounds the sites that get their first jobs in one transaction.
 	wakeBatch = 200
 	// Sites are begun only while fewer jobs wait than backlogPerJob for each
@@ -37,7 +38,7 @@ var errResettled = errors.New("the crawl's settings changed")
 type run struct {
 	river.WorkerDefaults[jobArgs]
 	storedCrawl
-	// worker names this run in the tables workers and river_job.
+	// worker names this run in the table workers and in its jobs.
 	worker    string
 	db        *patientDB
 	warn      func(string)
@@ -115,26 +116,6 @@ func (r *run) pollInterval() time.Duration {
 	return min(max(r.settings.Fetch.Delay/10, 10*time.Millisecond), 100*time.Millisecond)
 }
 
-func (r *run) newQueue(concurrency int) (*river.Client[*sql.Tx], error) {
-	workers := river.NewWorkers()
-	river.AddWorker(workers, r)
-	return river.NewClient(r.db.Queue(), &river.Config{
-		ID:                r.worker,
-		Workers:           workers,
-		Queues:            map[string]river.QueueConfig{queueName(r.id): {MaxWorkers: concurrency}},
-		PollOnly:          true,
-		FetchCooldown:     2 * time.Millisecond,
-		FetchPollInterval: r.pollInterval(),
-		// Each request has its own time-out.
-		JobTimeout: -1,
-		// A leader would clean up and rescue jobs. Ours delete themselves, and
-		// heartbeats find a dead worker far sooner than a job's age can.
-		LeaderElectionDisabled: true,
-		// What fails for River fails for the heartbeat too, which reports it.
-		Logger: slog.New(slog.DiscardHandler),
-	})
-}
-
 func (r *run) work(parent context.Context) error {
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
@@ -209,9 +190,9 @@ func (r *run) advance(ctx context.Context, tx *store.Tx, limited bool) (again bo
 	if err != nil || ended > 0 || limited {
 		return ended > 0, err
 	}
-	room, err := store.One(ctx, tx, store.Column[int], `SELECT sum(CASE WHEN state = 'running' THEN $2 WHEN attempted_at IS NULL THEN -1 ELSE 0 END)
-		FROM river_job WHERE state IN ('available', 'running') AND queue = $1`, queueName(r.id), backlogPerJob)
-	if room += minBacklog; err != nil || room <= 0 {
+	running, untried, err := countJobs(ctx, tx, r.id)
+	room := minBacklog + backlogPerJob*running - untried
+	if err != nil || room <= 0 {
 		return false, err
 	}
 	sites, err := store.Collect(store.Each(ctx, tx, store.Column[int64],

@@ -241,8 +241,7 @@ func retire(ctx context.Context, tx *store.Tx, crawl int64) error {
 		"DELETE FROM pages WHERE "+sitesOfCrawl, "DELETE FROM url_patterns WHERE "+sitesOfCrawl); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, "DELETE FROM river_job WHERE queue = $1", queueName(crawl))
-	return err
+	return dropJobs(ctx, tx, crawl)
 }
 
 func execAll(ctx context.Context, tx *store.Tx, crawl int64, statements ...string) error {

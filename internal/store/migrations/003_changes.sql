@@ -86,5 +86,8 @@ CREATE TABLE hubs (
     PRIMARY KEY (crawl_id, url_hash)
 );
 
+-- Earlier releases left a row here for each batch of jobs.
+-- sqlite: DELETE FROM river_notification;
+
 -- Finds the variants behind an address, whatever the database's collation.
 -- postgres: CREATE INDEX products_variants ON products (shop, key COLLATE "C") WHERE key LIKE '%#%';
