@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -32,6 +33,9 @@ func Convert(text string, to Type, context Context) (any, error) {
 	if trimmed == "" {
 		return nil, nil
 	}
+	if (to == Int || to == Number || to == Price) && IsSpreadsheetError(trimmed) {
+		return nil, fmt.Errorf("%q is a spreadsheet's error, not a value", abbreviate(trimmed))
+	}
 	var value any
 	var err error
 	switch to {
@@ -52,6 +56,24 @@ func Convert(text string, to Type, context Context) (any, error) {
 		return nil, fmt.Errorf("%q %w", abbreviate(trimmed), err)
 	}
 	return value, nil
+}
+
+// IsSpreadsheetError reports whether a text is what a spreadsheet shows in
+// place of a value, such as #DIV/0!, in one of its larger languages.
+func IsSpreadsheetError(text string) bool {
+	if code, ok := strings.CutPrefix(text, "Err:"); ok { // LibreOffice
+		return len(code) == 3 && asciiDigits(code) == code
+	}
+	name, ok := strings.CutPrefix(text, "#")
+	if !ok {
+		return false
+	}
+	const exclaimed = " VALUE REF NAME NUM NULL SPILL CALC ERROR WERT BEZUG ZAHL VALEUR NOM NOMBRE NUL VALOR NOME NÚM NULO VALORE RIF WAARDE VERW NAAM GETAL ЗНАЧ ССЫЛКА ИМЯ ЧИСЛО "
+	if word := strings.TrimRight(name, "!?"); word != name {
+		return strings.HasSuffix(word, "/0") || strings.Contains(exclaimed, " "+strings.TrimLeft(word, "¡¿")+" ")
+	}
+	tooNarrow := len(name) > 3 && strings.Trim(name, "#") == ""
+	return tooNarrow || slices.Contains([]string{"N/A", "N/D", "N/B", "NV", "Н/Д"}, name)
 }
 
 func abbreviate(text string) string {

@@ -91,6 +91,48 @@ func TestConvertDates(t *testing.T) {
 	checkConvert(t, Date, Context{Format: "ymd"}, map[string]string{"24/01/02": "2024-01-02", "24-Jan-02": "2024-01-02"})
 }
 
+func TestWeekdaysThatLookLikeMonths(t *testing.T) {
+	const day = "2025-02-18"
+	for _, context := range []Context{{}, {Language: "it"}, {Language: "es", Format: "dmy"}, {Language: "fr"}, {Format: "ro"}} {
+		checkConvert(t, Date, context, map[string]string{
+			"mar 18/02/2025": day, "Mar. 18.02.2025": day, "mar, 18-2-2025": day, "mar - 18/02/2025": day, "marți 18.02.2025": day,
+			"mar 18 02 2025": day, "mar 2025-02-18": day, "14.30 mar 18/02/2025": day, "18/02/2025 mar 14.30": day, "mar 18 feb 2025": day,
+			"mar feb 18, 2025 9:05 pm": day, "mar 18/02": "!no date", "mar 18 feb 20.45": "!no date", "mar 18 feb 20h45": "!no date",
+			"18 mar 2025": "2025-03-18", "mar 18, 2025": "2025-03-18", "mar 18 mar 2025": "2025-03-18", "mar 2025": "2025-03",
+			"18-mar-2025 10.30": "2025-03-18", "3 mar 2025 - 4 apr 2025": "!more than one",
+		})
+	}
+	checkConvert(t, Date, Context{Language: "it", Format: "dmy"}, map[string]string{
+		"mar 18/02/25": day, "18 mar 25": "2025-03-18", "18.03.25 10.30": "2025-03-18", "mar 04/02/2025": "2025-02-04",
+	})
+	checkConvert(t, Date, Context{}, map[string]string{"mar 04/02/2025": "!ambiguous"})
+	checkConvert(t, Date, Context{Language: "en", Format: "mdy"}, map[string]string{"Mar 18/09": "2009-03-18"})
+	checkConvert(t, Date, Context{Language: "nl"}, map[string]string{"maa 17-02-2025": "2025-02-17"})
+	checkConvert(t, Date, Context{Language: "uk"}, map[string]string{"сер 19.02.2025": "2025-02-19"})
+}
+
+func TestOrdinalDays(t *testing.T) {
+	const day = "2024-05-01"
+	checkConvert(t, Date, Context{}, map[string]string{
+		"1ro de mayo de 2024": day, "1ero. de mayo del 2024": day, "1.º de maio de 2024": day, "1° maggio 2024": day, "mayo 1ro, 2024": day,
+		"1e mei 2024": day, "de 1ste van mei 2024": day, "1:a maj 2024": day, "1ᵉʳ mai 2024": day, "1-е мая 2024": day, "1η Μαΐου 2024": day,
+		"1-go maja 2024": day, "1r de maig de 2024": day, "the 1st day of May, 2024": day, "primero de mayo de 2024": day, "May first, 2024": day,
+		"2do de mayo de 2024": "2024-05-02", "the twenty-first of May 2024": "2024-05-21", "thirty-first May 2024": "2024-05-31",
+		"1xx May 2024": "!may name a day", "9pm May 2024": "2024-05", "First published May 2024": "2024-05", "First: May 2024": "2024-05",
+		"3 e 4 maggio 2024": "!more than one", "1e-3e mei 2024": "!more than one",
+	})
+}
+
+func TestSpreadsheetErrorsAreNoValues(t *testing.T) {
+	for _, to := range []Type{Int, Number, Price} {
+		for _, text := range []string{"#DIV/0!", "#¡DIV/0!", "#ДЕЛ/0!", "#N/A", "#NAME?", "#WERT!", "Err:502", "######"} {
+			checkConvert(t, to, Context{}, map[string]string{text: "!spreadsheet"})
+		}
+	}
+	checkConvert(t, Int, Context{}, map[string]string{"#1": "1", "#1!": "1"})
+	checkConvert(t, Text, Context{}, map[string]string{"#N/A": "#N/A"})
+}
+
 func TestEveryDayInCommonLayouts(t *testing.T) {
 	for day := time.Date(2024, 1, 1, 9, 5, 0, 0, time.UTC); day.Year() == 2024; day = day.AddDate(0, 0, 1) {
 		cases := map[string]string{}

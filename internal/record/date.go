@@ -22,6 +22,7 @@ type dateToken struct {
 	value, digits int
 	month         int // that the word names
 	sure          bool
+	touches       bool // no space stands before it
 }
 
 func (t dateToken) isYear() bool  { return t.digits == 4 }
@@ -102,7 +103,7 @@ func isOnlyDate(text string) bool {
 
 var (
 	clockTime = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`T?\d\d?:\d\d(:\d\d([.,]\d+)?)?(Z|\s?(GMT|UTC)?[+-]\d\d:?\d\d\b|[+-]\d\d\b)?|T\d{6}Z?`)
+		return regexp.MustCompile(`T?\d\d?:\d\d(:\d\d([.,]\d+)?)?(Z|\s?(GMT|UTC)?[+-]\d\d:?\d\d\b|[+-]\d\d\b)?|T\d{6}Z?|\b\d\d?h\d\d\b`)
 	})
 	dateWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\p{Nd}+|[\pL\pM]+`) })
 )
@@ -112,10 +113,9 @@ func (r dateReader) tokens(text string) []dateToken {
 	var tokens []dateToken
 	gap, at, era := "", 0, 0
 	for _, span := range dateWord().FindAllStringIndex(text, -1) {
-		gap += strings.Map(dropSpace, text[at:span[0]])
-		piece := text[span[0]:span[1]]
-		at = span[1]
-		token := dateToken{gap: gap}
+		between, piece := text[at:span[0]], text[span[0]:span[1]]
+		gap, at = gap+strings.Map(dropSpace, between), span[1]
+		token := dateToken{gap: gap, touches: !strings.ContainsFunc(between, unicode.IsSpace)}
 		digits, previousEra := asciiDigits(piece), era
 		switch era = eraStart(piece); {
 		case digits != "":
@@ -127,6 +127,9 @@ func (r dateReader) tokens(text string) []dateToken {
 		case strings.IndexAny(piece, "年月년월") == 0 || piece == "tháng" || piece == "năm":
 			gap = "/" // "year" and "month" part the numbers as a slash does
 			continue
+		case token.touches && len(tokens) > 0 && tokens[len(tokens)-1].isShort() && isOrdinalEnding(piece):
+			gap = ""
+			continue
 		case era != 0 || isDateFiller(strings.ToLower(piece)):
 			continue
 		default:
@@ -135,7 +138,7 @@ func (r dateReader) tokens(text string) []dateToken {
 		}
 		tokens, gap = append(tokens, token), ""
 	}
-	return tokens
+	return r.withoutWeekdays(withSpelledDays(tokens))
 }
 
 func dropSpace(r rune) rune {
@@ -158,7 +161,7 @@ func eraStart(word string) int {
 
 func isDateFiller(word string) bool {
 	switch word {
-	case "st", "nd", "rd", "th", "of", "the", "er", "de", "del", "d", "º", "o", "г", "го", "года", "р", "r", "utc", "gmt", "日", "号", "일":
+	case "st", "nd", "rd", "th", "of", "the", "day", "er", "de", "del", "di", "van", "d", "º", "o", "г", "го", "года", "р", "r", "utc", "gmt", "日", "号", "일":
 		return true
 	}
 	return false
@@ -194,7 +197,7 @@ func continuesRange(tokens []dateToken, i int) bool {
 	if i > 0 && strings.ContainsAny(tokens[i].gap, "-–—/&") && (tokens[i-1].isShort() || tokens[i-1].sure) {
 		return true
 	}
-	links := []string{"to", "and", "or", "until", "bis", "und", "au", "et", "al", "a", "y", "tot"}
+	links := []string{"to", "and", "or", "until", "bis", "und", "au", "et", "al", "a", "y", "e", "en", "tot"}
 	return i > 1 && slices.Contains(links, tokens[i-1].word) && (tokens[i-2].isShort() || tokens[i-2].sure)
 }
 
@@ -205,10 +208,12 @@ func (r dateReader) dateAt(tokens []dateToken, i int) (date string, length int, 
 	copy(window[:], tokens[i:])
 	a, b, c := window[0], window[1], window[2]
 	// Numbers alone make a date only with one separator between them.
-	joined := b.gap == c.gap && (b.gap == "/" || b.gap == "." || b.gap == "-" || b.gap == "–" || b.gap == "" && len(tokens) == 3)
+	joined := b.gap == c.gap && (isDateSeparator(b.gap) || b.gap == "" && len(tokens) == 3)
 	// A month and year alone must not be what is left of a longer date.
 	apart := (i == 0 || !tokens[i-1].isShort()) && c.digits == 0
 	switch {
+	case (a.isShort() && b.sure || a.sure && b.isShort()) && startsAsTime(tokens[i+2:]):
+		return "", 0, errNoDate
 	case a.isShort() && b.month != 0 && c.isShort() && r.order == locale.YMD:
 		date, err = r.format(a, b.month, c.value)
 	case a.isShort() && b.month != 0 && c.digits != 0:
@@ -225,6 +230,9 @@ func (r dateReader) dateAt(tokens []dateToken, i int) (date string, length int, 
 	case a.isShort() && b.isShort() && (c.isYear() || c.digits == 2) && joined:
 		date, err = r.numeric(a, b, c)
 	case a.sure && a.month > 0 && b.isYear() && apart:
+		if mayEndInDay(tokens[:i]) {
+			return "", 0, errors.New("may name a day in a way that is not known: take the ending off its number with sub=")
+		}
 		return fmt.Sprintf("%04d-%02d", b.value, a.month), 2, nil
 	case len(tokens) <= 2 && i == 0:
 		date, err = r.brief(a, b, len(tokens))

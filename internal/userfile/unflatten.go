@@ -43,6 +43,9 @@ func (t table) records() ([]record.Record, error) {
 			if _, hasAmount := places[stem]; i == t.column || name == "" || isCurrency && hasAmount {
 				continue
 			}
+			if record.IsSpreadsheetError(r.cells[i]) {
+				return fmt.Errorf("%s: %s is a spreadsheet's error, not a value; mend the cell or empty it", name, r.cells[i])
+			}
 			value := cellValue(r.cells[i])
 			if currency, ok := places[name+".currency"]; ok && value != nil {
 				var err error

@@ -135,6 +135,8 @@ func TestErrorsNameFileAndLine(t *testing.T) {
 		{records, "r.csv", "page,title\na,b", "a column headed source"},
 		{records, "r.csv", "source,t\na,b\n,c", "r.csv:3: the row names no page"},
 		{records, "r.csv", "source;p;p.currency\na;1,299;EUR", `r.csv:2: p: write the amount "1,299"`},
+		{records, "r.csv", "source,p,p.currency\na,#DIV/0!,EUR", "r.csv:2: p: #DIV/0! is a spreadsheet's error"},
+		{records, "r.csv", "source,n\na,1\nb,#N/A", "r.csv:3: n: #N/A is a spreadsheet's error"},
 		{records, "r.csv", "source,t,cast.n\na,x,A\na,y,B", "r.csv:3: this row and the one above"},
 		{names, "n.csv", "id,name\n1,Mug, blue", "n.csv:2: the row has 3 cells"},
 		{names, "n.csv", "id,name\n1,\"Mug\n2,Plate\n", "n.csv:2: a quoted cell is not closed"},
