@@ -23,9 +23,10 @@ const flushInterval = 100 * time.Millisecond
 // outputFlags belong to every command that writes records or objects.
 type outputFlags struct {
 	// own is a text format that the command writes itself, and its default.
-	own    string
-	format string
-	path   string
+	own       string
+	format    string
+	path      string
+	unguarded bool
 }
 
 func (f *outputFlags) formats() []string {
@@ -39,6 +40,7 @@ func (f *outputFlags) add(cmd *cobra.Command) {
 	usual := cmp.Or(f.own, "table on a terminal, else jsonl")
 	cmd.Flags().StringVar(&f.format, "format", "", fmt.Sprintf("output `FORMAT`: %s (default %s)", strings.Join(f.formats(), ", "), usual))
 	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to `FILE`, in the format of its extension")
+	cmd.Flags().BoolVar(&f.unguarded, "no-formula-guard", false, "in CSV, put no ' before text that a spreadsheet would compute")
 	completeWith(cmd, "format", f.formats()...)
 }
 
@@ -99,7 +101,7 @@ func (f *outputFlags) open(a *app, shape record.Shape, newWriter writerMaker) (*
 	s.buffer, s.terminal = bufio.NewWriterSize(to, 64<<10), output.IsTerminal(to)
 	a.scrolling = s.terminal && format != "table"
 	if format != f.own {
-		s.writer, err = newWriter(s.buffer, format, shape, output.Options{Width: output.Width(to), Terminal: s.terminal, Warn: s.warn})
+		s.writer, err = newWriter(s.buffer, format, shape, output.Options{Width: output.Width(to), Terminal: s.terminal, NoFormulaGuard: f.unguarded, Warn: s.warn})
 	}
 	return s, err
 }

@@ -44,6 +44,8 @@ type Options struct {
 	Width int
 	// Terminal makes CSV spell out control characters, as tables and JSON always do.
 	Terminal bool
+	// NoFormulaGuard writes CSV for programs: no apostrophe before formula-like text.
+	NoFormulaGuard bool
 	// Warn is told what a table could not show. It may be nil.
 	Warn func(message string)
 }

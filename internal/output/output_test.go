@@ -31,9 +31,19 @@ func write(t *testing.T, format string, shape record.Shape, options Options, fie
 	return out.String(), err
 }
 
-func TestALoneDashIsNoFormula(t *testing.T) {
-	if looksLikeFormula("-") || !looksLikeFormula("-A1") {
-		t.Error("only a dash with something after it is computed")
+func TestOnlyFormulasAreGuarded(t *testing.T) {
+	for text := range strings.SplitSeq("-|-5|-1.2%|-1,250|-1.250,50|-1 250,5 €|-12,34,567|-$3.50|-.5|-1e-3|-0,4 %|+1.2%|+7%|+0.25", "|") {
+		if looksLikeFormula(text) || Unprotect("'"+text) != text {
+			t.Errorf("%q is a plain number", text)
+		}
+	}
+	for text := range strings.SplitSeq("-A1|-$A$1|-1+2|-1-2|-1,250+A1|-1%*A1|-1e|-5 km|-1\n=A1|--1|+49 30 123|+4930123|+1.555.123.4567|=1|@1|'-1|\t-1", "|") {
+		if !looksLikeFormula(text) || Unprotect("'"+text) != text {
+			t.Errorf("%q needs the guard", text)
+		}
+	}
+	if got, err := write(t, "csv", nil, Options{NoFormulaGuard: true}, `{"a":"=1+1","b":"+49 30"}`); err != nil || got != "source,a,b\np,=1+1,+49 30\n" {
+		t.Errorf("without the guard: %q, %v", got, err)
 	}
 }
 
