@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/websift/websift/internal/record"
 )
@@ -20,6 +21,19 @@ func (c jsonColumn) Scan(value any) error {
 	}
 	return json.Unmarshal(text.V, c.target)
 }
+
+// encodeFields spells fields for a JSON column. PostgreSQL stores an escaped
+// NUL, and then fails every query that looks into the column.
+func encodeFields(fields record.Object) string {
+	text := string(record.AppendJSON(nil, fields))
+	if strings.Contains(text, `\u0000`) {
+		return withoutNUL.Replace(text)
+	}
+	return text
+}
+
+// An escaped backslash is passed over, since "u0000" after it is plain text.
+var withoutNUL = strings.NewReplacer(`\\`, `\\`, `\u0000`, "\uFFFD")
 
 // storedColumn spells out a record.Column, so that stored shapes do not depend
 // on the order of Go constants.

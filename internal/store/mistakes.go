@@ -1,6 +1,8 @@
 package store
 
 import (
+	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"net"
@@ -32,6 +34,19 @@ func connectionError(err error) error {
 		return fmt.Errorf("cannot reach the server: %w", failure.Err)
 	}
 	return err
+}
+
+// checkEncoding refuses to begin in a database that cannot hold every text. One
+// that is in use already gives back what it was given, if only to websift.
+func checkEncoding(ctx context.Context, pool *sql.DB) error {
+	var encoding string
+	var inUse bool
+	err := pool.QueryRowContext(ctx, "SELECT current_setting('server_encoding'), to_regclass($1) IS NOT NULL", versionTable).Scan(&encoding, &inUse)
+	keepsBytes := encoding == "UTF8" || encoding == "SQL_ASCII"
+	if err != nil || keepsBytes || inUse {
+		return err
+	}
+	return fmt.Errorf("the database's encoding is %s, which would garble the text of pages; make one with: createdb --encoding UTF8 --template template0 NAME", encoding)
 }
 
 // schemaError explains why PostgreSQL has nowhere to create tables.

@@ -30,7 +30,7 @@ func (tx *Tx) SaveObject(ctx context.Context, o Object) error {
 	_, err := tx.Exec(ctx, "INSERT INTO objects ("+objectColumns+`) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (source, key) DO UPDATE SET url = excluded.url, fields = excluded.fields,
 			template_version_id = excluded.template_version_id, fetched_at = excluded.fetched_at`,
-		o.Source, o.Key, o.URL, string(record.AppendJSON(nil, o.Fields)), Null(o.VersionID), cmp.Or(o.FetchedAt, time.Now()))
+		o.Source, o.Key, o.URL, encodeFields(o.Fields), Null(o.VersionID), cmp.Or(o.FetchedAt, time.Now()))
 	return err
 }
 

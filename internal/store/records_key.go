@@ -36,7 +36,7 @@ type row struct {
 
 func rowsOf(objects []record.Object) (rows []*row) {
 	for _, fields := range objects {
-		rows = append(rows, &row{fields: fields, text: string(record.AppendJSON(nil, fields))})
+		rows = append(rows, &row{fields: fields, text: encodeFields(fields)})
 	}
 	return rows
 }

@@ -84,12 +84,17 @@ func (db *DB) openPostgres(ctx context.Context, address string, create bool) err
 	}
 	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		// A machine that vanishes inside a transaction must not keep its locks.
-		_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '30s'")
+		// Our text is UTF-8, whatever encoding a role's settings name.
+		_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '30s';"+
+			"SELECT set_config('client_encoding', 'UTF8', false) WHERE current_setting('server_encoding') = 'UTF8'")
 		return err
 	}))
 	pool.SetMaxOpenConns(poolSize)
 	pool.SetMaxIdleConns(poolSize)
-	if err := preparePostgres(ctx, pool, create); err != nil {
+	if err = checkEncoding(ctx, pool); err == nil {
+		err = preparePostgres(ctx, pool, create)
+	}
+	if err != nil {
 		pool.Close()
 		return schemaError(connectionError(err))
 	}
@@ -117,6 +122,9 @@ func (db *DB) openSQLite(ctx context.Context, path string, create bool) error {
 	// As a URI, so that "?" and "#" may be part of a file's name.
 	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	dsn := file.String() + "?_time_format=sqlite&_timezone=UTC"
+	if refusal := readOnly(path); refusal != nil {
+		return db.openReadOnly(ctx, path, dsn, create, refusal)
+	}
 	if err := prepareSQLite(ctx, dsn, create); err != nil {
 		return err
 	}
