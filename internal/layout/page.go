@@ -23,6 +23,7 @@ type Page struct {
 	texts    lazy[textTable]
 	outlines lazy[[]Outline]
 	zones    lazy[[]Hint]
+	headings lazy[[]int]
 	// style has the sheets that cost no request, and fullStyle all of them.
 	style, fullStyle lazy[cascade]
 }
