@@ -11,6 +11,10 @@
 //	hint.go      what tags and attributes say of an element
 //	class.go     what a class name means, and whether a tool made it up
 //	outline.go   hashes that like elements share
+//	build.go     how alike elements are inside; group.go finds the records of a list
+//	label.go     which text names a value; row.go the cells of a row as written
+//	name.go      what to call a field, and what a name means
+//	form.go      prices, dates and other values that show what they are
 //	looks.go     the cascade; sheet.go, selector.go and media.go read CSS
 //	zone.go      menus, sidebars and other parts around the content
 //	price.go     which of the amounts in a place is asked

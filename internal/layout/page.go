@@ -22,6 +22,7 @@ type Page struct {
 	hints    lazy[hintTable]
 	texts    lazy[textTable]
 	outlines lazy[[]Outline]
+	builds   lazy[[]Build]
 	zones    lazy[[]Hint]
 	headings lazy[[]int]
 	// style has the sheets that cost no request, and fullStyle all of them.

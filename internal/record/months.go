@@ -101,3 +101,9 @@ func monthNamed(word, language string) (month int, sure bool) {
 	}
 	return month, best > 0
 }
+
+// IsMonth reports whether a word is a month's name in some language, or its English abbreviation.
+func IsMonth(word string) bool {
+	_, sure := monthNamed(foldWord(word), "")
+	return sure
+}
