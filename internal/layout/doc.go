@@ -18,6 +18,8 @@
 //	looks.go     the cascade; sheet.go, selector.go and media.go read CSS
 //	zone.go      menus, sidebars and other parts around the content
 //	price.go     which of the amounts in a place is asked
+//	picture.go   the real address behind a lazy picture
+//	xpath.go     paths that work in a browser
 //	next.go      the link to the next page
 //	grid.go      tables as rows and columns; cell.go reads their values
 package layout
