@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/embedded"
 	"github.com/websift/websift/internal/page"
 )
 
@@ -25,6 +26,7 @@ type Page struct {
 	builds   lazy[[]Build]
 	zones    lazy[[]Hint]
 	headings lazy[[]int]
+	data     lazy[*embedded.Data]
 	// style has the sheets that cost no request, and fullStyle all of them.
 	style, fullStyle lazy[cascade]
 }
