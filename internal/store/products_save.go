@@ -62,35 +62,48 @@ func (tx *Tx) SaveProducts(ctx context.Context, visit Visit, products []record.P
 	if _, err := tx.run(ctx, visit.Crawl); err != nil { // a run that changes nothing is the latest too
 		return saved, err
 	}
-	for _, seen := range sightings(visit, products) {
-		stored, err := tx.findVariant(ctx, seen, visit.URL)
-		if err == nil {
-			seen.URL = stored.URL
-		} else if errors.Is(err, ErrNotFound) {
-			stored, err = tx.findProduct(ctx, seen, run)
+	shown := sightings(visit, products)
+	strange, err := tx.strangers(ctx, shown)
+	for i := 0; err == nil && i < len(shown); {
+		if !strange[i] {
+			err = tx.saveProduct(ctx, visit, shown[i], run, &saved)
+			i++
+			continue
 		}
-		switch {
-		case errors.Is(err, ErrNotFound):
-			err = tx.insertProduct(ctx, visit, seen, run)
-		case err == nil:
-			if err = tx.revive(ctx, visit, &stored, seen); !stored.GoneAt.IsZero() && err == nil {
-				continue
-			} else if err == nil {
-				err = tx.updateProduct(ctx, visit, stored, seen, run)
-			}
+		from := i
+		for i < len(shown) && strange[i] {
+			i++
 		}
-		if err != nil {
-			return saved, err
-		}
-		if stored.run != run {
-			saved.New++
-			saved.Stored++
-		}
-		if seen.ownPage && (stored.run != run || !stored.pricedByOwnPage()) {
-			saved.OwnPage = true
-		}
+		err = tx.insertProducts(ctx, visit, run, shown[from:i]...)
+		saved.New, saved.Stored = saved.New+i-from, saved.Stored+i-from
 	}
-	return saved, nil
+	return saved, err
+}
+
+func (tx *Tx) saveProduct(ctx context.Context, visit Visit, seen sighting, run string, saved *Saved) error {
+	stored, err := tx.findVariant(ctx, seen, visit.URL)
+	if err == nil {
+		seen.URL = stored.URL
+	} else if errors.Is(err, ErrNotFound) {
+		stored, err = tx.findProduct(ctx, seen, run)
+	}
+	switch {
+	case errors.Is(err, ErrNotFound):
+		err = tx.insertProducts(ctx, visit, run, seen)
+	case err == nil:
+		if err = tx.revive(ctx, visit, &stored, seen); err != nil || !stored.GoneAt.IsZero() {
+			return err
+		}
+		err = tx.updateProduct(ctx, visit, stored, seen, run)
+	}
+	if stored.run != run {
+		saved.New++
+		saved.Stored++
+	}
+	if seen.ownPage && (stored.run != run || !stored.pricedByOwnPage()) {
+		saved.OwnPage = true
+	}
+	return err
 }
 
 // findVariant returns the row that a listing made for a page such as
@@ -140,22 +153,6 @@ func amount(price string) any {
 		return nil
 	}
 	return value
-}
-
-func (tx *Tx) insertProduct(ctx context.Context, visit Visit, seen sighting, run string) error {
-	at := visit.time()
-	id, err := One(ctx, tx, Column[int64], `INSERT INTO products (name, price, amount, currency, list_price, url, image,
-			sku, brand, availability, confidence, source, name_hash, own_page, run, key, last_seen, first_seen, shop)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $17, $18) RETURNING id`,
-		append(productValues(seen.Product, seen.shop), seen.ownPage, run, seen.key, at, seen.shop)...)
-	if err != nil {
-		return err
-	}
-	if err := tx.noteProduct(ctx, visit, id, nil, &seen.Product); err != nil {
-		return err
-	}
-	tx.index(id, seen.shop, seen.Product)
-	return tx.addPrice(ctx, id, seen.Product, run, at)
 }
 
 func (tx *Tx) updateProduct(ctx context.Context, visit Visit, stored storedProduct, seen sighting, run string) error {
@@ -222,12 +219,17 @@ func samePrice(price, currency string, p record.Product) bool {
 	return amount(price) == amount(p.Price) && (currency == "" || currency == p.Currency)
 }
 
+const priceTable = "prices (product_id, price, amount, currency, list_price, seen_at, run)"
+
+func priceValues(id int64, p record.Product, run string, at time.Time) []any {
+	return []any{id, p.Price, amount(p.Price), Null(p.Currency), Null(p.ListPrice), at, run}
+}
+
 func (tx *Tx) addPrice(ctx context.Context, id int64, p record.Product, run string, at time.Time) error {
 	if amount(p.Price) == nil {
 		return nil
 	}
-	_, err := tx.Exec(ctx, "INSERT INTO prices (product_id, price, amount, currency, list_price, seen_at, run) VALUES ($1, $2, $3, $4, $5, $6, $7)",
-		id, p.Price, amount(p.Price), Null(p.Currency), Null(p.ListPrice), at, run)
+	_, err := tx.insertRows(ctx, priceTable, [][]any{priceValues(id, p, run, at)})
 	return err
 }
 
