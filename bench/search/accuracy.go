@@ -16,7 +16,7 @@ import (
 type pair struct{ abt, buy string }
 
 // accuracy scores ranking and grouping on the Abt-Buy benchmark.
-func accuracy(ctx context.Context, folder string) error {
+func accuracy(ctx context.Context, folder string, verbose bool) error {
 	tables := map[string][][]string{}
 	for _, name := range []string{"abt", "buy", "abt_buy_matches"} {
 		rows, err := readTable(filepath.Join(folder, name+".csv"))
@@ -50,10 +50,7 @@ func accuracy(ctx context.Context, folder string) error {
 	if err := scoreRanking(ctx, db, pairs); err != nil {
 		return err
 	}
-	if err := stock(ctx, db, "abt", tables["abt"]); err != nil {
-		return err
-	}
-	return scoreGrouping(ctx, db, pairs)
+	return scoreGroupings(ctx, scratch, pairs, verbose)
 }
 
 func readTable(path string) ([][]string, error) {
@@ -99,34 +96,5 @@ func scoreRanking(ctx context.Context, db *store.DB, pairs []pair) error {
 		}
 	}
 	fmt.Printf("ranked first: %.3f of %.0f held-out pairs, %.3f of the other %.0f\n", right[0]/asked[0], asked[0], right[1]/asked[1], asked[1])
-	return nil
-}
-
-func scoreGrouping(ctx context.Context, db *store.DB, pairs []pair) error {
-	same := map[pair]bool{}
-	for _, p := range pairs {
-		same[p] = true
-	}
-	products, err := store.Collect(db.Products(ctx, "abt.example"))
-	if err != nil {
-		return err
-	}
-	var right, joined float64
-	for _, p := range products {
-		offers, err := db.Offers(ctx, p.ID)
-		if err != nil {
-			return err
-		}
-		for _, offer := range offers {
-			if offer.ID == p.ID {
-				continue
-			}
-			joined++
-			if same[pair{p.Name, offer.Name}] {
-				right++
-			}
-		}
-	}
-	fmt.Printf("grouped: precision %.3f, recall %.3f\n", right/joined, right/float64(len(same)))
 	return nil
 }

@@ -32,11 +32,12 @@ func main() {
 	size := flag.Int("products", 1_000_000, "how many products to store")
 	count := flag.Int("queries", 100, "how many queries of each kind to time")
 	abtBuy := flag.String("abt-buy", "", "score accuracy on the folder of abt.csv, buy.csv and abt_buy_matches.csv")
+	verbose := flag.Bool("v", false, "list the mistakes in grouping, but for those of held-out pairs")
 	flag.Parse()
 	var err error
 	switch {
 	case *abtBuy != "":
-		err = accuracy(context.Background(), *abtBuy)
+		err = accuracy(context.Background(), *abtBuy, *verbose)
 	case flag.NArg() == 1 && *size > 0 && *count > 0:
 		err = run(context.Background(), *address, flag.Arg(0), *size, *count)
 	default:

@@ -54,7 +54,7 @@ Prices are only ever compared within one currency.`,
 			if err := warnOfUnknownShops(a, db, options.Shops); err != nil {
 				return err
 			}
-			shape := search.RowShape(options.Group, format == "table")
+			shape := search.RowShape(options, format == "table")
 			sink, err := out.objects(a, shape)
 			if err != nil {
 				return err
@@ -82,7 +82,8 @@ Prices are only ever compared within one currency.`,
 	flags.StringVar(&options.Currency, "currency", "", "only prices in this `CODE`, such as EUR, or none")
 	flags.StringArrayVar(&options.Shops, "shop", nil, "only this `HOST` and its subdomains (repeatable)")
 	flags.StringVar((*string)(&options.Sort), "sort", string(search.Relevance), "the `ORDER`: relevance, price or price-desc")
-	flags.BoolVar(&options.Group, "group", false, "put the offers of one product together, cheapest first")
+	flags.BoolVar(&options.Group, "group", false, "put the offers of one product together, first the cheapest that can be bought")
+	flags.BoolVar(&options.Gone, "gone", false, "include products that the shops no longer have")
 	completeWith(cmd, "sort", string(search.Relevance), string(search.Cheapest), string(search.Dearest))
 	out.add(cmd)
 	return cmd
@@ -91,7 +92,7 @@ Prices are only ever compared within one currency.`,
 // warnOfUnknownShops keeps a misspelt shop from passing for one that lacks the product.
 func warnOfUnknownShops(a *app, db *store.DB, shops []string) error {
 	for _, shop := range shops {
-		result, err := db.Search(a.ctx, "", search.Options{Shops: []string{shop}, Limit: 1})
+		result, err := db.Search(a.ctx, "", search.Options{Shops: []string{shop}, Gone: true, Limit: 1})
 		if err != nil {
 			return err
 		}

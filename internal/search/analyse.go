@@ -32,6 +32,7 @@ type atom struct {
 	kind     kind
 	from, to int  // its place in text.compact
 	spaced   bool // white space stands before it, so it starts a chunk
+	parted   bool // so does any other separator
 }
 
 // A text is a name or a query, analysed.
@@ -61,7 +62,7 @@ func analyse(raw string) text {
 		case open == letters && r == '\'' && isPossessive(folded[i+1:]):
 			continue
 		case k == separator && r == '+' && open != separator && endsWord(folded[i+1:]) && len(atoms) < maxAtoms:
-			atoms = append(atoms, atom{letters, len(compact), len(compact) + len("plus"), true})
+			atoms = append(atoms, atom{letters, len(compact), len(compact) + len("plus"), true, true})
 			compact = append(compact, "plus"...)
 		}
 		if k == separator {
@@ -73,7 +74,7 @@ func analyse(raw string) text {
 				break
 			}
 			boundary := len(atoms) > 0 && (k == glyph) != (atoms[len(atoms)-1].kind == glyph)
-			atoms = append(atoms, atom{k, len(compact), len(compact), spaced || boundary})
+			atoms = append(atoms, atom{k, len(compact), len(compact), spaced || boundary, open == separator})
 		}
 		if last := &atoms[len(atoms)-1]; last.to-last.from+utf8.UTFMax <= maxTermBytes {
 			compact = utf8.AppendRune(compact, r)

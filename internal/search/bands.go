@@ -25,33 +25,37 @@ func bandTerm(code string, band int) string {
 	return bandMarker + strconv.Itoa(band) + inCurrency(code).Term
 }
 
-// findExtremes is find for the cheapest or dearest matches in the pool's currency.
-func (p *pool) findExtremes(ctx context.Context, earliest []Offer) (int, error) {
-	if bands := p.outermostBands(earliest); bands != nil {
-		banded := *p
-		banded.options.Currency = "" // the bands imply it, and its own term is slow to intersect
-		found, err := banded.find(ctx, allOf(p.query.everyWord(), anyOf(bands...)), p.options.Sort)
-		if p.offers = banded.offers; err != nil || found == p.size {
-			return found, err
+// extremesIn returns the cheapest or dearest matches in one currency, in brief.
+func (p *pool) extremesIn(ctx context.Context, code string, limit int) ([]Offer, error) {
+	find := func(currency Condition) ([]Offer, error) {
+		anyCurrency := *p
+		anyCurrency.options.Currency = "" // the bands imply it, and its own term is slow to intersect
+		s := anyCurrency.selection(allOf(p.query.allWords(), currency), p.options.Sort, limit)
+		s.Brief = true
+		return p.query.census.index.Find(ctx, s)
+	}
+	if bands := p.outermostBands(code, limit); bands != nil {
+		if offers, err := find(anyOf(bands...)); err != nil || len(offers) == limit {
+			return offers, err
 		}
 	}
-	return p.find(ctx, p.query.everyWord(), p.options.Sort)
+	return find(inCurrency(code))
 }
 
-// outermostBands guesses from the earliest stored matches which bands will fill
-// the pool. It returns nil where that would take most of them.
-func (p *pool) outermostBands(earliest []Offer) (terms []Condition) {
+// outermostBands guesses from the earliest stored matches which bands hold
+// enough. It returns nil where that would take most of them.
+func (p *pool) outermostBands(code string, wanted int) (terms []Condition) {
 	const margin = 3
 	var bands []int
 	var lastID int64
-	for _, offer := range earliest {
-		if band := PriceBand(offer.Price); band >= 0 && currencyOf(offer) == p.options.Currency {
+	for _, offer := range p.offers {
+		if band := PriceBand(offer.Price); band >= 0 && currencyOf(offer) == code {
 			bands = append(bands, band)
 		}
 		lastID = max(lastID, offer.ID)
 	}
 	// Each of the earliest stands for as many matches as there are products for each one passed.
-	rank := 1 + int(margin*int64(p.size)*lastID/int64(max(p.query.census.size, 1)))
+	rank := 1 + int(margin*int64(wanted)*lastID/int64(max(p.query.census.size, 1)))
 	if 2*rank >= len(bands) {
 		return nil
 	}
@@ -61,7 +65,7 @@ func (p *pool) outermostBands(earliest []Offer) (terms []Condition) {
 		first, last = bands[len(bands)-1-rank], bandCount-1
 	}
 	for band := first; band <= last; band++ {
-		terms = append(terms, Condition{Term: bandTerm(p.options.Currency, band)})
+		terms = append(terms, Condition{Term: bandTerm(code, band)})
 	}
 	return terms
 }

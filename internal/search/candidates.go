@@ -8,9 +8,8 @@ import (
 )
 
 const (
-	// minPool is how many products each way of looking brings to the ranker.
-	// Pages that fit in it are cut from one and the same ranking.
-	minPool = 101
+	// poolSize is how many products each way of looking brings to the ranker.
+	poolSize = 101
 	// maxRequired is how many atoms the database intersects. More seldom
 	// narrow the result, and the ranker checks them all.
 	maxRequired = 8
@@ -20,7 +19,6 @@ const (
 type pool struct {
 	query   *query
 	options Options
-	size    int
 	offers  []Offer
 	held    map[int64]bool
 	// overflowed says that more products have every word than were read.
@@ -30,37 +28,25 @@ type pool struct {
 // gather looks for products with every word, then for those with the rare
 // words, then for those with ever fewer of the common ones.
 func gather(ctx context.Context, q *query, options Options) (*pool, error) {
-	p := &pool{query: q, options: options, size: poolSize(options), held: map[int64]bool{}}
+	p := &pool{query: q, options: options, held: map[int64]bool{}}
 	atoms := q.atomsByReach()
 	if len(atoms) == 0 && len(q.atoms) > 0 {
 		return p, nil
 	}
-	found, err := p.find(ctx, q.everyWord(), Relevance)
+	found, err := p.find(ctx, q.everyWord())
 	if err != nil {
 		return nil, err
 	}
-	if p.overflowed = found == p.size; p.overflowed {
+	if p.overflowed = found == poolSize; p.overflowed {
 		return p, p.addShortNames(ctx)
 	}
 	if len(atoms) == 0 {
 		return p, nil
 	}
-	if err := p.addByRareTerms(ctx); err != nil || found > 0 && !options.loose {
+	if err := p.addByRareTerms(ctx); err != nil || found > 0 {
 		return p, err
 	}
 	return p, p.addByCommonTerms(ctx, atoms)
-}
-
-func poolSize(options Options) int {
-	wanted := options.Offset + options.Limit + 1
-	if options.Group {
-		wanted *= 4 // a hit takes several offers
-	}
-	size := minPool
-	for size < wanted {
-		size *= 2
-	}
-	return size
 }
 
 // atomsByReach lists the distinct atoms that a complete match needs, rarest first.
@@ -83,13 +69,15 @@ func (q *query) conditions(atoms []int) []Condition {
 	return conditions
 }
 
-// everyWord selects the products that have all the required words.
-func (q *query) everyWord() Condition {
+// everyWord selects the products that have the rarest of the required words.
+func (q *query) everyWord() Condition { return q.rarestWords(maxRequired) }
+
+// allWords is everyWord for matches that the ranker will not check.
+func (q *query) allWords() Condition { return q.rarestWords(maxQueryAtoms) }
+
+func (q *query) rarestWords(most int) Condition {
 	atoms := q.atomsByReach()
-	if len(atoms) == 0 {
-		return Condition{Term: everyProduct}
-	}
-	return allOf(q.conditions(atoms[:min(len(atoms), maxRequired)])...)
+	return allOf(q.conditions(atoms[:min(len(atoms), most)])...)
 }
 
 // addShortNames makes up for reading only some of many matches: the name that
@@ -99,8 +87,8 @@ func (p *pool) addShortNames(ctx context.Context) error {
 		return nil
 	}
 	for _, marker := range []string{shortName, mediumName} {
-		found, err := p.find(ctx, allOf(p.query.everyWord(), Condition{Term: marker}), Relevance)
-		if err != nil || found >= p.size/2 {
+		found, err := p.find(ctx, allOf(p.query.everyWord(), Condition{Term: marker}))
+		if err != nil || found >= poolSize/2 {
 			return err
 		}
 	}
@@ -126,10 +114,10 @@ func (p *pool) addByRareTerms(ctx context.Context) error {
 	best := func(a, b int64) int { return cmp.Or(descending(scores[a], scores[b]), cmp.Compare(a, b)) }
 	ids := slices.SortedFunc(maps.Keys(scores), best)
 	// Filters may refuse any of them, so read on until enough have passed.
-	for batch, wanted := p.size, len(p.offers)+p.size; len(ids) > 0 && len(p.offers) < wanted; batch *= 4 {
+	for batch, wanted := poolSize, len(p.offers)+poolSize; len(ids) > 0 && len(p.offers) < wanted; batch *= 4 {
 		batch = min(batch, len(ids))
 		offers, err := p.query.census.index.Find(ctx, Selection{
-			IDs: ids[:batch], MinPrice: p.options.MinPrice, MaxPrice: p.options.MaxPrice, Limit: batch,
+			IDs: ids[:batch], MinPrice: p.options.MinPrice, MaxPrice: p.options.MaxPrice, Gone: p.options.Gone,
 		})
 		if err != nil {
 			return err
@@ -160,7 +148,7 @@ func (p *pool) addByCommonTerms(ctx context.Context, atoms []int) error {
 		}
 	}
 	for _, step := range steps {
-		if found, err := p.find(ctx, step, Relevance); err != nil || found >= p.size/10 {
+		if found, err := p.find(ctx, step); err != nil || found >= poolSize/10 {
 			return err
 		}
 	}
@@ -177,12 +165,16 @@ func allButOne(conditions []Condition) Condition {
 
 // find adds the products that meet a condition and the filters, and says how
 // many the database returned.
-func (p *pool) find(ctx context.Context, where Condition, order Order) (int, error) {
-	offers, err := p.query.census.index.Find(ctx, Selection{
-		Where: p.options.narrow(where), MinPrice: p.options.MinPrice, MaxPrice: p.options.MaxPrice, Order: order, Limit: p.size,
-	})
+func (p *pool) find(ctx context.Context, where Condition) (int, error) {
+	offers, err := p.query.census.index.Find(ctx, p.selection(where, Relevance, poolSize))
 	p.add(offers)
 	return len(offers), err
+}
+
+// selection asks for the products that meet a condition and the filters.
+func (p *pool) selection(where Condition, order Order, limit int) Selection {
+	o := p.options
+	return Selection{Where: o.narrow(where), MinPrice: o.MinPrice, MaxPrice: o.MaxPrice, Gone: o.Gone, Order: order, Limit: limit}
 }
 
 func (p *pool) add(offers []Offer) {

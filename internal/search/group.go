@@ -2,259 +2,307 @@ package search
 
 import (
 	"cmp"
+	"context"
+	"maps"
 	"slices"
 	"strconv"
-	"strings"
 )
 
-// groupWindow is how far down the ranking another offer of a product is looked
-// for. It keeps grouping linear.
-const groupWindow = 200
+// maxHolders is how many offers of one key are compared with a new one. It
+// keeps grouping linear.
+const maxHolders = 16
 
-// An identity is what tells one product from another. Showing two things as
-// one misleads a buyer more than showing one thing twice, so any doubt splits.
-type identity struct {
-	*candidate
-	words    []string // sorted terms of the name's atoms
-	codes    []string
-	measures map[string][]string // the numbers before each unit
-	colours  []string
-	editions []string
-	wearers  []string
-	// isFor says that it names what it is for, as accessories do.
-	isFor bool
+// A Ledger is a database's record of which offers are one product. A group's
+// number is the lowest id among its offers.
+type Ledger interface {
+	// Holders returns for each key the newest offers filed under it, at most limit.
+	Holders(ctx context.Context, keys []int64, limit int) (map[int64][]Offer, error)
+	// Members returns every offer of some groups, gone ones too.
+	Members(ctx context.Context, groups []int64) ([]Offer, error)
+	// Record gives offers, by id, their new groups, and files offers under keys.
+	Record(ctx context.Context, groups map[int64]int64, filings []Filing) error
 }
 
-func identify(c *candidate) *identity {
-	id := &identity{candidate: c, measures: map[string][]string{}}
-	name := c.name
-	for i, a := range name.atoms {
-		word := name.word(i)
-		id.words = append(id.words, name.term(span{i, i + 1}))
-		id.isFor = id.isFor || introducesTarget(word)
-		switch word {
-		case "black", "white", "silver", "gray", "red", "blue", "green", "yellow", "pink", "purple", "orange",
-			"brown", "gold", "beige", "navy", "cyan", "magenta":
-			id.colours = append(id.colours, word)
-		case "grey":
-			id.colours = append(id.colours, "gray")
-		case "men", "mens", "women", "womens", "kids", "boys", "girls":
-			id.wearers = append(id.wearers, strings.TrimSuffix(word, "s"))
-		case "plus", "max", "ultra", "pro", "mini", "lite", "ii", "iii", "iv", "xs", "xl", "xxl",
-			"refurbished", "renewed", "used", "bundle", "replacement":
-			id.editions = append(id.editions, word)
-		}
-		if a.kind == letters && i > 0 && name.atoms[i-1].kind == digits && name.atoms[i-1].spaced {
-			number, unit := measure(name.word(i-1), word)
-			id.measures[unit] = append(id.measures[unit], number)
-		}
-	}
-	for _, field := range []text{name, analyse(c.SKU)} {
-		for _, code := range field.codes() {
-			if spelled := field.spell(code); len(spelled) >= 5 {
-				id.codes = append(id.codes, spelled)
-			}
-		}
-	}
-	for _, set := range []*[]string{&id.words, &id.editions} {
-		slices.Sort(*set)
-		*set = slices.Compact(*set)
-	}
-	return id
-}
+// A Filing puts an offer under a key.
+type Filing struct{ Key, ID int64 }
 
-// measure gives an amount in the smallest of its like units, so that "1 kg"
-// can be told from "500 g".
-func measure(number, unit string) (string, string) {
-	amount, err := strconv.ParseFloat(number, 64)
+// Regroup finds the groups of offers that are new, have changed or have gone.
+func Regroup(ctx context.Context, ledger Ledger, changed []Offer) error {
+	offers, err := affectedBy(ctx, ledger, changed)
 	if err != nil {
-		return number, unit
+		return err
 	}
-	switch unit {
-	case "tb":
-		amount, unit = amount*1000, "gb"
-	case "kg":
-		amount, unit = amount*1000, "g"
-	case "l", "litre", "litres", "liter", "liters":
-		amount, unit = amount*1000, "ml"
-	case "cl":
-		amount, unit = amount*10, "ml"
-	case "m":
-		amount, unit = amount*1000, "mm"
-	case "cm":
-		amount, unit = amount*10, "mm"
-	}
-	return strconv.FormatFloat(amount, 'f', 2, 64), unit
-}
-
-// sameProduct reports whether two offers from different shops sell one thing.
-func sameProduct(a, b *identity) bool {
-	if a.Shop == b.Shop {
-		return false
-	}
-	if a.name.compact == b.name.compact {
-		return a.name.compact != "" && !differ(a, b)
-	}
-	shared := countShared(a.words, b.words)
-	fewer, more := min(len(a.words), len(b.words)), max(len(a.words), len(b.words))
-	if shared == 0 {
-		return false
-	}
-	byWords := shared == fewer && 4*shared >= 3*more && sameSmallWords(a, b)
-	byModel := 3*shared >= fewer && (hasModelOf(a, b) || hasModelOf(b, a))
-	return (byWords || byModel) && !differ(a, b)
-}
-
-// sameSmallWords guards "Phone 14" against "Phone 14 2", and "Shirt" against "Shirt L".
-func sameSmallWords(a, b *identity) bool {
-	if len(a.words) < len(b.words) {
-		a, b = b, a
-	}
-	return !slices.ContainsFunc(a.words, func(word string) bool {
-		return (len(word) <= 2 || kindOf(rune(word[0])) == digits) && !slices.Contains(b.words, word)
-	})
-}
-
-// hasModelOf reports whether a has one of b's model numbers and its maker,
-// who usually comes first in a name.
-func hasModelOf(a, b *identity) bool {
-	maker := b.name.word(0)
-	if !strings.Contains(a.name.compact, maker) && !strings.Contains(analyse(a.Brand).compact, maker) {
-		return false
-	}
-	return slices.ContainsFunc(b.codes, func(code string) bool {
-		return slices.Contains(a.codes, code) || spellsOut(a.name, code)
-	})
-}
-
-// spellsOut reports whether some run of t's atoms is the code, ending a chunk.
-func spellsOut(t text, code string) bool {
-	for from, a := range t.atoms {
-		if !strings.HasPrefix(t.compact[a.from:], code) {
-			continue
+	// An offer that loses its place to a likelier one may have another.
+	const maxRounds = 3
+	for round := 0; len(offers) > 0 && round < maxRounds; round++ {
+		g := &grouping{ledger: ledger, members: map[int64]*member{}, identities: map[[3]string]*identity{}}
+		if err := g.link(ctx, offers); err != nil {
+			return err
 		}
-		for to := from; to < len(t.atoms); to++ {
-			if t.atoms[to].to == a.from+len(code) && (to+1 == len(t.atoms) || t.atoms[to+1].spaced) {
-				return true
+		if err := g.readGroups(ctx); err != nil {
+			return err
+		}
+		g.join()
+		if err := g.record(ctx); err != nil {
+			return err
+		}
+		offers = g.displaced()
+	}
+	return nil
+}
+
+// affectedBy returns the offers whose groups are decided anew: the whole group of
+// each changed one, and of what may replace one that is gone, as the same thing
+// at a new address does.
+func affectedBy(ctx context.Context, ledger Ledger, changed []Offer) ([]Offer, error) {
+	var groups, keys []int64
+	bereft := map[string]bool{}
+	for _, offer := range changed {
+		if groups = append(groups, offer.Group); offer.Gone() {
+			keys, bereft[offer.Shop] = append(keys, identify(offer).keys()...), true
+		}
+	}
+	if len(keys) > 0 {
+		holders, err := ledger.Holders(ctx, sortedSet(keys), maxHolders)
+		if err != nil {
+			return nil, err
+		}
+		for offers := range maps.Values(holders) {
+			for _, offer := range offers {
+				if bereft[offer.Shop] {
+					groups = append(groups, offer.Group)
+				}
 			}
 		}
 	}
-	return false
+	offers, err := ledger.Members(ctx, sortedSet(groups))
+	slices.SortFunc(offers, oldestFirst)
+	return offers, err
 }
 
-// differ looks for a reason why two like names are different things.
-func differ(a, b *identity) bool {
-	if a.isFor != b.isFor || !slices.Equal(a.editions, b.editions) || conflict(a.colours, b.colours) || conflict(a.wearers, b.wearers) {
-		return true
-	}
-	if a.Brand != "" && b.Brand != "" {
-		x, y := analyse(a.Brand).compact, analyse(b.Brand).compact
-		if !strings.Contains(x, y) && !strings.Contains(y, x) {
-			return true
-		}
-	}
-	for unit, numbers := range a.measures {
-		if conflict(numbers, b.measures[unit]) {
-			return true
-		}
-	}
-	for _, x := range a.codes {
-		for _, y := range b.codes {
-			if areSiblings(x, y) && !slices.Contains(b.codes, x) && !slices.Contains(a.codes, y) {
-				return true
-			}
-		}
-	}
-	// A spare part carries the name of the product, but not its price.
-	x, _ := strconv.ParseFloat(a.Price, 64)
-	y, _ := strconv.ParseFloat(b.Price, 64)
-	return a.Currency == b.Currency && min(x, y) > 0 && max(x, y) > 3*min(x, y)
+func sortedSet[T cmp.Ordered](list []T) []T {
+	slices.Sort(list)
+	return slices.Compact(list)
 }
 
-func countShared(a, b []string) int {
-	count := 0
-	for _, word := range a {
-		if slices.Contains(b, word) {
-			count++
-		}
-	}
-	return count
+// A member is an offer while groups are formed.
+type member struct {
+	Offer
+	*identity
+	amount float64
+	// loose says that its group is being decided.
+	loose bool
+	keys  []int64
+	links []link
+	// with is the group that it is in by now.
+	with      *cluster
+	displaced bool
 }
 
-// conflict reports whether each says something that the other does not, as
-// "8 GB, 128 GB" and "8 GB, 256 GB" do. One may merely say less.
-func conflict(a, b []string) bool { return countShared(a, b) < len(a) && countShared(b, a) < len(b) }
+type cluster struct{ members []*member }
 
-// group makes at most limit hits of ranked candidates. The best offer of each
-// product collects the others.
-func group(candidates []*candidate, limit int) []Hit {
-	identities := make([]*identity, len(candidates))
-	for i, c := range candidates {
-		identities[i] = identify(c)
-	}
-	var hits []Hit
-	for i, leader := range identities {
-		if leader == nil {
-			continue
-		}
-		if len(hits) == limit {
-			break
-		}
-		members := []*identity{leader}
-		for j := i + 1; j < min(len(identities), i+groupWindow); j++ {
-			other := identities[j]
-			clashes := func(member *identity) bool { return member.Shop == other.Shop || differ(member, other) }
-			if other != nil && sameProduct(leader, other) && !slices.ContainsFunc(members[1:], clashes) {
-				members, identities[j] = append(members, other), nil
-			}
-		}
-		hit := Hit{Score: leader.score}
-		for _, member := range members {
-			hit.Offers = append(hit.Offers, member.Offer)
-		}
-		slices.SortStableFunc(hit.Offers, byPrice(currenciesOf(hit.Offers), Cheapest))
-		hits = append(hits, hit)
-	}
-	return hits
+// A link says that two offers seem to be one product.
+type link struct {
+	from, to *member
+	likeness float64
 }
 
-// currenciesOf lists the currencies of the priced offers, commonest first.
-func currenciesOf(offers []Offer) []string {
-	return commonestFirst(offers, func(o Offer) string {
-		if o.Price == "" {
-			return ""
-		}
-		return currencyOf(o)
-	})
+type grouping struct {
+	ledger     Ledger
+	members    map[int64]*member
+	identities map[[3]string]*identity
+	loose      []*member
+	links      []link
 }
 
-func commonestFirst(offers []Offer, key func(Offer) string) []string {
-	counts := map[string]int{}
-	var keys []string
+func (g *grouping) member(offer Offer) *member {
+	if m := g.members[offer.ID]; m != nil {
+		return m
+	}
+	text := [3]string{offer.Name, offer.Brand, offer.SKU}
+	if g.identities[text] == nil {
+		g.identities[text] = identify(offer)
+	}
+	m := &member{Offer: offer, identity: g.identities[text]}
+	m.amount, _ = strconv.ParseFloat(offer.Price, 64)
+	m.with = &cluster{[]*member{m}}
+	g.members[offer.ID] = m
+	return m
+}
+
+// link compares each offer with those that share a key with it.
+func (g *grouping) link(ctx context.Context, offers []Offer) error {
+	var keys []int64
 	for _, offer := range offers {
-		if k := key(offer); k != "" {
-			if counts[k]++; counts[k] == 1 {
-				keys = append(keys, k)
+		if m := g.member(offer); !m.loose {
+			m.loose, m.keys = true, m.identity.keys()
+			g.loose, keys = append(g.loose, m), append(keys, m.keys...)
+		}
+	}
+	holders, err := g.ledger.Holders(ctx, sortedSet(keys), maxHolders)
+	if err != nil {
+		return err
+	}
+	earlier := map[int64][]*member{}
+	for _, m := range g.loose {
+		var others []*member
+		for _, key := range m.keys {
+			for _, offer := range holders[key] {
+				if other := g.member(offer); !other.loose {
+					others = append(others, other)
+				}
+			}
+			others = append(others, earlier[key][max(0, len(earlier[key])-maxHolders):]...)
+			earlier[key] = append(earlier[key], m)
+		}
+		slices.SortFunc(others, byID)
+		for _, other := range slices.Compact(others) {
+			g.compare(m, other)
+		}
+	}
+	return nil
+}
+
+func byID(a, b *member) int { return cmp.Compare(a.ID, b.ID) }
+
+func (g *grouping) compare(a, b *member) {
+	if areRivals(a, b) || pricesDiffer(a, b) {
+		return
+	}
+	if score := likeness(a.identity, b.identity); score > 0 {
+		g.links = append(g.links, link{a, b, score})
+		a.links, b.links = append(a.links, link{a, b, score}), append(b.links, link{b, a, score})
+	}
+}
+
+// areRivals keeps a group to one current offer a shop: a shop that lists two
+// things under one name has its reason.
+func areRivals(a, b *member) bool { return a.Shop == b.Shop && !a.Gone() && !b.Gone() }
+
+// pricesDiffer catches a spare part, which carries the name of the product but not its price.
+func pricesDiffer(a, b *member) bool {
+	const mostTimes = 3
+	low, high := min(a.amount, b.amount), max(a.amount, b.amount)
+	return a.Currency == b.Currency && !a.Gone() && !b.Gone() && low > 0 && high > mostTimes*low
+}
+
+// readGroups completes the stored groups that the links lead to.
+func (g *grouping) readGroups(ctx context.Context) error {
+	clusters := map[int64]*cluster{}
+	for _, l := range g.links {
+		if !l.to.loose {
+			clusters[l.to.Group] = &cluster{}
+		}
+	}
+	if len(clusters) == 0 {
+		return nil
+	}
+	offers, err := g.ledger.Members(ctx, slices.Sorted(maps.Keys(clusters)))
+	for _, offer := range offers {
+		if m := g.member(offer); !m.loose {
+			m.with = clusters[offer.Group]
+			m.with.members = append(m.with.members, m)
+		}
+	}
+	return err
+}
+
+// join follows the links, surest first.
+func (g *grouping) join() {
+	slices.SortFunc(g.links, func(a, b link) int {
+		return cmp.Or(descending(a.likeness, b.likeness), byID(a.from, b.from), byID(a.to, b.to))
+	})
+	for _, l := range g.links {
+		if l.from.with == l.to.with || l.isAmbiguous() || (link{l.to, l.from, l.likeness}).isAmbiguous() {
+			continue
+		}
+		if weaker := l.weakerRival(); weaker != nil && fit(l.from.with, l.to.with, weaker) {
+			weaker.with.members = slices.DeleteFunc(weaker.with.members, func(m *member) bool { return m == weaker })
+			weaker.with, weaker.displaced = &cluster{[]*member{weaker}}, true
+		} else if !fit(l.from.with, l.to.with, nil) {
+			continue
+		}
+		for _, m := range l.from.with.members {
+			m.with = l.to.with
+			m.with.members = append(m.with.members, m)
+		}
+	}
+}
+
+// isAmbiguous reports whether the offer is as like another product, as a name
+// without a colour is like both the red and the blue one.
+func (l link) isAmbiguous() bool {
+	return slices.ContainsFunc(l.from.links, func(other link) bool {
+		if other.to.identity == l.to.identity || other.likeness < l.likeness-nearTie || other.to.with == l.to.with {
+			return false
+		}
+		taken := slices.ContainsFunc(other.to.with.members, func(m *member) bool { return m != l.from && areRivals(m, l.from) })
+		return !taken && l.likeness < sameName && (areRivals(other.to, l.to) || differ(other.to.identity, l.to.identity))
+	})
+}
+
+// weakerRival returns the offer that holds the shop's place in the group only
+// because it was stored first.
+func (l link) weakerRival() *member {
+	members := l.to.with.members
+	at := slices.IndexFunc(members, func(m *member) bool { return !m.loose && areRivals(m, l.from) })
+	if at < 0 || slices.ContainsFunc(members, func(m *member) bool {
+		return m != members[at] && likeness(m.identity, members[at].identity) > l.likeness-nearTie
+	}) {
+		return nil
+	}
+	return members[at]
+}
+
+// fit reports whether two groups can be one, leaving one offer aside.
+func fit(a, b *cluster, aside *member) bool {
+	for _, clash := range []func(x, y *member) bool{
+		func(x, y *member) bool { return areRivals(x, y) || pricesDiffer(x, y) },
+		func(x, y *member) bool { return x.identity != y.identity && differ(x.identity, y.identity) },
+	} {
+		for _, x := range a.members {
+			if slices.ContainsFunc(b.members, func(y *member) bool { return y != aside && clash(x, y) }) {
+				return false
 			}
 		}
 	}
-	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(descending(counts[a], counts[b]), cmp.Compare(a, b)) })
-	return keys
+	return true
 }
 
-// byPrice orders offers one currency after another, and those without a price last.
-func byPrice(currencies []string, order Order) func(a, b Offer) int {
-	place := func(o Offer) int {
-		if o.Price == "" {
-			return len(currencies)
+func (g *grouping) record(ctx context.Context) error {
+	groups := map[int64]int64{}
+	var filings []Filing
+	touched := map[*cluster]bool{}
+	for _, m := range g.members {
+		if m.loose || m.displaced {
+			touched[m.with] = true
 		}
-		return slices.Index(currencies, currencyOf(o))
 	}
-	return func(a, b Offer) int {
-		amounts := compareAmounts(a.Price, b.Price)
-		if order == Dearest {
-			amounts = -amounts
+	for c := range touched {
+		slices.SortFunc(c.members, byID)
+		filed := map[*identity]bool{}
+		for _, m := range c.members {
+			if number := c.members[0].ID; m.Group != number {
+				m.Group, groups[m.ID] = number, number
+			}
+			// A namesake in the group leads others there already.
+			if !filed[m.identity] {
+				for _, key := range m.keys {
+					filings = append(filings, Filing{key, m.ID})
+				}
+			}
+			filed[m.identity] = true
 		}
-		return cmp.Or(cmp.Compare(place(a), place(b)), amounts)
 	}
+	slices.SortFunc(filings, func(a, b Filing) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.ID, b.ID)) })
+	return g.ledger.Record(ctx, groups, filings)
+}
+
+func (g *grouping) displaced() (offers []Offer) {
+	for _, m := range slices.SortedFunc(maps.Values(g.members), byID) {
+		if m.displaced && len(m.with.members) == 1 {
+			offers = append(offers, m.Offer)
+		}
+	}
+	return offers
 }

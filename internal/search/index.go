@@ -13,11 +13,13 @@ import (
 
 // An Offer is a stored product: one thing in one shop.
 type Offer struct {
-	ID   int64
-	Shop string
+	ID int64
+	// Group is the same for all offers of one product.
+	Group int64
+	Shop  string
 	record.Product
-	// Seen is when a page last showed it.
-	Seen time.Time
+	// Seen is when a page last showed it, and GoneAt when it was found missing.
+	Seen, GoneAt time.Time
 }
 
 // An Index is a database's text index over the entries of its products.
@@ -29,22 +31,30 @@ type Index interface {
 	Words(ctx context.Context, exact, prefixes []string, limit int) ([]string, error)
 	// Find returns the products that a Selection describes, in no set order.
 	Find(ctx context.Context, selection Selection) ([]Offer, error)
+	// Tally counts the products that meet a Selection's Where and Gone.
+	Tally(ctx context.Context, selection Selection) ([]Tally, error)
 }
 
 // A Selection asks an Index for products.
 type Selection struct {
 	Where Condition
-	// IDs, unless nil, replaces Where.
-	IDs []int64
+	// IDs or Groups, unless nil, replaces Where.
+	IDs, Groups []int64
+	// Gone adds the products that are gone, and Unpriced takes only those with no price.
+	Gone, Unpriced bool
+	// Brief needs only what filters, groups and sorts offers: no name or address.
+	Brief bool
 	// MinPrice and MaxPrice are inclusive decimals, or "" for no bound.
 	MinPrice, MaxPrice string
 	// Order decides which products fall within Limit. An order by price leaves
 	// out those without one.
 	Order Order
+	// Limit is 0 for all.
 	Limit int
 }
 
-// A Condition on a product's terms has exactly one of its fields set.
+// A Condition on a product's terms has at most one of its fields set. With none, all
+// products meet it.
 type Condition struct {
 	Term     string
 	All, Any []Condition
@@ -70,7 +80,13 @@ func (c Condition) Format(quote, and, or string) string {
 	return "(" + strings.Join(parts, operator) + ")"
 }
 
-func allOf(conditions ...Condition) Condition { return Condition{All: conditions} }
+// IsZero reports whether all products meet the condition.
+func (c Condition) IsZero() bool { return c.Term == "" && len(c.All)+len(c.Any) == 0 }
+
+func allOf(conditions ...Condition) Condition {
+	return Condition{All: slices.DeleteFunc(slices.Clone(conditions), Condition.IsZero)}
+}
+
 func anyOf(conditions ...Condition) Condition { return Condition{Any: conditions} }
 
 // Markers are terms that say something about a product other than its words.

@@ -10,8 +10,8 @@ import (
 // Bounds on one page of results.
 const (
 	DefaultLimit = 20
-	// MaxResults bounds Offset plus Limit.
-	MaxResults = 10_000
+	MaxResults   = 10_000
+	MaxOffset    = 100_000_000
 )
 
 // NoCurrency selects the products whose page named no currency.
@@ -25,6 +25,8 @@ const (
 	Relevance Order = "relevance"
 	Cheapest  Order = "price"
 	Dearest   Order = "price-desc"
+	// Stored is the order of ids, which only a Selection can ask for.
+	Stored Order = "stored"
 )
 
 // Options narrow and arrange a search, as the user gave them. The zero value
@@ -36,11 +38,12 @@ type Options struct {
 	Shops []string
 	Sort  Order
 	// Group makes one result of the offers of one product.
-	Group         bool
+	Group bool
+	// Gone adds the offers that shops no longer have.
+	Gone bool
+	// Counts asks for Result.Counts, which takes time in proportion to the matches.
+	Counts        bool
 	Offset, Limit int
-
-	// loose keeps partial matches beside complete ones.
-	loose bool
 }
 
 // An OptionError is a mistake in Options that the user can mend.
@@ -53,8 +56,8 @@ func badOption(format string, args ...any) error { return &OptionError{fmt.Sprin
 // normalise checks the options and gives each one spelling.
 func (o Options) normalise() (Options, error) {
 	o.Limit = cmp.Or(o.Limit, DefaultLimit)
-	if o.Limit < 0 || o.Offset < 0 || o.Limit > MaxResults || o.Offset > MaxResults-o.Limit {
-		return o, badOption("the limit and offset must be positive, and at most %d together", MaxResults)
+	if o.Limit < 0 || o.Offset < 0 || o.Limit > MaxResults || o.Offset > MaxOffset {
+		return o, badOption("the limit must be from 1 to %d, and the offset from 0 to %d", MaxResults, MaxOffset)
 	}
 	switch strings.ToLower(string(o.Sort)) {
 	case "", string(Relevance):
@@ -147,12 +150,18 @@ func (o Options) narrow(where Condition) Condition {
 	return allOf(all...)
 }
 
-// admits is narrow for a product that has been read.
+// admits applies the filters to a product that has been read.
 func (o Options) admits(offer Offer) bool {
-	if o.Currency != "" && o.Currency != currencyOf(offer) {
-		return false
+	return (o.Currency == "" || o.Currency == currencyOf(offer)) && o.admitsShop(offer.Shop) && o.admitsPrice(offer.Price)
+}
+
+func (o Options) admitsShop(name string) bool {
+	return o.Shops == nil || slices.ContainsFunc(o.Shops, func(shop string) bool { return slices.Contains(shopTerms(name), shopTerm(shop)) })
+}
+
+func (o Options) admitsPrice(price string) bool {
+	if price == "" {
+		return !o.bounded()
 	}
-	return o.Shops == nil || slices.ContainsFunc(o.Shops, func(shop string) bool {
-		return slices.Contains(shopTerms(offer.Shop), shopTerm(shop))
-	})
+	return compareAmounts(price, o.MinPrice) >= 0 && (o.MaxPrice == "" || compareAmounts(price, o.MaxPrice) <= 0)
 }

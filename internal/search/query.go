@@ -197,13 +197,7 @@ func (q *query) reach(i int) int {
 func (q *query) requires(i int) bool { return q.reach(i) > 0 && !q.isFiller(i) }
 
 func (q *query) isFiller(i int) bool {
-	filler := func(a atom) bool {
-		switch q.compact[a.from:a.to] {
-		case "the", "and", "for", "with", "of", "in", "by":
-			return true
-		}
-		return false
-	}
+	filler := func(a atom) bool { return means(q.compact[a.from:a.to], "filler") }
 	return filler(q.atoms[i]) && slices.ContainsFunc(q.atoms, func(a atom) bool { return !filler(a) })
 }
 

@@ -148,19 +148,10 @@ func (c *candidate) explain(explained []bool) {
 	}
 	c.numbers = strays / (strays + 1)
 	for i := 1; i < slices.Index(explained, true); i++ {
-		if introducesTarget(c.name.word(i)) {
+		if means(c.name.word(i), "target") {
 			c.accessory = 1
 		}
 	}
-}
-
-// introducesTarget reports whether a word is the "for" of "case for a phone".
-func introducesTarget(word string) bool {
-	switch word {
-	case "for", "fits", "compatible", "fur", "pour", "para", "voor", "для":
-		return true
-	}
-	return false
 }
 
 func (c *candidate) compareModels(q *query, fields []text) {

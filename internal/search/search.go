@@ -6,13 +6,6 @@ import (
 	"strings"
 )
 
-// A Hit is one result: an offer or, when grouping, the offers of one product,
-// cheapest first within each currency.
-type Hit struct {
-	Offers []Offer
-	Score  float64
-}
-
 // A Result is one page of hits.
 type Result struct {
 	Hits []Hit
@@ -20,8 +13,11 @@ type Result struct {
 	More bool
 	// Partial says that no product has every word, so the hits are the nearest.
 	Partial bool
-	// Shops and Currencies are those of the best matches, commonest first.
+	// Shops and Currencies are those of the matches, commonest first. In a
+	// large catalogue they are those of the best ones.
 	Shops, Currencies []string
+	// Counts is nil unless the options ask for it.
+	Counts *Counts
 }
 
 // Search ranks the products of an index. Any text is a valid query, and a
@@ -44,52 +40,36 @@ func Search(ctx context.Context, index Index, typed string, options Options) (Re
 	if err != nil {
 		return Result{}, err
 	}
-	matches, err := p.matches(ctx)
-	if err != nil {
-		return Result{}, err
+	result, err := p.page(ctx)
+	if err == nil && options.Counts {
+		result.Counts, err = count(ctx, q, options)
 	}
-	var currencies []string
-	if options.Sort != Relevance {
-		if currencies, err = p.currencies(ctx, matches); err != nil {
-			return Result{}, err
-		}
-		if matches, err = p.withExtremePrices(ctx, matches, currencies); err != nil {
-			return Result{}, err
-		}
-	}
-	return p.arrange(matches, currencies), nil
+	return result, err
 }
 
-// arrange groups, sorts and cuts the matches.
-func (p *pool) arrange(matches []*candidate, currencies []string) Result {
-	q, options := p.query, p.options
-	offers := offersOf(matches)
-	result := Result{
-		Shops:      commonestFirst(offers, func(o Offer) string { return o.Shop }),
-		Currencies: currenciesOf(offers),
-	}
-	if len(matches) > 0 {
-		result.Partial = !q.allKnown() || !slices.ContainsFunc(matches, isComplete)
-	}
-	end := options.Offset + options.Limit
-	var hits []Hit
-	switch {
-	case options.Group && options.Sort == Relevance:
-		hits = group(matches, end+1)
-	case options.Group:
-		hits = group(matches, len(matches))
-	default:
-		for i, c := range matches {
-			hits = append(hits, Hit{offers[i : i+1 : i+1], c.score})
+// page groups, sorts and cuts the matches.
+func (p *pool) page(ctx context.Context) (result Result, err error) {
+	read := p.offers
+	if p.overflowed && p.options.Sort != Relevance {
+		result.Hits, result.More, err = p.extremeHits(ctx)
+	} else {
+		var matches []*candidate
+		if matches, err = p.matches(ctx); err != nil || len(matches) == 0 {
+			return result, err
 		}
+		read, result.Partial = offersOf(matches), !slices.ContainsFunc(matches, isComplete)
+		arrange := p.sortedHits
+		if p.options.Sort == Relevance {
+			arrange = p.bestHits
+		}
+		result.Hits, result.More, err = arrange(ctx, matches)
 	}
-	if options.Sort != Relevance {
-		compare := byPrice(currencies, options.Sort)
-		slices.SortStableFunc(hits, func(a, b Hit) int { return compare(a.Offers[0], b.Offers[0]) })
+	if err != nil {
+		return result, err
 	}
-	result.More = len(hits) > end || options.Group && p.overflowed && len(hits) > options.Offset
-	result.Hits = hits[min(options.Offset, len(hits)):min(end, len(hits))]
-	return result
+	result.Partial = result.Partial || !p.query.allKnown()
+	result.Shops, result.Currencies, err = p.sellers(ctx, read)
+	return result, err
 }
 
 func isComplete(c *candidate) bool { return c.complete }
@@ -124,101 +104,11 @@ func (p *pool) matches(ctx context.Context) ([]*candidate, error) {
 	}
 	if filtered := p.options.bounded() || p.options.Currency != "" || p.options.Shops != nil; filtered {
 		// A filter that refuses the product asked for must not bring up others.
-		refused, err := p.query.census.index.Find(ctx, Selection{Where: p.query.everyWord(), Order: Relevance, Limit: 10})
+		refused, err := p.query.census.index.Find(ctx, Selection{Where: p.query.everyWord(), Gone: p.options.Gone, Limit: 10})
 		if err != nil || slices.ContainsFunc(rank(p.query, refused), isComplete) {
 			return nil, err
 		}
 	}
 	least := 0.75 * ranked[0].words
 	return slices.DeleteFunc(ranked, func(c *candidate) bool { return c.words < least }), nil
-}
-
-// currencies lists the currencies of all matches, also those beyond the pool.
-func (p *pool) currencies(ctx context.Context, matches []*candidate) ([]string, error) {
-	found := currenciesOf(offersOf(matches))
-	if !p.overflowed || p.options.Currency != "" {
-		return found, nil
-	}
-	index := p.query.census.index
-	stored, err := index.Words(ctx, nil, []string{currencyMarker}, 1000)
-	if err != nil {
-		return nil, err
-	}
-	for {
-		var others []Condition
-		for _, term := range stored {
-			if !slices.ContainsFunc(found, func(code string) bool { return inCurrency(code).Term == term }) {
-				others = append(others, Condition{Term: term})
-			}
-		}
-		if others == nil {
-			return found, nil
-		}
-		offers, err := index.Find(ctx, Selection{
-			Where: p.options.narrow(allOf(p.query.everyWord(), anyOf(others...))), MinPrice: "0", Order: Relevance, Limit: p.size,
-		})
-		more := slices.DeleteFunc(currenciesOf(offers), func(code string) bool { return slices.Contains(found, code) })
-		if found = append(found, more...); err != nil || len(more) == 0 {
-			return found, err
-		}
-	}
-}
-
-// withExtremePrices asks the database for the cheapest or dearest matches,
-// where there are more matches than the pool holds.
-func (p *pool) withExtremePrices(ctx context.Context, matches []*candidate, currencies []string) ([]*candidate, error) {
-	if !p.overflowed {
-		return matches, nil
-	}
-	sorted := &pool{query: p.query, options: p.options, size: p.size, held: map[int64]bool{}}
-	for _, code := range currencies {
-		sorted.options.Currency = code
-		found, err := sorted.findExtremes(ctx, p.offers)
-		if err != nil {
-			return nil, err
-		}
-		if found == p.size {
-			return sorted.matches(ctx) // later currencies fall on later pages
-		}
-	}
-	sorted.options = p.options
-	sorted.add(p.offers) // for those without a price
-	return sorted.matches(ctx)
-}
-
-// soleCurrency finds the currency that price bounds without one must mean.
-func soleCurrency(ctx context.Context, q *query, options Options) (string, error) {
-	p, err := gather(ctx, q, Options{Shops: options.Shops, Sort: Cheapest})
-	if err != nil {
-		return "", err
-	}
-	matches, err := p.matches(ctx)
-	if err != nil {
-		return "", err
-	}
-	currencies, err := p.currencies(ctx, matches)
-	if err != nil || len(currencies) == 0 {
-		return "", err
-	}
-	if len(currencies) > 1 {
-		return "", badOption("the matches are priced in several currencies (%s): set the currency that the price limit is in",
-			strings.Join(currencies, ", "))
-	}
-	return currencies[0], nil
-}
-
-// OffersOf returns every shop's offer of the same product as one offer,
-// itself included, cheapest first within each currency.
-func OffersOf(ctx context.Context, index Index, offer Offer) ([]Offer, error) {
-	q, err := newQuery(ctx, index, offer.Name)
-	if err != nil {
-		return nil, err
-	}
-	p, err := gather(ctx, q, Options{loose: true})
-	if err != nil {
-		return nil, err
-	}
-	others := slices.DeleteFunc(p.offers, func(o Offer) bool { return o.ID == offer.ID })
-	ranked := append([]*candidate{{Offer: offer, name: analyse(offer.Name)}}, rank(q, others)...)
-	return group(ranked, 1)[0].Offers, nil
 }

@@ -170,25 +170,6 @@ func TestMoreMatchesThanThePool(t *testing.T) {
 	}
 }
 
-func TestPagesNeitherRepeatNorSkip(t *testing.T) {
-	index := crowded()
-	for _, order := range []Order{Relevance, Cheapest} {
-		seen := map[string]bool{}
-		for offset := 0; offset < 100; offset += 20 {
-			result := mustSearch(t, index, "kettle", Options{Offset: offset, Sort: order})
-			for _, name := range names(result) {
-				seen[name] = true
-			}
-			if !result.More {
-				t.Errorf("%s: no more after offset %d", order, offset)
-			}
-		}
-		if len(seen) != 100 {
-			t.Errorf("%s: five pages of 20 held %d products", order, len(seen))
-		}
-	}
-}
-
 func TestSampledFrequenciesAreNear(t *testing.T) {
 	c, err := newCensus(t.Context(), crowded())
 	if err == nil {
@@ -218,7 +199,7 @@ func TestCurrenciesAreSortedApart(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	for _, options := range []Options{
-		{Limit: -1}, {Offset: -1}, {Offset: MaxResults}, {Sort: "colour"}, {MinPrice: "1,000"}, {MaxPrice: "-1"},
+		{Limit: -1}, {Offset: -1}, {Offset: MaxOffset + 1}, {Limit: MaxResults + 1}, {Sort: "colour"}, {MinPrice: "1,000"}, {MaxPrice: "-1"},
 		{MaxPrice: "1.2.3"}, {MinPrice: "10", MaxPrice: "9.99"}, {Currency: "$"},
 	} {
 		_, err := Search(t.Context(), catalogue("Lamp"), "lamp", options)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"time"
 
@@ -22,13 +21,14 @@ const (
 type object = map[string]any
 
 func (s *Server) search(r *http.Request) (any, error) {
-	p := parametersOf(r, "q", "min_price", "max_price", "currency", "shop", "sort", "group", "limit", "offset")
+	p := parametersOf(r, "q", "min_price", "max_price", "currency", "shop", "sort", "group", "gone", "counts", "limit", "offset")
 	options := search.Options{
 		MinPrice: p.Get("min_price"), MaxPrice: p.Get("max_price"), Currency: p.Get("currency"), Shops: p.Values["shop"],
-		Sort: search.Order(p.Get("sort")), Group: p.flag("group"), Limit: p.number("limit", 1), Offset: p.number("offset", 0),
+		Sort: search.Order(p.Get("sort")), Group: p.flag("group"), Gone: p.flag("gone"), Counts: p.flag("counts"),
+		Limit: p.number("limit", 1), Offset: p.number("offset", 0),
 	}
-	if options.Limit > maxResults || options.Offset > maxResults {
-		p.refuse("limit and offset can each be at most %d", maxResults)
+	if options.Limit > maxResults {
+		p.refuse("limit can be at most %d", maxResults)
 	}
 	if p.err != nil {
 		return nil, p.err
@@ -43,21 +43,26 @@ func (s *Server) search(r *http.Request) (any, error) {
 		for _, offer := range hit.Offers {
 			offers = append(offers, offer.Object())
 		}
-		hits = append(hits, object{"score": hit.Score, "offers": offers})
+		hits = append(hits, object{"score": hit.Score, "offers": offers, "offer_count": hit.OfferCount, "group": hit.Offers[0].Group})
 	}
 	return object{
-		"results": hits, "more": result.More, "partial": result.Partial,
+		"results": hits, "more": result.More, "partial": result.Partial, "counts": result.Counts,
 		"shops": orEmpty(result.Shops), "currencies": orEmpty(result.Currencies),
 	}, err
 }
 
 func (s *Server) product(r *http.Request) (any, error) {
+	p := &parameters{Values: r.URL.Query()}
+	gone := p.flag("gone")
+	if p.err != nil {
+		return nil, p.err
+	}
 	missing := refuse(http.StatusNotFound, "no product has the id %q", r.PathValue("id"))
 	id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
 	if err != nil {
 		return nil, missing
 	}
-	offers, err := s.config.DB.Offers(r.Context(), id)
+	own, offers, err := s.config.DB.Offers(r.Context(), id, gone)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, missing
 	} else if err != nil {
@@ -71,7 +76,6 @@ func (s *Server) product(r *http.Request) (any, error) {
 		}
 		tracked[i] = append(offer.Object(), record.Field{Name: "history", Value: history(points)})
 	}
-	own := offers[slices.IndexFunc(offers, func(o search.Offer) bool { return o.ID == id })]
 	return object{"product": own.Object(), "offers": tracked}, nil
 }
 
@@ -104,7 +108,7 @@ func (s *Server) status(r *http.Request) (any, error) {
 	}
 	for _, drift := range drifts {
 		templates = append(templates, object{
-			"name": drift.Template, "status": drift.Status, "report": store.Null(drift.Report),
+			"name": drift.Template, "site": store.Null(drift.Site), "status": drift.Status, "report": store.Null(drift.Report),
 			"suggestion": store.Null(drift.Suggestion), "checked_at": drift.CheckedAt,
 		})
 	}

@@ -113,10 +113,11 @@ func inspect(ctx context.Context, pool *sql.DB, postgres, create bool) (current 
 			AND NOT EXISTS (SELECT 1 FROM pg_depend WHERE objid = c.oid AND deptype = 'e')) t`
 		advice = "name an empty database, or an empty schema with ?search_path=NAME"
 	}
-	var all, ours int
+	var all, ours, ungrouped int
 	var example string
-	if err := pool.QueryRowContext(ctx, "SELECT count(*), count(CASE WHEN name = '"+versionTable+"' THEN 1 END), min(name) FROM "+tables).
-		Scan(&all, &ours, OrZero(&example)); err != nil {
+	if err := pool.QueryRowContext(ctx, "SELECT count(*), count(CASE WHEN name = '"+versionTable+"' THEN 1 END), "+
+		"count(CASE WHEN name = '"+groupingTable+"' THEN 1 END), min(name) FROM "+tables).
+		Scan(&all, &ours, &ungrouped, OrZero(&example)); err != nil {
 		return false, err
 	}
 	switch {
@@ -135,7 +136,7 @@ func inspect(ctx context.Context, pool *sql.DB, postgres, create bool) (current 
 	if version > latest {
 		return false, fmt.Errorf("a newer websift wrote this database (schema %d; this one knows %d), so it was left untouched; upgrade websift", version, latest)
 	}
-	return version == latest, nil
+	return version == latest && ungrouped == 0, nil
 }
 
 func latestVersion() (latest int64) {
@@ -172,8 +173,13 @@ func migrate(ctx context.Context, pool *sql.DB, postgres bool) error {
 	if _, err := queue.Migrate(ctx, rivermigrate.DirectionUp, &rivermigrate.MigrateOpts{TargetVersion: queueVersion}); err != nil {
 		return fmt.Errorf("creating the job queue: %w", err)
 	}
-	_, err = provider.Up(ctx)
-	return err
+	if _, err := provider.Up(ctx); err != nil {
+		return err
+	}
+	if current, err := inspect(ctx, pool, postgres, true); current || err != nil {
+		return err
+	}
+	return groupStored(ctx, pool, postgres)
 }
 
 func migrationsFor(postgres bool) fs.FS {

@@ -40,6 +40,7 @@ func (tx *Tx) setGone(ctx context.Context, visit Visit, p Product, at time.Time)
 	if _, err := tx.Exec(ctx, "UPDATE products SET gone_at = $1, gone_run = $2 WHERE id = $3", Null(at), run, p.ID); err != nil {
 		return err
 	}
+	tx.regroup(p.ID)
 	if at.IsZero() {
 		return tx.noteProduct(ctx, visit, p.ID, nil, &p.Product)
 	}

@@ -20,22 +20,42 @@ func (db *DB) Search(ctx context.Context, query string, options search.Options) 
 	return search.Search(ctx, index, query, options)
 }
 
-// Offers returns every shop's offer of the same thing as a stored product,
-// itself included, or ErrNotFound.
-func (db *DB) Offers(ctx context.Context, productID int64) ([]search.Offer, error) {
+// Offers returns a stored product and every shop's offer of the same thing, or
+// ErrNotFound. Unless gone is set, offers that are gone are left out, its own too.
+func (db *DB) Offers(ctx context.Context, productID int64, gone bool) (search.Offer, []search.Offer, error) {
 	index, err := db.openIndex(ctx)
 	if err != nil {
-		return nil, err
+		return search.Offer{}, nil, err
 	}
 	defer index.close()
-	offers, err := index.Find(ctx, search.Selection{IDs: []int64{productID}, Limit: 1})
+	own, err := One(ctx, index, scanOffer, "SELECT "+offerColumns+" FROM products p WHERE id = $1", productID)
 	if err != nil {
-		return nil, err
+		return own, nil, err
 	}
-	if len(offers) == 0 {
-		return nil, ErrNotFound
-	}
-	return search.OffersOf(ctx, index, offers[0])
+	offers, err := search.OffersOf(ctx, index, own, gone)
+	return own, offers, err
+}
+
+// groupOf is the group of the product p. The first offer of a group gives it
+// its id and stores none, so that joining it writes to no other shop's row.
+const groupOf = "coalesce(p.group_id, p.id)"
+
+const (
+	briefColumns = "p.id, " + groupOf + ", p.shop, p.price, p.currency, p.availability, p.gone_at"
+	namedColumns = briefColumns + ", p.name, p.brand, p.sku"
+	offerColumns = namedColumns + ", p.list_price, p.url, p.image, p.confidence, p.source, p.last_seen"
+)
+
+func scanBrief(o *search.Offer) []any {
+	return append(make([]any, 0, 16), &o.ID, &o.Group, &o.Shop, OrZero(&o.Price), OrZero(&o.Currency), OrZero(&o.Availability), OrZero(&o.GoneAt))
+}
+
+func scanNamed(o *search.Offer) []any {
+	return append(scanBrief(o), OrZero(&o.Name), OrZero(&o.Brand), OrZero(&o.SKU))
+}
+
+func scanOffer(o *search.Offer) []any {
+	return append(scanNamed(o), OrZero(&o.ListPrice), OrZero(&o.URL), OrZero(&o.Image), &o.Confidence, &o.Source, OrZero(&o.Seen))
 }
 
 // A searchDialect is the SQL in which the two text indexes differ.
@@ -47,8 +67,9 @@ type searchDialect struct {
 	texts, numbers string
 	// matching selects the id of each product that meets the condition %s.
 	matching string
-	// amounts joins the amount a.amount to each m.id, in the order of m.
-	amounts string
+	// rows joins the product p to each m.id, in the order of m, and amounts only
+	// what the index products_amounts holds of it.
+	rows, amounts string
 	// joinIDs makes one text of the column id.
 	joinIDs string
 }
@@ -60,7 +81,8 @@ var sqliteSearch = searchDialect{
 	texts:    "json_each($1) l",
 	numbers:  "json_each($1) l",
 	matching: "SELECT rowid AS id FROM product_search WHERE product_search MATCH %s",
-	amounts:  "CROSS JOIN products a INDEXED BY products_amounts ON a.id = m.id",
+	rows:     "CROSS JOIN products p ON p.id = m.id",
+	amounts:  "CROSS JOIN products p INDEXED BY products_amounts ON p.id = m.id",
 	joinIDs:  "group_concat(id, ' ')",
 }
 
@@ -74,8 +96,24 @@ var postgresSearch = searchDialect{
 	texts:    "json_array_elements_text($1::json) WITH ORDINALITY l (value, key)",
 	numbers:  "(SELECT value::bigint, key FROM json_array_elements_text($1::json) WITH ORDINALITY e (value, key)) l",
 	matching: "SELECT product_id AS id FROM product_search WHERE terms @@ (%s)::text::tsquery",
-	amounts:  "CROSS JOIN LATERAL (SELECT amount FROM products WHERE id = m.id OFFSET 0) a",
+	rows:     "CROSS JOIN LATERAL (SELECT * FROM products WHERE id = m.id OFFSET 0) p",
+	amounts:  "CROSS JOIN LATERAL (SELECT id, amount, gone_at FROM products WHERE id = m.id OFFSET 0) p",
 	joinIDs:  "string_agg(id::text, ' ')",
+}
+
+func (db *DB) searchDialect() searchDialect {
+	if db.postgres {
+		return postgresSearch
+	}
+	return sqliteSearch
+}
+
+// listed selects the ids in the JSON list $1.
+func (d searchDialect) listed() string { return "SELECT l.value AS id FROM " + d.numbers }
+
+// grouped selects the ids of the offers of the groups in the JSON list $1.
+func (d searchDialect) grouped() string {
+	return d.listed() + " UNION ALL SELECT g.id FROM " + d.numbers + " CROSS JOIN products g WHERE g.group_id = l.value"
 }
 
 // A textIndex is a search.Index for the length of one search.
@@ -89,10 +127,7 @@ func (db *DB) openIndex(ctx context.Context) (*textIndex, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", db, err)
 	}
-	index := &textIndex{sqliteSearch, tx}
-	if db.postgres {
-		index.searchDialect = postgresSearch
-	}
+	index := &textIndex{db.searchDialect(), tx}
 	if _, err := tx.ExecContext(ctx, index.prepare); err != nil {
 		index.close()
 		return nil, fmt.Errorf("%s: %w", db, err)
@@ -111,9 +146,12 @@ func (x *textIndex) Postings(ctx context.Context, terms []string, limit int) ([]
 	for i, term := range terms {
 		quoted[i] = x.quote + term + x.quote
 	}
-	query := fmt.Sprintf("SELECT (SELECT %s FROM (%s LIMIT %d) m) FROM %s ORDER BY l.key",
-		x.joinIDs, fmt.Sprintf(x.matching, "l.value"), limit, x.texts)
-	lists, err := Collect(Each(ctx, x, Column[string], query, jsonList(quoted)))
+	return x.idLists(ctx, x, fmt.Sprintf(x.matching, "l.value")+limitClause(limit), x.texts, jsonList(quoted))
+}
+
+// idLists runs a query for ids once for each l.value of a list, all in one statement.
+func (d searchDialect) idLists(ctx context.Context, q Querier, ids, table, list string) ([][]int64, error) {
+	lists, err := Collect(Each(ctx, q, Column[string], "SELECT (SELECT "+d.joinIDs+" FROM ("+ids+") m) FROM "+table+" ORDER BY l.key", list))
 	if err != nil {
 		return nil, err
 	}
@@ -147,36 +185,59 @@ func (x *textIndex) Words(ctx context.Context, exact, prefixes []string, limit i
 	return words, nil
 }
 
+// from returns the tables in which p is each product that a selection names,
+// and the start of its conditions.
+func (x *textIndex) from(s search.Selection, join string) (string, conditions) {
+	var where conditions
+	where.require(!s.Gone, "p.gone_at IS NULL")
+	var ids string
+	switch {
+	case s.IDs != nil:
+		ids, where.args = x.listed(), []any{jsonList(s.IDs)}
+	case s.Groups != nil:
+		ids, where.args = x.grouped(), []any{jsonList(s.Groups)}
+	case s.Where.IsZero():
+		return "(SELECT id FROM products) m " + join, where
+	default:
+		ids, where.args = fmt.Sprintf(x.matching, "$1"), []any{s.Where.Format(x.quote, x.and, x.or)}
+	}
+	return "(" + ids + ") m " + join, where
+}
+
 func (x *textIndex) Find(ctx context.Context, s search.Selection) ([]search.Offer, error) {
-	matches, argument := fmt.Sprintf(x.matching, "$1"), ""
-	if s.IDs != nil {
-		matches, argument = "SELECT l.value AS id FROM "+x.numbers, jsonList(s.IDs)
-	} else {
-		argument = s.Where.Format(x.quote, x.and, x.or)
+	columns, scan := offerColumns, scanOffer
+	if s.Brief {
+		columns, scan = briefColumns, scanBrief
 	}
-	where := conditions{args: []any{argument}}
-	where.add("a.amount >=", amount(s.MinPrice))
-	where.add("a.amount <=", amount(s.MaxPrice))
-	var order string
-	switch s.Order {
-	case search.Cheapest:
-		order = " ORDER BY a.amount, m.id"
-	case search.Dearest:
-		order = " ORDER BY a.amount DESC, m.id"
+	order := map[search.Order]string{
+		search.Cheapest: " ORDER BY p.amount, m.id", search.Dearest: " ORDER BY p.amount DESC, m.id", search.Stored: " ORDER BY m.id",
+	}[s.Order]
+	// Where many matches are passed over, only the rest are read in full.
+	sifted, join := order != "" || s.MinPrice+s.MaxPrice != "", x.rows
+	if sifted {
+		join = x.amounts
 	}
-	if order != "" {
-		where.clauses = append(where.clauses, "a.amount IS NOT NULL")
+	from, where := x.from(s, join)
+	where.add("p.amount >=", amount(s.MinPrice))
+	where.add("p.amount <=", amount(s.MaxPrice))
+	where.require(s.Order == search.Cheapest || s.Order == search.Dearest, "p.amount IS NOT NULL")
+	where.require(s.Unpriced, "p.amount IS NULL")
+	from += where.String() + order + limitClause(s.Limit)
+	if sifted {
+		from = "(SELECT m.id FROM " + from + ") m " + x.rows
 	}
-	if len(where.clauses) > 0 {
-		matches = "SELECT m.id FROM (" + matches + ") m " + x.amounts + where.String() + order
+	return Collect(Each(ctx, x, scan, "SELECT "+columns+" FROM "+from, where.args...))
+}
+
+func (x *textIndex) Tally(ctx context.Context, s search.Selection) ([]search.Tally, error) {
+	from, where := x.from(s, x.rows)
+	if s.Where.IsZero() {
+		from = "products p"
 	}
-	query := "SELECT " + ProductColumns + " FROM (" + matches + limitClause(s.Limit) + ") f CROSS JOIN products p WHERE p.id = f.id"
-	var offers []search.Offer
-	for p, err := range Each(ctx, x, ScanProduct, query, where.args...) {
-		if err != nil {
-			return nil, err
-		}
-		offers = append(offers, search.Offer{ID: p.ID, Shop: p.Shop, Product: p.Product, Seen: p.LastSeen})
-	}
-	return offers, nil
+	within := conditions{args: where.args, clauses: []string{"TRUE"}}
+	within.add("p.amount >=", amount(s.MinPrice))
+	within.add("p.amount <=", amount(s.MaxPrice))
+	scan := func(t *search.Tally) []any { return []any{&t.Shop, &t.Currency, &t.Offers, &t.Within} }
+	return Collect(Each(ctx, x, scan, "SELECT p.shop, CASE WHEN p.amount IS NULL THEN '' ELSE coalesce(p.currency, '"+search.NoCurrency+"') END, "+
+		"count(*), count(*) FILTER ("+within.String()+") FROM "+from+where.String()+" GROUP BY 1, 2", within.args...))
 }

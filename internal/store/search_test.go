@@ -81,11 +81,11 @@ func TestSearch(t *testing.T) {
 			}
 		}
 
-		offers, err := db.Offers(t.Context(), 1)
+		_, offers, err := db.Offers(t.Context(), 1, false)
 		if err != nil || len(offers) != 2 || offers[0].Price != "299.00" || offers[1].Shop != "one.example" {
 			t.Errorf("offers: %+v, %v", offers, err)
 		}
-		if _, err := db.Offers(t.Context(), 999); !errors.Is(err, store.ErrNotFound) {
+		if _, _, err := db.Offers(t.Context(), 999, false); !errors.Is(err, store.ErrNotFound) {
 			t.Errorf("offers of nothing: %v", err)
 		}
 	})

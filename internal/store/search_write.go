@@ -11,7 +11,7 @@ import (
 	"github.com/websift/websift/internal/search"
 )
 
-// index notes that a product's search entry must be written at the commit.
+// index notes that a product's search entry and group must be written at the commit.
 // FTS5 writes a segment whenever another statement comes between its own, so
 // entries cost much less together.
 func (tx *Tx) index(id int64, shop string, p record.Product) {
@@ -19,6 +19,7 @@ func (tx *Tx) index(id int64, shop string, p record.Product) {
 		tx.unindexed = map[int64]search.Entry{}
 	}
 	tx.unindexed[id] = search.NewEntry(shop, p)
+	tx.regroup(id)
 }
 
 // reindex is index for a stored product; a new price within its band needs nothing.
@@ -64,7 +65,7 @@ func (tx *Tx) writeIndex(ctx context.Context) error {
 }
 
 // jsonList passes a list as one argument, which both databases can unpack.
-func jsonList[T string | int64 | []string](list []T) string {
+func jsonList[T string | int64 | []string | [2]int64](list []T) string {
 	if len(list) == 0 {
 		return "[]"
 	}

@@ -46,6 +46,8 @@ type Tx struct {
 	prepared map[string]*sql.Stmt
 	// unindexed holds the search entries to write at the commit, by product.
 	unindexed map[int64]search.Entry
+	// ungrouped holds the products whose groups are decided at the commit.
+	ungrouped []int64
 	// journal holds the changes to write at the commit, and runs each crawl's current run.
 	journal journal
 	runs    map[int64]int64
@@ -74,11 +76,10 @@ func (db *DB) write(ctx context.Context, change func(*Tx) error) error {
 	if err := change(changes); err != nil {
 		return err
 	}
-	if err := changes.writeIndex(ctx); err != nil {
-		return fmt.Errorf("%s: %w", db, err)
-	}
-	if err := changes.writeChanges(ctx); err != nil {
-		return fmt.Errorf("%s: %w", db, err)
+	for _, write := range []func(context.Context) error{changes.writeIndex, changes.writeGroups, changes.writeChanges} {
+		if err := write(ctx); err != nil {
+			return fmt.Errorf("%s: %w", db, err)
+		}
 	}
 	if err := tx.Commit(); err != nil {
 		return fmt.Errorf("%s: %w", db, err)
