@@ -82,7 +82,7 @@ func TestPage(t *testing.T) {
 		v.sees("#hint", "Prices are sorted within each currency.")
 		v.click(`#shops input[value="two.example"]`)
 		v.sees(".card h2", "Glass Kettle|Tetsubin Kettle")
-		v.sees("#shops label", "one.example|two.example")
+		v.sees("#shops span", "one.example|two.example")
 		v.do(chromedp.SendKeys(chromedp.CSS("#max_price"), "40"+kb.Enter))
 		v.sees(".card h2", "Glass Kettle")
 		v.until(`document.getElementById("currency").value`, "EUR")

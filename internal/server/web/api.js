@@ -1,4 +1,4 @@
-import { byId } from "./dom.js";
+import { byId, showProblem } from "./dom.js";
 
 /**
  * @typedef {object} Offer
@@ -13,14 +13,18 @@ import { byId } from "./dom.js";
  * @property {string | null} sku
  * @property {string | null} brand
  * @property {string | null} availability
+ * @property {boolean} buyable
  * @property {string} last_seen
+ * @property {string | null} gone_at
  */
 
 /** @typedef {{price: string, currency: string | null, seen_at: string}} PricePoint */
 /** @typedef {Offer & {history: PricePoint[]}} TrackedOffer */
 
+const retryMilliseconds = 1500;
+
 /**
- * Asks the server, and asks the user for the token if the server wants one.
+ * Asks the server until it answers, and asks the user for the token if it wants one.
  * @param {string} path
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
@@ -29,15 +33,20 @@ export async function get(path, signal) {
   for (;;) {
     const token = sessionStorage.getItem("token");
     const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
-    const response = await fetch(`api/v1/${path}`, { headers, signal }).catch((error) => {
-      throw signal?.aborted ? error : new Error("The server does not answer. Is websift serve still running?");
-    });
-    if (response.ok) return response.json();
-    if (response.status !== 401) {
-      const body = await response.json().catch(() => ({}));
-      throw new Error(body.error ?? `The server answered with status ${response.status}.`);
+    const response = await fetch(`api/v1/${path}`, { headers, signal }).catch(() => null);
+    const body = await response?.json().catch(() => null);
+    signal?.throwIfAborted();
+    // A proxy answers for a server that is down, but not in JSON.
+    if (!response || !body && [502, 503, 504].includes(response.status)) {
+      showProblem(new Error("The server does not answer. Is websift serve still running?"), "server");
+      await new Promise((resolve) => setTimeout(resolve, retryMilliseconds));
+      continue;
     }
-    await askForToken(token !== null);
+    showProblem(null, "server");
+    if (response.ok && body) return body;
+    if (response.status !== 401) throw new Error(body?.error ?? `The server answered with status ${response.status}.`);
+    // Another request may have had the token typed meanwhile.
+    if (token === sessionStorage.getItem("token")) await askForToken(token !== null);
   }
 }
 
@@ -54,5 +63,5 @@ async function askForToken(refused) {
   }
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   if (!input.value || !input.validity.valid) throw new Error("This server needs its token. Reload the page to enter it.");
-  sessionStorage.setItem("token", input.value);
+  sessionStorage.setItem("token", input.value.trim());
 }

@@ -7,6 +7,7 @@ import * as format from "./format.js";
 const height = 220;
 const margin = { top: 12, right: 12, bottom: 28 };
 const colours = 6;
+const characterWidth = 7.5;
 const twoDays = 48 * 3600 * 1000;
 
 /**
@@ -22,23 +23,23 @@ export function priceChart(series, currency, width) {
   const ticks = roundTicks(points.map((point) => Number(point.price)));
   const labels = ticks.map((tick) => format.price(tick, currency));
   const [low, high] = [Number(ticks[0]), Number(ticks.at(-1))];
-  const left = 16 + 7.5 * Math.max(...labels.map((label) => label.length));
+  const left = 16 + characterWidth * Math.max(...labels.map((label) => label.length));
   const right = width - margin.right;
 
   /** @param {string} time */
   const x = (time) => left + ((right - left) * (Date.parse(time) - start)) / (end - start || 1);
   /** @param {string} amount */
   const y = (amount) => margin.top + ((height - margin.top - margin.bottom) * (high - Number(amount))) / (high - low);
-  const date = end - start < twoDays ? format.moment : format.day;
+  const [first, middle, last] = dateLabels(start, end, right - left);
 
   const chart = svg("svg", { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Prices over time; the table below has the same figures" },
     ...ticks.flatMap((tick, i) => [
       svg("line", { x1: left, x2: right, y1: y(tick), y2: y(tick) }),
       svg("text", { x: left - 8, y: y(tick) + 4, "text-anchor": "end" }, labels[i]),
     ]),
-    svg("text", { x: left, y: height - 6 }, date(start)),
-    width > 560 && svg("text", { x: (left + right) / 2, y: height - 6, "text-anchor": "middle" }, date((start + end) / 2)),
-    svg("text", { x: right, y: height - 6, "text-anchor": "end" }, date(end)),
+    svg("text", { class: "date", x: left, y: height - 6 }, first),
+    svg("text", { class: "date", x: (left + right) / 2, y: height - 6, "text-anchor": "middle" }, middle),
+    svg("text", { class: "date", x: right, y: height - 6, "text-anchor": "end" }, last),
     ...series.map((one) => {
       const steps = one.points.map((point, i) => `${i ? "H" : "M"}${x(point.seen_at)}${i ? "V" : " "}${y(point.price)}`);
       return svg("g", { class: `series-${one.colour % colours}` },
@@ -48,6 +49,20 @@ export function priceChart(series, currency, width) {
     }));
   const legend = series.map((one) => h("li", {}, h("span", { class: `swatch series-${one.colour % colours}` }), one.name));
   return h("figure", {}, chart, h("ul", { class: "legend" }, ...legend));
+}
+
+/**
+ * Labels the start, middle and end of a time axis as fully as its width allows.
+ * @param {number} start
+ * @param {number} end
+ * @param {number} width
+ */
+function dateLabels(start, end, width) {
+  const full = end - start < twoDays ? format.moment : format.day;
+  const short = format.day(start) === format.day(end) ? format.clock : format.shortDay;
+  const choices = [[full(start), full((start + end) / 2), full(end)], [full(start), "", full(end)], [short(start), "", short(end)]];
+  const fits = (/** @type {string[]} */ labels) => (labels.join("").length + 4) * characterWidth <= width;
+  return choices.find(fits) ?? ["", "", short(end)];
 }
 
 /**

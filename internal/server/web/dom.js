@@ -51,13 +51,19 @@ export function webAddress(address) {
   return address && /^https?:\/\//i.test(address) ? address : null;
 }
 
+/** The message of each part of the page that has one. @type {Map<string, string>} */
+const problems = new Map();
+
 /**
- * Shows an error above the page, or with null removes it.
+ * Shows an error above the page, or with null removes that of the same part.
  * @param {unknown} error
+ * @param {"page" | "product" | "server"} part
  */
-export function showProblem(error) {
+export function showProblem(error, part = "page") {
+  if (error instanceof Error) problems.set(part, error.message);
+  else problems.delete(part);
+  const message = [...problems.values()].at(-1) ?? "";
   const problem = byId("problem", HTMLElement);
-  const message = error instanceof Error ? error.message : "";
   problem.hidden = !message;
   problem.textContent = message.charAt(0).toUpperCase() + message.slice(1);
 }

@@ -20,6 +20,16 @@ export function day(time) {
 }
 
 /** @param {string | number} time */
+export function shortDay(time) {
+  return new Date(time).toLocaleDateString(undefined, { dateStyle: "short" });
+}
+
+/** @param {string | number} time */
+export function clock(time) {
+  return new Date(time).toLocaleTimeString(undefined, { timeStyle: "short" });
+}
+
+/** @param {string | number} time */
 export function moment(time) {
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }

@@ -16,6 +16,8 @@ addEventListener("keydown", (event) => {
 
 if (page === "status") {
   document.querySelector(".skip")?.remove();
+  // The filters belong to the search box's form, and would be sent empty.
+  byId("search-page", HTMLElement).remove();
   startStatusPage();
 } else {
   if (!location.search) queryBox.focus();

@@ -20,14 +20,9 @@ export function picture(offers) {
 /** @param {Offer} offer */
 export function priceTag(offer) {
   const reduced = offer.price !== null && Number(offer.list_price) > Number(offer.price);
-  return h("p", { class: "price" },
+  return h("p", { class: offer.buyable ? "price" : "price muted" },
     h("strong", offer.price === null ? { class: "muted" } : {}, format.price(offer.price, offer.currency)),
     reduced && h("s", {}, h("span", { class: "unseen" }, "was "), format.price(offer.list_price, offer.currency)));
-}
-
-/** @param {Offer} offer */
-export function isUnavailable(offer) {
-  return ["OutOfStock", "SoldOut", "Discontinued"].includes(offer.availability ?? "");
 }
 
 /** @param {Offer} offer */

@@ -2,7 +2,7 @@ import { get } from "./api.js";
 import { priceChart } from "./chart.js";
 import { byId, h, showProblem, webAddress } from "./dom.js";
 import * as format from "./format.js";
-import { isUnavailable, nameOf, picture, priceTag } from "./offer.js";
+import { nameOf, picture, priceTag } from "./offer.js";
 
 /** @import { Offer, TrackedOffer } from "./api.js" */
 
@@ -26,29 +26,40 @@ export async function showProduct(id) {
       h("div", { class: "heading" }, picture([product, ...offers]),
         h("div", {}, h("h2", { id: "product-name", dir: "auto" }, nameOf(product)),
           h("p", { class: "muted" }, facts.filter(Boolean).join(" · ")))),
+      ...(product.gone_at ? [h("p", { class: "bad" }, `${product.shop} has not offered this since ${format.day(product.gone_at)}.`)] : []),
       h("ol", { class: "offers", "aria-label": "Offers" }, ...offers.map((offer) => offerColumn(offer, offers))),
       ...histories(offers));
     if (!dialog.open) dialog.showModal();
   } catch (error) {
-    if (!signal.aborted) showProblem(error);
+    if (!signal.aborted) showProblem(error, "product");
   }
 }
 
 /**
+ * Whether no offer in its currency can be bought for less, and some other is worse.
+ * @param {Offer} offer
+ * @param {Offer[]} offers
+ */
+function isLowest(offer, offers) {
+  if (!offer.buyable || offer.price === null || offer.currency === null) return false;
+  const prices = offers.filter((other) => other.price !== null && other.currency === offer.currency)
+    .map((other) => other.buyable ? Number(other.price) : Infinity);
+  return Number(offer.price) === Math.min(...prices) && Number(offer.price) < Math.max(...prices);
+}
+
+/**
  * @param {TrackedOffer} offer
- * @param {TrackedOffer[]} offers cheapest first within each currency
+ * @param {TrackedOffer[]} offers
  */
 function offerColumn(offer, offers) {
-  const rivals = offers.filter((other) => other.price !== null && other.currency === offer.currency);
-  const lowest = offer.currency !== null && offer.price !== null && Number(offer.price) === Number(rivals[0].price) &&
-    rivals.some((other) => Number(other.price) > Number(offer.price));
+  const lowest = isLowest(offer, offers);
   const href = webAddress(offer.url);
   return h("li", lowest ? { class: "lowest" } : {},
     h("p", { class: "shop", title: offer.shop }, offer.shop),
     lowest && h("p", { class: "badge" }, offers.every((other) => other.currency === offer.currency) ? "Lowest" : `Lowest in ${offer.currency}`),
     priceTag(offer),
     h("p", { class: "listed", dir: "auto" }, offers.some((other) => other.name !== offer.name) && nameOf(offer)),
-    offer.availability && h("p", { class: isUnavailable(offer) ? "bad" : "muted" }, format.availability(offer.availability)),
+    offer.availability && h("p", { class: offer.buyable ? "muted" : "bad" }, format.availability(offer.availability)),
     h("p", { class: "muted" }, `Seen ${format.day(offer.last_seen)}`),
     href && h("a", { class: "button", href, target: "_blank", rel: "noopener noreferrer", "aria-label": `Go to shop ${offer.shop}` }, "Go to shop ↗"));
 }

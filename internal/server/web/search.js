@@ -1,14 +1,26 @@
 import { get } from "./api.js";
 import { byId, h, showProblem } from "./dom.js";
+import { showChoices } from "./filters.js";
 import * as format from "./format.js";
-import { isUnavailable, nameOf, picture, priceTag } from "./offer.js";
+import { nameOf, picture, priceTag } from "./offer.js";
+import { listName, placeIn, rememberPlace, returnTo } from "./place.js";
 import { hideProduct, showProduct } from "./product.js";
 
 /** @import { Offer } from "./api.js" */
-/** @typedef {{results: {offers: Offer[]}[], more: boolean, partial: boolean, shops: string[], currencies: string[]}} Answer */
+/** @typedef {{group: number, offers: Offer[], offer_count: number}} Hit */
+/** @typedef {{results: Hit[], more: boolean, partial: boolean}} Answer */
+/**
+ * The search on show.
+ * @typedef {object} Listing
+ * @property {string} name its name in the history
+ * @property {URLSearchParams} parameters
+ * @property {AbortController} requests
+ * @property {number} offset
+ * @property {Map<number, Hit>} hits by group, since a crawl may move one between two pages
+ */
 
 const pageSize = 24;
-const mostResults = 480;
+const mostAtOnce = 1000;
 const filterNames = ["currency", "min_price", "max_price", "shop"];
 
 const form = byId("search", HTMLFormElement);
@@ -17,13 +29,12 @@ const currencyBox = byId("currency", HTMLSelectElement);
 const list = byId("results", HTMLOListElement);
 const moreButton = byId("more", HTMLButtonElement);
 
-let running = new AbortController();
-let limit = pageSize;
-/** The search on show, or null before the first. @type {string | null} */
-let shown = null;
+/** @type {Listing | undefined} */
+let shown;
 
-/** The address holds the whole state, so links, reloads and Back all work. */
+/** The address holds the search and the open product, so links, reloads and Back all work. */
 export function startSearchPage() {
+  history.scrollRestoration = "manual";
   const filters = byId("filters", HTMLDetailsElement);
   filters.open = matchMedia("(min-width: 48rem)").matches;
   form.addEventListener("submit", (event) => {
@@ -40,9 +51,7 @@ export function startSearchPage() {
   });
   moreButton.addEventListener("click", async () => {
     const before = list.children.length;
-    limit += pageSize;
-    await load(searchOf(location));
-    list.children[before]?.querySelector("a")?.focus();
+    if (shown && list.ariaBusy !== "true" && await load(shown, pageSize)) list.children[before]?.querySelector("a")?.focus();
   });
   list.addEventListener("click", openProduct);
   list.addEventListener("keydown", moveFocus);
@@ -51,18 +60,26 @@ export function startSearchPage() {
     event.preventDefault();
     list.querySelector("a")?.focus();
   });
-  byId("product", HTMLDialogElement).addEventListener("close", () => {
-    if (new URLSearchParams(location.search).has("product")) go(searchOf(location));
+  // Following a link within the page would begin a new list.
+  document.querySelector(".skip")?.addEventListener("click", (event) => {
+    event.preventDefault();
+    list.focus();
   });
+  byId("product", HTMLDialogElement).addEventListener("close", closeProduct);
   addEventListener("popstate", follow);
+  addEventListener("pagehide", leave);
   follow();
 }
 
-/** @param {Location} address */
-function searchOf(address) {
-  const parameters = new URLSearchParams(address.search);
-  parameters.delete("product");
-  return parameters;
+/** The parameters of the search in the address, without empty and foreign ones. */
+function currentSearch() {
+  const known = ["q", "sort", ...filterNames];
+  return new URLSearchParams([...new URLSearchParams(location.search)].filter(([name, value]) => value && known.includes(name)));
+}
+
+/** @param {URLSearchParams} parameters */
+function addressOf(parameters) {
+  return parameters.size ? `?${parameters}` : "./";
 }
 
 function submit() {
@@ -71,124 +88,21 @@ function submit() {
   // A bound means nothing without a currency, so show which one it is taken in.
   const bounded = parameters.has("min_price") || parameters.has("max_price");
   if (bounded && !currencyBox.value && currencyBox.options.length > 1) parameters.set("currency", currencyBox.options[1].value);
-  shown = null;
   go(parameters);
 }
 
 /** @param {string[]} names */
 function clear(names) {
-  const parameters = searchOf(location);
+  const parameters = currentSearch();
   for (const name of [...names, "currency"]) parameters.delete(name);
   go(parameters);
 }
 
 /** @param {URLSearchParams} parameters */
 function go(parameters) {
-  const search = parameters.size ? `?${parameters}` : "";
-  if (search !== location.search) history.pushState(null, "", search || "./");
+  const again = String(parameters) === String(currentSearch());
+  history[again ? "replaceState" : "pushState"](null, "", addressOf(parameters));
   follow();
-}
-
-function follow() {
-  const parameters = searchOf(location);
-  if (String(parameters) !== shown) {
-    shown = String(parameters);
-    limit = pageSize;
-    for (const name of ["q", "min_price", "max_price"]) byId(name, HTMLInputElement).value = parameters.get(name) ?? "";
-    byId("sort", HTMLSelectElement).value = parameters.get("sort") ?? "";
-    document.title = queryBox.value ? `${queryBox.value} – websift` : "websift";
-    load(parameters);
-  }
-  const product = new URLSearchParams(location.search).get("product");
-  if (product) showProduct(product);
-  else hideProduct();
-}
-
-/** @param {URLSearchParams} parameters */
-async function load(parameters) {
-  running.abort();
-  const { signal } = (running = new AbortController());
-  const query = parameters.get("q") ?? "";
-  const filtered = filterNames.some((name) => parameters.has(name));
-  const known = [...parameters].filter(([name]) => ["q", "sort", ...filterNames].includes(name));
-  byId("clear", HTMLElement).hidden = !filtered;
-  list.ariaBusy = "true";
-  try {
-    /** @type {Answer} */
-    const answer = await get(`search?${new URLSearchParams([...known, ["group", "true"], ["limit", String(limit)]])}`, signal);
-    // The choices are those of the unfiltered search, or choosing one would hide the rest.
-    showChoices(filtered ? await get(`search?${new URLSearchParams({ q: query, limit: "1" })}`, signal) : answer, parameters);
-    showResults(answer, query, filtered);
-    showProblem(null);
-  } catch (error) {
-    if (signal.aborted) return;
-    list.replaceChildren();
-    byId("summary", HTMLElement).textContent = "";
-    moreButton.hidden = true;
-    showProblem(error);
-  }
-  list.ariaBusy = "false";
-}
-
-/**
- * @param {Answer} answer
- * @param {URLSearchParams} parameters
- */
-function showChoices(answer, parameters) {
-  const currencies = new Set([...answer.currencies, ...parameters.getAll("currency")]);
-  currencyBox.replaceChildren(new Option("Any currency", ""),
-    ...[...currencies].map((code) => new Option(code === "none" ? "Not stated" : code, code)));
-  currencyBox.value = parameters.get("currency") ?? "";
-
-  const chosen = parameters.getAll("shop");
-  const focused = document.activeElement instanceof HTMLInputElement && document.activeElement.name === "shop" && document.activeElement.value;
-  const shops = byId("shops", HTMLElement);
-  shops.replaceChildren();
-  for (const shop of [...new Set([...answer.shops, ...chosen])].sort()) {
-    const box = h("input", { type: "checkbox", name: "shop", form: "search", value: shop });
-    box.checked = chosen.includes(shop);
-    shops.append(h("label", { title: shop }, box, h("span", {}, shop)));
-    if (shop === focused) box.focus();
-  }
-}
-
-/**
- * @param {Answer} answer
- * @param {string} query
- * @param {boolean} filtered
- */
-function showResults(answer, query, filtered) {
-  const found = answer.results.length;
-  const amount = found ? `${answer.more ? "First " : ""}${format.count(found, "product")}` : "No products";
-  byId("summary", HTMLElement).textContent = query ? `${amount} for “${query}”` : amount;
-
-  const currencies = new Set(answer.results.map(({ offers }) => offers[0].currency));
-  const hint = byId("hint", HTMLElement);
-  if (!found && filtered) hint.textContent = "Nothing is left with these filters.";
-  else if (!found && query) hint.textContent = "Try fewer words, or another name for it.";
-  else if (!found) hint.replaceChildren("The database is empty. Fill it with ", h("code", {}, "websift crawl URL --db FILE"), ".");
-  else if (answer.partial) hint.textContent = "No product has every word. These are the nearest.";
-  else if (byId("sort", HTMLSelectElement).value && currencies.size > 1) hint.textContent = "Prices are sorted within each currency.";
-  else hint.textContent = "";
-  hint.hidden = !hint.textContent;
-
-  list.replaceChildren(...answer.results.map(({ offers }) => card(offers)));
-  moreButton.hidden = !answer.more || limit >= mostResults;
-}
-
-/** @param {Offer[]} offers */
-function card(offers) {
-  const [best] = offers;
-  const parameters = searchOf(location);
-  parameters.set("product", String(best.id));
-  return h("li", {}, h("a", { class: "card", href: `?${parameters}` },
-    picture(offers),
-    h("h2", { dir: "auto", title: nameOf(best) }, nameOf(best)),
-    priceTag(best),
-    h("p", { class: "shop" }, best.shop),
-    h("p", { class: "badges" },
-      isUnavailable(best) && h("span", { class: "badge bad" }, offers.every(isUnavailable) ? format.availability(best.availability ?? "") : "Cheapest unavailable"),
-      offers.length > 1 && h("span", { class: "badge" }, format.count(offers.length, "offer")))));
 }
 
 /** @param {MouseEvent} event */
@@ -196,7 +110,136 @@ function openProduct(event) {
   const link = event.target instanceof Element && event.target.closest("a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  go(new URL(link.href).searchParams);
+  // One entry of the history serves all the products that are opened from a list.
+  history[history.state?.forProduct ? "replaceState" : "pushState"]({ list: listName(), forProduct: true }, "", link.href);
+  follow();
+}
+
+function closeProduct() {
+  if (new URLSearchParams(location.search).has("product")) history.replaceState(history.state, "", addressOf(currentSearch()));
+}
+
+function leave() {
+  if (shown?.offset) rememberPlace(shown.name, list);
+}
+
+function follow() {
+  showProblem(null, "product");
+  if (listName() !== shown?.name) showSearch();
+  const product = new URLSearchParams(location.search).get("product");
+  if (product) showProduct(product);
+  else hideProduct();
+}
+
+async function showSearch() {
+  leave();
+  shown?.requests.abort();
+  const parameters = currentSearch();
+  const listing = (shown = { name: listName(), parameters, requests: new AbortController(), offset: 0, hits: new Map() });
+  for (const name of ["q", "min_price", "max_price"]) byId(name, HTMLInputElement).value = parameters.get(name) ?? "";
+  byId("sort", HTMLSelectElement).value = parameters.get("sort") ?? "";
+  byId("clear", HTMLElement).hidden = !isFiltered(listing);
+  document.title = queryBox.value ? `${queryBox.value} – websift` : "websift";
+
+  // Counting takes longer than the first cards, which need not wait. A mistake shows with them.
+  const choices = get(`search?${new URLSearchParams([...parameters, ["counts", "true"], ["limit", "1"]])}`, listing.requests.signal)
+    .then((answer) => answer.counts, () => null)
+    .then((counts) => shown === listing && showChoices(counts ?? { shops: [], currencies: [] }, parameters));
+  const place = placeIn(listing.name);
+  if (!await load(listing, Math.max(pageSize, place.cards))) return;
+  if (place.scroll) await choices; // on a phone they stand above the cards
+  if (shown === listing) returnTo(place, list);
+}
+
+/** @param {Listing} listing */
+function isFiltered({ parameters }) {
+  return filterNames.some((name) => parameters.has(name));
+}
+
+/**
+ * Adds the next cards to those on show, and reports whether it could.
+ * @param {Listing} listing
+ * @param {number} count
+ */
+async function load(listing, count) {
+  const { signal } = listing.requests;
+  const end = listing.offset + count;
+  list.ariaBusy = "true";
+  try {
+    for (let more = true; more && listing.offset < end;) {
+      const page = { group: "true", offset: String(listing.offset), limit: String(Math.min(mostAtOnce, end - listing.offset)) };
+      /** @type {Answer} */
+      const answer = await get(`search?${new URLSearchParams([...listing.parameters, ...Object.entries(page)])}`, signal);
+      addCards(listing, answer);
+      showSummary(listing, answer);
+      more = answer.more;
+    }
+    showProblem(null);
+    return true;
+  } catch (error) {
+    if (signal.aborted) return false;
+    if (!listing.offset) {
+      list.replaceChildren();
+      byId("summary", HTMLElement).textContent = "";
+      byId("hint", HTMLElement).hidden = moreButton.hidden = true;
+    }
+    showProblem(error);
+    return false;
+  } finally {
+    if (!signal.aborted) list.ariaBusy = "false";
+  }
+}
+
+/**
+ * @param {Listing} listing
+ * @param {Answer} answer
+ */
+function addCards(listing, { results, more }) {
+  if (!listing.offset) list.replaceChildren();
+  listing.offset += results.length;
+  for (const hit of results) {
+    if (!listing.hits.has(hit.group)) list.append(card(hit, listing.parameters));
+    listing.hits.set(hit.group, hit);
+  }
+  moreButton.hidden = !more;
+}
+
+/**
+ * @param {Listing} listing
+ * @param {Answer} answer
+ */
+function showSummary(listing, answer) {
+  const found = listing.hits.size;
+  const query = listing.parameters.get("q");
+  const amount = found ? `${answer.more ? "First " : ""}${format.count(found, "product")}` : "No products";
+  byId("summary", HTMLElement).textContent = query ? `${amount} for “${query}”` : amount;
+
+  const currencies = new Set([...listing.hits.values()].map(({ offers }) => offers[0].currency));
+  const hint = byId("hint", HTMLElement);
+  if (!found && isFiltered(listing)) hint.textContent = "Nothing is left with these filters.";
+  else if (!found && query) hint.textContent = "Try fewer words, or another name for it.";
+  else if (!found) hint.replaceChildren("The database is empty. Fill it with ", h("code", {}, "websift crawl URL --db FILE"), ".");
+  else if (answer.partial) hint.textContent = "No product has every word. These are the nearest.";
+  else if (listing.parameters.get("sort")?.includes("price") && currencies.size > 1) hint.textContent = "Prices are sorted within each currency.";
+  else hint.textContent = "";
+  hint.hidden = !hint.textContent;
+}
+
+/**
+ * @param {Hit} hit
+ * @param {URLSearchParams} search
+ */
+function card({ offers, offer_count: all }, search) {
+  const [best] = offers;
+  const passed = offers.length < all ? `${offers.length} of ` : "";
+  return h("li", {}, h("a", { class: "card", href: `?${new URLSearchParams([...search, ["product", String(best.id)]])}` },
+    picture(offers),
+    h("h2", { dir: "auto", title: nameOf(best) }, nameOf(best)),
+    priceTag(best),
+    h("p", { class: "shop" }, best.shop),
+    h("p", { class: "badges" },
+      !best.buyable && h("span", { class: "badge bad" }, format.availability(best.availability ?? "")),
+      all > 1 && h("span", { class: "badge" }, passed + format.count(all, "offer")))));
 }
 
 /** @param {KeyboardEvent} event */

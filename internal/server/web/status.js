@@ -18,7 +18,7 @@ import * as format from "./format.js";
  * @property {string | null} finished_at
  * @property {Cause[]} causes
  */
-/** @typedef {{name: string, status: string, report: string | null, suggestion: string | null, checked_at: string}} Template */
+/** @typedef {{name: string, site: string | null, status: string, report: string | null, suggestion: string | null, checked_at: string}} Template */
 
 const refreshMilliseconds = 5000;
 
@@ -34,10 +34,10 @@ export async function startStatusPage() {
       if (JSON.stringify(status) === shown) continue;
       shown = JSON.stringify(status);
       byId("workers", HTMLElement).textContent = status.workers ? `${format.count(status.workers, "worker")} at work` : "No worker at work";
-      redraw("crawls", status.crawls.map((crawl) => crawlPanel(crawl, status.workers)), "No crawl has run on this database.");
+      redraw("crawls", status.crawls.map(crawlPanel), "No crawl has run on this database.");
       const drifting = (/** @type {Template} */ template) => Number(template.status === "drifting");
       // What needs mending must not wait below twenty crawls.
-      const unfit = status.templates.filter(drifting).map((template) => template.name);
+      const unfit = [...new Set(status.templates.filter(drifting).map((template) => template.name))];
       const notice = byId("drift-notice", HTMLElement);
       notice.textContent = `${format.count(unfit.length, "template")} drifting: ${unfit.join(", ")}`;
       notice.hidden = unfit.length === 0;
@@ -66,14 +66,13 @@ function redraw(id, panels, empty) {
   }
 }
 
-/**
- * @param {Crawl} crawl
- * @param {number} workers
- */
-function crawlPanel(crawl, workers) {
+/** @param {Crawl} crawl */
+function crawlPanel(crawl) {
   /** @type {Record<string, string[]>} */
   const states = {
-    running: workers ? ["Running", ""] : ["Paused", "warning"],
+    running: ["Running", ""],
+    paused: ["Paused", "warning"],
+    failed: ["Failed", "bad"],
     finished: ["Finished", "plain"],
     limited: ["Reached its page limit", "warning"],
     replaced: ["Replaced by a refresh", "plain"],
@@ -86,13 +85,14 @@ function crawlPanel(crawl, workers) {
     `started ${format.moment(crawl.started_at)}`,
     crawl.finished_at && `took ${format.duration(Date.parse(crawl.finished_at) - Date.parse(crawl.started_at))}`,
     crawl.template && `template ${crawl.template}`,
-    label === "Paused" && "its command or a worker resumes it",
+    crawl.state === "paused" && "its command or a worker resumes it",
+    crawl.state === "failed" && (crawl.done ? `no page gave a ${crawl.template ? "record" : "product"}` : "no page could be read"),
   ];
   const others = crawl.urls.length > 3 ? ` and ${crawl.urls.length - 3} more` : "";
   return h("article", { class: "panel" },
     h("div", { class: "toolbar" }, h("h2", {}, crawl.urls.slice(0, 3).join(", ") + others), h("span", { class: `badge ${tone}` }, label)),
     h("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
-    crawl.state === "running" && h("progress", { value: String(visited), max: String(visited + crawl.waiting || 1), "aria-label": "Pages visited" }),
+    ["running", "paused"].includes(crawl.state) && h("progress", { value: String(visited), max: String(visited + crawl.waiting || 1), "aria-label": "Pages visited" }),
     h("dl", {}, ...Object.entries(figures).map(([name, number]) =>
       h("div", {}, h("dt", {}, name), h("dd", { class: number === 0 ? "zero" : name === "Failed" ? "bad" : "" }, number.toLocaleString())))),
     crawl.causes.length > 0 && h("details", { id: `causes-${crawl.id}` }, h("summary", {}, "Causes and examples"),
@@ -110,8 +110,8 @@ function templatePanel(template) {
   const [label, tone] = states[template.status] ?? [template.status, "plain"];
   return h("article", { class: "panel" },
     h("div", { class: "toolbar" }, h("h2", {}, template.name), h("span", { class: `badge ${tone}` }, label)),
-    h("p", { class: "muted" }, `Checked ${format.moment(template.checked_at)}`),
+    h("p", { class: "muted" }, `Checked ${format.moment(template.checked_at)}${template.site ? ` on ${template.site}` : ""}`),
     template.report && h("pre", {}, template.report),
-    template.suggestion && h("details", { id: `suggestion-${template.name}` },
+    template.suggestion && h("details", { id: `suggestion-${template.name}-${template.site}` },
       h("summary", {}, "Suggested repair"), h("pre", {}, template.suggestion)));
 }
