@@ -166,11 +166,7 @@ func migrate(ctx context.Context, pool *sql.DB, postgres bool) error {
 	if _, err := provider.GetDBVersion(ctx); err != nil {
 		return err
 	}
-	queue, err := rivermigrate.New(queueDriver(pool, postgres), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		return err
-	}
-	if _, err := queue.Migrate(ctx, rivermigrate.DirectionUp, &rivermigrate.MigrateOpts{TargetVersion: queueVersion}); err != nil {
+	if err := migrateQueue(ctx, pool, postgres); err != nil {
 		return fmt.Errorf("creating the job queue: %w", err)
 	}
 	if _, err := provider.Up(ctx); err != nil {
@@ -180,6 +176,14 @@ func migrate(ctx context.Context, pool *sql.DB, postgres bool) error {
 		return err
 	}
 	return groupStored(ctx, pool, postgres)
+}
+
+func migrateQueue(ctx context.Context, pool *sql.DB, postgres bool) error {
+	queue, err := rivermigrate.New(queueDriver(pool, postgres), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err == nil {
+		_, err = queue.Migrate(ctx, rivermigrate.DirectionUp, &rivermigrate.MigrateOpts{TargetVersion: queueVersion})
+	}
+	return err
 }
 
 func migrationsFor(postgres bool) fs.FS {

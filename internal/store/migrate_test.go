@@ -22,6 +22,9 @@ func TestMigrationIsContinued(t *testing.T) {
 			_, err = provider.GetDBVersion(t.Context())
 		}
 		if err == nil && version > 0 {
+			err = migrateQueue(t.Context(), pool, false)
+		}
+		if err == nil && version > 0 {
 			_, err = provider.UpTo(t.Context(), version)
 		}
 		if pool.Close(); err != nil {
