@@ -1,20 +1,19 @@
 package websift
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 
-	"github.com/websift/websift/internal/learn"
-	"github.com/websift/websift/internal/learn/induce"
-	"github.com/websift/websift/internal/page"
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/record"
 )
 
 // ErrNotLearned is what the error of [Learn] and [LearnExamples] wraps when the
 // input is sound but yields no field at all.
-var ErrNotLearned = errors.New("nothing learned")
+var ErrNotLearned = jobs.ErrNotLearned
 
 // An Example is a page and some of its values.
 type Example struct {
@@ -34,8 +33,8 @@ type LearnReport struct {
 	Fields []LearnedField
 	// Lost names the fields of the examples that the template lacks.
 	Lost []string
-	// Warnings names the example values that the template does not give, and
-	// the pages that were set aside.
+	// Warnings names the example values that the template does not give, the
+	// pages that were set aside and the fields that were left out.
 	Warnings []string
 }
 
@@ -48,75 +47,66 @@ type LearnedField struct {
 }
 
 // Learn writes a template for pages of one layout, or for the records of a
-// single list page, with a field for whatever varies. It reads a bounded number
-// of the pages, from the first on.
+// single list page, with a field for whatever varies. It reads a bounded sample
+// of the pages, the same as the command does.
 func Learn(pages ...Page) (*Template, LearnReport, error) {
-	var decoded []page.Page
-	for i, p := range pages[:min(len(pages), induce.SampleSize)] {
-		next, err := p.decode()
-		if err != nil {
-			return nil, LearnReport{}, err
-		}
-		next.Source = p.numbered(i)
-		decoded = append(decoded, next)
-	}
-	tree, found, err := induce.FromPages(decoded, induce.Options{})
-	var report LearnReport
-	for _, field := range found.Fields {
-		report.Fields = append(report.Fields, LearnedField{field.Name, field.Pages, field.Sample})
-	}
-	for _, source := range found.Strays {
-		report.Warnings = append(report.Warnings, source+": set aside, as it is unlike the other pages")
-	}
-	if errors.Is(err, induce.ErrNoFields) {
-		err = fmt.Errorf("%w: %w", ErrNotLearned, err)
-	}
-	if err != nil {
-		return nil, report, err
-	}
-	template, err := compileTree(tree)
-	return template, report, err
+	return learn(context.Background(), pages, jobs.LearnOptions{})
 }
 
 // LearnExamples writes a template for the fields of the examples. A field that
 // cannot be learned is no error while others can: the report names it.
 func LearnExamples(examples ...Example) (*Template, LearnReport, error) {
-	var pages []*learn.Page
-	var records []record.Record
+	var pages []Page
+	var options jobs.LearnOptions
 	taken := map[string]bool{}
 	for i, example := range examples {
-		p, err := example.Page.decode()
+		p := example.Page
+		for p.Source = p.numbered(i); taken[p.Source]; {
+			p.Source += " (again)"
+		}
+		taken[p.Source] = true
+		fields, err := example.object()
+		if err != nil {
+			return nil, LearnReport{}, fmt.Errorf("%s: the example's fields: %w", p.Source, err)
+		}
+		if pages = append(pages, p); fields != nil {
+			options.Records = append(options.Records, record.Record{Source: p.Source, Fields: fields})
+		}
+	}
+	if options.Records == nil {
+		return nil, LearnReport{}, errors.New("the examples name no field")
+	}
+	return learn(context.Background(), pages, options)
+}
+
+func learn(ctx context.Context, pages []Page, options jobs.LearnOptions) (*Template, LearnReport, error) {
+	if len(pages) == 0 {
+		return nil, LearnReport{}, fmt.Errorf("%w: there is no page", ErrNotLearned)
+	}
+	var notices jobs.Notices
+	in := jobs.Held(notices.Add)
+	for i, p := range pages {
+		decoded, err := p.decode()
 		if err != nil {
 			return nil, LearnReport{}, err
 		}
-		r := record.Record{Source: example.Page.numbered(i)}
-		for taken[r.Source] {
-			r.Source += " (again)"
-		}
-		taken[r.Source] = true
-		if r.Fields, err = example.object(); err != nil {
-			return nil, LearnReport{}, fmt.Errorf("%s: the example's fields: %w", r.Source, err)
-		}
-		pages, records = append(pages, learn.NewPage(r.Source, p.URL, p.Scan())), append(records, r)
+		decoded.Source = p.numbered(i)
+		in.Held = append(in.Held, decoded)
 	}
-	tree, found, err := learn.FromExamples(pages, records, learn.Options{})
-	report := LearnReport{Lost: found.Lost()}
-	for _, field := range found.Fields {
-		if field.Segments != nil {
-			report.Fields = append(report.Fields, LearnedField{field.Name, field.Found, field.Sample})
-		}
-		for _, problem := range field.Problems {
-			report.Warnings = append(report.Warnings, problem.String())
+	learned, err := jobs.Learn(ctx, in, options)
+	report := LearnReport{Lost: learned.Lost}
+	for _, n := range notices {
+		if n.Level != jobs.Miss { // Lost says that
+			report.Warnings = append(report.Warnings, n.String())
 		}
 	}
-	if errors.Is(err, learn.ErrNothing) {
-		err = fmt.Errorf("%w: %s", ErrNotLearned, report.Warnings[0])
+	for _, field := range learned.Fields {
+		report.Fields = append(report.Fields, LearnedField(field))
 	}
 	if err != nil {
-		return nil, report, err
+		return nil, report, notices.Explain(err)
 	}
-	template, err := compileTree(tree)
-	return template, report, err
+	return &Template{learned.Program}, report, nil
 }
 
 func (e Example) object() (fields record.Object, err error) {

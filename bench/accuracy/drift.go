@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -60,7 +61,7 @@ func (r *run) template(d redesign) (*match.Program, error) {
 	for _, p := range taught {
 		pages = append(pages, learn.NewPage("old/"+p.Source, "", p.doc))
 	}
-	template, _, err := learn.FromExamples(pages, d.records(taught), learn.Options{})
+	template, _, err := learn.FromExamples(context.Background(), pages, d.records(taught), learn.Options{})
 	if err == nil {
 		template, err = syntax.Parse("learned", syntax.Print(template))
 	}
@@ -117,7 +118,7 @@ func (r *run) repairAndScore(d redesign, old, fresh []labelled) ([]float64, erro
 	if err != nil {
 		return nil, err
 	}
-	repair, err := baseline.Repair(scanned(fresh))
+	repair, err := baseline.Repair(context.Background(), scanned(fresh))
 	if err != nil {
 		return nil, err
 	}

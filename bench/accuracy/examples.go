@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 
@@ -55,7 +56,7 @@ func (r *run) teachAndTest(s site, n int, teach teacher, mark marker) ([]float64
 				shown = append(shown, learn.NewPage(p.Source, "", p.doc))
 			}
 		}
-		template, _, err := learn.FromExamples(shown, examples, learn.Options{})
+		template, _, err := learn.FromExamples(context.Background(), shown, examples, learn.Options{})
 		if err != nil && !errors.Is(err, learn.ErrNothing) {
 			return nil, err
 		}

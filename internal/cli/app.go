@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/output"
 )
 
@@ -26,8 +27,7 @@ type app struct {
 
 	// These belong to the goroutine that runs the command.
 	cleanups  []func()
-	reported  map[string]bool // what sampling has said about pages
-	scrolling bool            // results stream to the terminal, leaving no room for a bar
+	scrolling bool // results stream to the terminal, leaving no room for a bar
 
 	mu       sync.Mutex
 	worst    int
@@ -50,6 +50,23 @@ func (a *app) notef(format string, args ...any) {
 	} else {
 		fmt.Fprintln(a.stderr, text)
 	}
+}
+
+// tell writes a job's notice, and raises the exit status to its level.
+func (a *app) tell(n jobs.Notice) {
+	text := n.String()
+	if n.Advice != "" {
+		text += "; " + n.Advice
+	}
+	switch {
+	case n.Level == jobs.Detail:
+		a.notef("%s", text)
+	case n.Level == jobs.Caveat:
+		a.warnf("warning: %s", text)
+	case n.Text != "":
+		a.warnf("%s", text)
+	}
+	a.raise(map[jobs.Level]int{jobs.Miss: statusNoMatch, jobs.Failure: statusError}[n.Level])
 }
 
 // errorf reports an error that does not stop the run, and makes it exit 2.

@@ -10,10 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/drift"
-	"github.com/websift/websift/internal/fetch"
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/output"
-	"github.com/websift/websift/internal/page"
-	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/userfile"
 )
 
@@ -46,7 +44,7 @@ The exit status is 1 on drift. Ordinary change in the data is none.`,
 			if err := refuseOverwrite(path, append(args, earlier.records)); err != nil {
 				return err
 			}
-			baseline, err := earlier.load(a, cmd, args[0])
+			past, err := earlier.load(a, cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -54,7 +52,7 @@ The exit status is 1 on drift. Ordinary change in the data is none.`,
 			if err != nil {
 				return err
 			}
-			report, err := checkPages(a, baseline, inputs, minMatched)
+			report, err := jobs.Check(a.ctx, inputs, jobs.CheckOptions{Past: past, MinMatched: minMatched})
 			if err != nil {
 				return err
 			}
@@ -86,48 +84,17 @@ func (f *baselineFlags) add(cmd *cobra.Command, recordsUsage string) {
 	f.templates.add(cmd)
 }
 
-func (f *baselineFlags) load(a *app, cmd *cobra.Command, template string) (*drift.Baseline, error) {
-	program, err := f.templates.load(a, template)
-	if err != nil {
-		return nil, err
+func (f *baselineFlags) load(a *app, cmd *cobra.Command, template string) (past jobs.Past, err error) {
+	past = jobs.Past{File: f.records, All: f.all}
+	if past.Program, err = f.templates.load(a, template); err != nil || !cmd.Flags().Changed("records") {
+		return past, err
 	}
-	var records []record.Record
 	// An unset variable in a script must not pass for a check without records.
-	if cmd.Flags().Changed("records") {
-		if f.records == "" {
-			return nil, errors.New("--records needs the name of a file")
-		}
-		if records, err = userfile.Records(f.records); err != nil {
-			return nil, err
-		}
+	if f.records == "" {
+		return past, errors.New("--records needs the name of a file")
 	}
-	baseline, err := drift.NewBaseline(program, records, f.all)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.records, err)
-	}
-	// One new field is no reason for cron to send mail.
-	if unknown := baseline.Unknown(); 2*len(unknown) > len(program.Shape()) {
-		a.warnf("warning: %s may be from another template: it has no %s", f.records, strings.Join(unknown, ", "))
-	}
-	return baseline, nil
-}
-
-func checkPages(a *app, baseline *drift.Baseline, inputs *page.Inputs, minMatched float64) (drift.Report, error) {
-	checker := baseline.NewChecker()
-	checker.MinMatched = minMatched
-	err := eachPage(a, inputs, func(p page.Page) (drift.Observation, error) {
-		doc := p.Scan()
-		defer doc.Release()
-		return baseline.Observe(drift.Page{Source: fetch.Redact(p.Source), URL: p.URL, Doc: doc})
-	}, func(_ page.Page, o drift.Observation) error {
-		checker.Add(o)
-		return nil
-	})
-	report := checker.Report()
-	if err == nil && report.Pages == 0 {
-		err = errors.New("no page could be read")
-	}
-	return report, err
+	past.Records, err = userfile.Records(f.records)
+	return past, err
 }
 
 func reportFormat(a *app, format, path string) (string, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/fetch"
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
 )
@@ -33,7 +34,7 @@ func (f *inputFlags) add(cmd *cobra.Command) {
 }
 
 // open checks the flags and returns the named inputs, or standard input.
-func (f *inputFlags) open(a *app, names []string) (*page.Inputs, error) {
+func (f *inputFlags) open(a *app, names []string) (*jobs.Input, error) {
 	if len(names) == 0 {
 		if output.IsTerminal(a.stdin) {
 			return nil, errors.New("no input: name a file, a folder or a URL, or pipe a page in")
@@ -65,65 +66,10 @@ func (f *inputFlags) open(a *app, names []string) (*page.Inputs, error) {
 		return nil, err
 	}
 	a.atExit(inputs.Close)
-	return inputs, nil
-}
-
-// eachPage runs work on all cores and emit in input order. A page that cannot
-// be read, or on which work fails, is reported and stops no other.
-func eachPage[T any](a *app, inputs *page.Inputs, work func(page.Page) (T, error), emit func(page.Page, T) error) error {
-	bar := newProgress(a, inputs)
-	defer bar.close()
-	return page.Each(a.ctx, inputs, work, func(p page.Page, result T, err error) error {
-		bar.step()
-		a.reportPage(p, err)
-		if err != nil {
-			return nil
-		}
-		return emit(p, result)
-	})
-}
-
-// reportPage tells what is wrong with a page, unless sampling already has.
-func (a *app) reportPage(p page.Page, err error) {
-	if message := pageProblem(p, err); message != "" && !a.reported[message] {
-		a.warnf("%s", message)
-	}
-	if err != nil {
-		a.raise(statusError)
-	}
-}
-
-func pageProblem(p page.Page, err error) string {
-	name := fetch.Redact(p.Source)
-	if name == "-" {
-		name = "standard input"
-	}
-	switch {
-	case err != nil:
-		return name + ": " + err.Error()
-	case p.Doubt != "":
-		return name + ": " + p.Doubt
-	}
-	return ""
-}
-
-// samplePages returns at most n pages to learn from, and at least one.
-func samplePages(a *app, inputs *page.Inputs, n int) ([]page.Page, error) {
-	if a.reported == nil {
-		a.reported = map[string]bool{}
-	}
-	report := func(p page.Page, err error) {
-		a.reportPage(p, err)
-		a.reported[pageProblem(p, err)] = true
-	}
-	pages, err := inputs.Sample(a.ctx, n, func(source string, err error) { report(page.Page{Source: source}, err) })
-	for _, p := range pages {
-		report(p, nil)
-	}
-	if err == nil && len(pages) == 0 {
-		err = errors.New("no page could be read")
-	}
-	return pages, err
+	return &jobs.Input{Inputs: inputs, Tell: a.tell, Progress: func() (step, done func()) {
+		bar := newProgress(a, inputs)
+		return bar.step, bar.close
+	}}, nil
 }
 
 // onePage reads an input that must be a single page.
@@ -134,7 +80,7 @@ func onePage(a *app, f *inputFlags, name string) (page.Page, error) {
 	}
 	var pages []page.Page
 	keep := func(page.Page) (struct{}, error) { return struct{}{}, nil }
-	err = page.Each(a.ctx, inputs, keep, func(p page.Page, _ struct{}, err error) error {
+	err = page.Each(a.ctx, inputs.Inputs, keep, func(p page.Page, _ struct{}, err error) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", p.Source, err)
 		}
@@ -149,7 +95,7 @@ func onePage(a *app, f *inputFlags, name string) (page.Page, error) {
 	if len(pages) == 0 {
 		return page.Page{}, fmt.Errorf("%s holds no page", name)
 	}
-	a.reportPage(pages[0], nil)
+	inputs.TellOf(pages[0], nil)
 	return pages[0], nil
 }
 

@@ -9,17 +9,14 @@ import (
 	"github.com/mattn/go-runewidth"
 	"github.com/spf13/cobra"
 
-	"github.com/websift/websift/internal/learn"
-	"github.com/websift/websift/internal/learn/induce"
-	"github.com/websift/websift/internal/page"
-	"github.com/websift/websift/internal/syntax"
+	"github.com/websift/websift/internal/jobs"
 )
 
 func learnCommand(a *app) *cobra.Command {
 	var (
 		in       inputFlags
 		examples exampleFlags
-		unaided  induce.Options
+		unaided  jobs.ExtractOptions
 		path     string
 	)
 	cmd := &cobra.Command{
@@ -36,7 +33,7 @@ examples could not be learned, in which case the others are still written.`,
   websift learn films/ --example "cast.actor=Alfred Abel" --example "cast.role=Joh Fredersen"
   websift learn films/ --examples films.jsonl -o film.sift`,
 		RunE: func(_ *cobra.Command, args []string) error {
-			if err := refuseOverwrite(path, append(slices.Clone(args), examples.file)); err != nil {
+			if err := refuseOverwrite(path, append(slices.Clone(args), examples.File)); err != nil {
 				return err
 			}
 			if unaided.MaxFields < 0 {
@@ -49,16 +46,20 @@ examples could not be learned, in which case the others are still written.`,
 			if err != nil {
 				return err
 			}
-			var result learned
-			if examples.given() {
-				result, err = learnByExample(a, inputs, &examples)
-			} else {
-				result, err = learnUnaided(a, inputs, unaided)
+			learned, err := jobs.Learn(a.ctx, inputs, jobs.LearnOptions{Examples: examples.Examples, ExtractOptions: unaided})
+			if learned.Lost != nil && examples.pairs != nil && learned.Pages > 1 {
+				a.warnf("--example is about the first page; for values from another, name that page before the other inputs")
 			}
-			if err != nil || result.template == nil {
-				return err
+			if errors.Is(err, jobs.ErrNotLearned) && examples.Records != nil {
+				err = fmt.Errorf("%w, so no template is written", err)
 			}
-			return result.write(a, path)
+			if err != nil {
+				return a.unlessNotLearned(err)
+			}
+			if err = putTemplate(a, learned.Text(), path); err == nil {
+				a.notef("%s", fieldTable(learned))
+			}
+			return err
 		},
 	}
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write the template to `FILE`")
@@ -70,78 +71,19 @@ examples could not be learned, in which case the others are still written.`,
 	return cmd
 }
 
-// learned is a template and the report on it.
-type learned struct {
-	template *syntax.Template
-	pages    int
-	fields   []learnedField
+// unlessNotLearned makes sound input that yields no field exit 1, not 2.
+func (a *app) unlessNotLearned(err error) error {
+	if !errors.Is(err, jobs.ErrNotLearned) {
+		return err
+	}
+	a.tell(jobs.Notice{Level: jobs.Miss, Text: err.Error()})
+	return nil
 }
 
-type learnedField struct {
-	name   string
-	pages  int
-	sample string
-}
-
-func learnByExample(a *app, inputs *page.Inputs, flags *exampleFlags) (learned, error) {
-	pages, examples, err := flags.pages(a, inputs)
-	if err != nil {
-		return learned{}, err
-	}
-	template, report, err := learn.FromExamples(pages, examples, learn.Options{Keep: flags.keep})
-	if err != nil && !errors.Is(err, learn.ErrNothing) {
-		return learned{}, err
-	}
-	result := learned{template: template, pages: report.Pages}
-	for _, field := range report.Fields {
-		const mostProblems = 5
-		for _, problem := range field.Problems[:min(len(field.Problems), mostProblems)] {
-			a.warnf("warning: %s", problem)
-		}
-		if more := len(field.Problems) - mostProblems; more > 0 {
-			a.warnf("warning: %s: and %d more like these", field.Name, more)
-		}
-		if field.Segments != nil {
-			result.fields = append(result.fields, learnedField{field.Name, field.Found, field.Sample})
-		}
-	}
-	if report.Lost() != nil && flags.pairs != nil && len(pages) > 1 {
-		a.warnf("--example is about the first page; for values from another, name that page before the other inputs")
-	}
-	if lost := report.Lost(); template == nil {
-		a.warnf("%v, so no template is written", err)
-		a.noMatch()
-	} else if lost != nil {
-		a.warnf("could not learn %s; the template has the other fields", strings.Join(lost, ", "))
-		a.noMatch()
-	}
-	return result, nil
-}
-
-func learnUnaided(a *app, inputs *page.Inputs, options induce.Options) (learned, error) {
-	template, report, err := induceTemplate(a, inputs, options)
-	result := learned{template: template, pages: report.Pages}
-	for _, field := range report.Fields {
-		result.fields = append(result.fields, learnedField{field.Name, field.Pages, field.Sample})
-	}
-	if report.Omitted > 0 {
-		a.warnf("%d lesser fields are left out; raise --max-fields to keep them", report.Omitted)
-	}
-	return result, err
-}
-
-func (l learned) write(a *app, path string) error {
-	err := putTemplate(a, syntax.Print(l.template), path)
-	if err == nil {
-		a.notef("%s", l.report())
-	}
-	return err
-}
-
-func (l learned) report() string {
+func fieldTable(l jobs.Learned) string {
 	rows := [][3]string{{"field", "pages", "sample"}}
-	for _, field := range l.fields {
-		rows = append(rows, [3]string{field.name, fmt.Sprintf("%d/%d", field.pages, l.pages), field.sample})
+	for _, field := range l.Fields {
+		rows = append(rows, [3]string{field.Name, fmt.Sprintf("%d/%d", field.Pages, l.Pages), field.Sample})
 	}
 	var widths [2]int
 	for _, row := range rows {

@@ -10,6 +10,7 @@ func matchCommand(a *app) *cobra.Command {
 		out       = outputFlags{own: bindingsFormat}
 		templates templateFlags
 		run       matchRun
+		links     followFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "match TEMPLATE [INPUT...]",
@@ -33,28 +34,28 @@ The exit status is 1 if a page did not match; --explain says why.`,
 			if err != nil {
 				return err
 			}
-			run.program = loaded.Root()
+			run.Program = loaded.Root()
 			inputs, err := in.open(a, args[1:])
 			if err != nil {
 				return err
 			}
-			run.links.start(a, loaded, &in.web)
-			sink, err := out.records(a, run.program.Shape())
+			run.Follow = links.follower(a, loaded, &in.web)
+			sink, err := out.records(a, run.Program.Shape())
 			if err != nil {
 				return err
 			}
-			if err := run.db.openFor(a, templateName(args[0]), loaded.Bundle().Text(), run.program.Shape()); err != nil {
+			if err := run.db.openFor(a, templateName(args[0]), loaded.Bundle().Text(), run.Program.Shape()); err != nil {
 				return err
 			}
 			return sink.close(run.db.close(run.all(a, inputs, sink)))
 		},
 	}
-	cmd.Flags().BoolVar(&run.every, "all", false, "give every non-overlapping match, not only the first")
-	cmd.Flags().BoolVar(&run.explain, "explain", false, "say why a page or a segment did not match")
+	cmd.Flags().BoolVar(&run.All, "all", false, "give every non-overlapping match, not only the first")
+	cmd.Flags().BoolVar(&run.Explain, "explain", false, "say why a page or a segment did not match")
 	out.add(cmd)
 	run.db.add(cmd)
 	in.add(cmd)
 	templates.add(cmd)
-	run.links.add(cmd)
+	links.add(cmd)
 	return cmd
 }

@@ -9,8 +9,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/websift/websift/internal/element"
-	"github.com/websift/websift/internal/match"
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
 )
@@ -21,69 +20,63 @@ const largePage = 16 << 20
 
 // A matchRun applies one template to pages.
 type matchRun struct {
-	program        *match.Program
-	every, explain bool
-	links          linkFollower
-	db             keeper
+	jobs.MatchOptions
+	db keeper
 }
 
 // A pageRun is the work on one page.
 type pageRun struct {
-	// Results go to these, where they are set.
-	bindingsTo io.Writer
-	recordsTo  func(record.Object) error
-
+	jobs.Matched
 	bindings bytes.Buffer
-	records  []record.Object
-	matched  bool
-	warnings []string
-	failures []match.Failure
-	refusal  error
-}
-
-func (run *pageRun) keep(fields record.Object) error {
-	run.records = append(run.records, fields)
-	return nil
 }
 
 // all writes the matches of every input to the sink.
-func (r *matchRun) all(a *app, inputs *page.Inputs, sink *sink) error {
+func (r *matchRun) all(a *app, inputs *jobs.Input, sink *sink) error {
 	inputs.ReuseBuffers = true
 	asBindings, several := sink.format == bindingsFormat, inputs.Several()
+	// match keeps the records unless it is given somewhere to write them.
+	match := func(p page.Page, run *pageRun, bindingsTo io.Writer, write func(record.Object) error) (err error) {
+		var onBinding func(name, value string) error
+		if asBindings {
+			write, onBinding = nil, func(name, value string) error {
+				_, err := fmt.Fprintf(bindingsTo, "%s=%s\n", name, value)
+				return err
+			}
+		}
+		var kept []record.Object
+		if r.db.wanted() || write == nil && !asBindings {
+			write = func(fields record.Object) error {
+				kept = append(kept, fields)
+				return nil
+			}
+		}
+		run.Matched, err = r.Stream(a.ctx, p, onBinding, write)
+		run.Records = kept
+		return err
+	}
 	work := func(p page.Page) (*pageRun, error) {
 		run := new(pageRun)
-		if asBindings {
-			run.bindingsTo = &run.bindings
-		}
-		if !asBindings || r.db.wanted() {
-			run.recordsTo = run.keep
-		}
 		if len(p.HTML) >= largePage {
 			return run, nil
 		}
-		return run, r.page(p, run)
+		return run, match(p, run, &run.bindings, nil)
 	}
-	return eachPage(a, inputs, work, func(p page.Page, run *pageRun) (err error) {
+	return jobs.Each(a.ctx, inputs, work, func(p page.Page, run *pageRun) (err error) {
 		// Standard input may turn out to be an archive of pages.
 		if asBindings && (several || inputs.Names[0] == "-" && p.Source != "-") {
 			fmt.Fprintf(sink, "_source=%s\n", strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(p.Source))
 		}
 		write := func(fields record.Object) error { return sink.record(record.Record{Source: p.Source, Fields: fields}) }
 		if len(p.HTML) >= largePage {
-			if asBindings {
-				run.bindingsTo = sink
-			} else if !r.db.wanted() {
-				run.recordsTo = write
-			}
 			collectGarbageEarly()
-			err = r.page(p, run)
+			err = match(p, run, sink, write)
 		}
-		r.report(a, p, run)
-		if err = cmp.Or(err, r.db.records(p, run.records)); err == nil && asBindings {
+		r.Tell(inputs, p, run.Matched)
+		if err = cmp.Or(err, r.db.records(p, run.Records)); err == nil && asBindings {
 			_, err = run.bindings.WriteTo(sink)
 		}
-		for i := 0; err == nil && !asBindings && i < len(run.records); i++ {
-			err = write(run.records[i])
+		for i := 0; err == nil && !asBindings && i < len(run.Records); i++ {
+			err = write(run.Records[i])
 		}
 		return err
 	})
@@ -94,65 +87,5 @@ func (r *matchRun) all(a *app, inputs *page.Inputs, sink *sink) error {
 func collectGarbageEarly() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(15)
-	}
-}
-
-// page returns an error only if the output fails.
-func (r *matchRun) page(p page.Page, run *pageRun) (err error) {
-	warned := map[string]bool{}
-	warn := func(warning string) {
-		if !warned[warning] {
-			warned[warning], run.warnings = true, append(run.warnings, warning)
-		}
-	}
-	options := match.Options{URL: p.URL, All: r.every}
-	if run.bindingsTo != nil {
-		options.OnBinding = func(doc *element.Doc, b match.Binding) {
-			r.links.expandBinding(p, &b, warn)
-			_, failed := fmt.Fprintf(run.bindingsTo, "%s=%s\n", element.Canonical(b.Name), b.Written(doc))
-			err = cmp.Or(err, failed)
-		}
-	}
-	if run.recordsTo != nil {
-		options.OnMatch = func(m match.Match) {
-			if err == nil {
-				err = run.recordsTo(r.links.expand(p, m.Fields, warn))
-			}
-		}
-	}
-
-	doc := p.Scan()
-	defer doc.Release()
-	if doc.Truncated && p.Doubt == "" {
-		warn("the page seems truncated: it ends inside a tag or a comment")
-	}
-	result, refusal := r.program.Match(doc, options)
-	run.matched, run.refusal = result.Matches != nil, refusal
-	run.warnings = append(run.warnings, result.Warnings...)
-	if r.explain {
-		run.failures = r.program.Explain(doc)
-	}
-	return err
-}
-
-func (r *matchRun) report(a *app, p page.Page, run *pageRun) {
-	for _, warning := range run.warnings {
-		a.warnf("%s: %s", p.Source, warning)
-	}
-	switch {
-	case run.refusal != nil:
-		a.errorf("%s: %v", p.Source, run.refusal)
-	case !run.matched && r.explain:
-		a.warnf("%s: no match", p.Source)
-	case !run.matched:
-		a.warnf("%s: no match; --explain says why", p.Source)
-	case run.failures != nil:
-		a.warnf("%s: matched, but not every segment", p.Source)
-	}
-	if !run.matched {
-		a.noMatch()
-	}
-	for _, failure := range run.failures {
-		a.notef("%s", failure.Report(p.Source))
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/websift/websift/internal/page"
 )
 
 // refuseOverwrite keeps a slip such as "-o *.html" from destroying an input.
@@ -21,7 +23,7 @@ func refuseOverwrite(path string, inputs []string) error {
 			name = strings.TrimPrefix(name, "@")
 		}
 		input, err := os.Stat(name)
-		if err == nil && (os.SameFile(input, target) || isPage && strings.HasPrefix(absolute(path), absolute(name)+string(filepath.Separator))) {
+		if err == nil && (os.SameFile(input, target) || isPage && strings.HasPrefix(page.Canonical(path), page.Canonical(name)+string(filepath.Separator))) {
 			return fmt.Errorf("writing %s would replace an input; name another file", path)
 		}
 	}

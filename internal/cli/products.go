@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
@@ -93,7 +94,7 @@ func (f *productsFlags) run(a *app, args []string) error {
 	return f.saveTemplate(a)
 }
 
-func (f *productsFlags) find(a *app, inputs *page.Inputs, sink *sink) error {
+func (f *productsFlags) find(a *app, inputs *jobs.Input, sink *sink) error {
 	type waiting struct {
 		page  page.Page
 		visit store.Visit
@@ -110,7 +111,7 @@ func (f *productsFlags) find(a *app, inputs *page.Inputs, sink *sink) error {
 		return nil
 	}
 	batch := product.Batch{Options: f.options}
-	err := eachPage(a, inputs, batch.Read, func(p page.Page, r *product.Reading) error {
+	err := jobs.Each(a.ctx, inputs, batch.Read, func(p page.Page, r *product.Reading) error {
 		queue = append(queue, waiting{p, f.db.visit(p)})
 		return write(batch.Add(r))
 	})

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/drift"
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/output"
-	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -45,7 +45,7 @@ field could not be found, in which case the others are still written.`,
 			if !cmd.Flags().Changed("records") {
 				return errors.New("repair needs records from before the change: give --records FILE, or --db DB after a crawl; with none, use learn")
 			}
-			baseline, err := earlier.load(a, cmd, args[0])
+			past, err := earlier.load(a, cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -53,11 +53,7 @@ field could not be found, in which case the others are still written.`,
 			if err != nil {
 				return err
 			}
-			pages, err := repairSample(a, baseline, inputs)
-			if err != nil {
-				return err
-			}
-			repair, err := baseline.Repair(pages)
+			repair, err := jobs.Repair(a.ctx, inputs, past)
 			if err != nil {
 				return err
 			}
@@ -70,33 +66,6 @@ field could not be found, in which case the others are still written.`,
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write the template to `FILE`, which may be the old one")
 	in.add(cmd)
 	return cmd
-}
-
-// repairSample reads pages until it has enough that earlier records are about,
-// since one such page may be all there is among thousands.
-func repairSample(a *app, baseline *drift.Baseline, inputs *page.Inputs) ([]drift.Page, error) {
-	type seen struct {
-		page  drift.Page
-		known bool
-	}
-	errEnough := errors.New("enough pages")
-	sample := baseline.NewSample()
-	err := eachPage(a, inputs, func(p page.Page) (seen, error) {
-		scanned := drift.Page{Source: p.Source, URL: p.URL, Doc: p.Scan()}
-		return seen{scanned, baseline.Knows(scanned)}, nil
-	}, func(_ page.Page, s seen) error {
-		if sample.Add(s.page, s.known); sample.IsFull() {
-			return errEnough
-		}
-		return nil
-	})
-	if err != nil && !errors.Is(err, errEnough) {
-		return nil, err
-	}
-	if len(sample.Pages) == 0 {
-		return nil, errors.New("no page could be read")
-	}
-	return sample.Pages, nil
 }
 
 func writeRepair(a *app, repair drift.Repair, path string) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/studio"
 )
@@ -86,8 +87,8 @@ type pageVisitor = func(context.Context, func(page.Page) error) error
 
 // studioPages returns the pages to show and, if there may be more, a way to
 // visit them all.
-func studioPages(a *app, inputs *page.Inputs, most int) ([]page.Page, pageVisitor, error) {
-	pages, err := samplePages(a, inputs, most)
+func studioPages(a *app, inputs *jobs.Input, most int) ([]page.Page, pageVisitor, error) {
+	pages, err := inputs.Sample(a.ctx, most)
 	if err != nil || inputs.Count(a.ctx) == len(pages) {
 		return pages, nil, err
 	}
@@ -96,8 +97,8 @@ func studioPages(a *app, inputs *page.Inputs, most int) ([]page.Page, pageVisito
 		reading.Lock()
 		defer reading.Unlock()
 		keep := func(page.Page) (struct{}, error) { return struct{}{}, nil }
-		return page.Each(ctx, inputs, keep, func(p page.Page, _ struct{}, err error) error {
-			if a.reportPage(p, err); err != nil {
+		return page.Each(ctx, inputs.Inputs, keep, func(p page.Page, _ struct{}, err error) error {
+			if inputs.TellOf(p, err); err != nil {
 				return nil
 			}
 			return visit(p)

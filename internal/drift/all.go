@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 // repairAll mends a pattern that gives many records a page: they are the rows
 // of one list, and the new pattern is that list's rule for a row.
-func (b *Baseline) repairAll(pages []Page) (Repair, error) {
+func (b *Baseline) repairAll(ctx context.Context, pages []Page) (Repair, error) {
 	const name = "records"
 	directives, segments := asSegments(b.program.Template())
 	list := syntax.Each(name, segments[0].Body...)
@@ -28,7 +29,7 @@ func (b *Baseline) repairAll(pages []Page) (Repair, error) {
 	if err != nil {
 		return Repair{}, err
 	}
-	repair, err := asRows.Repair(pages)
+	repair, err := asRows.Repair(ctx, pages)
 	if err != nil {
 		return Repair{}, err
 	}

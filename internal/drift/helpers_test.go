@@ -1,6 +1,7 @@
 package drift_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -94,7 +95,7 @@ func check(template string, records []record.Record, pages []drift.Page) drift.R
 }
 
 func repair(template string, records []record.Record, pages []drift.Page) (text string, _ drift.Repair) {
-	r := must(must(drift.NewBaseline(compile(template), records, false)).Repair(pages))
+	r := must(must(drift.NewBaseline(compile(template), records, false)).Repair(context.Background(), pages))
 	if r.Template != nil {
 		text = syntax.Print(r.Template)
 	}

@@ -73,7 +73,7 @@ func (j *job) isConstant(t trial) bool {
 
 // tryValues learns from the old values, as they were and as they now are.
 func (j *job) tryValues() {
-	if !j.suspect {
+	if !j.suspect || j.ctx.Err() != nil {
 		return
 	}
 	const leastAgreement, margin = 0.4, 0.01

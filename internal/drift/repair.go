@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -71,6 +72,7 @@ func (r Repair) Lost() (paths []string) {
 
 // A workshop holds what the repair of every field needs.
 type workshop struct {
+	ctx context.Context
 	*Baseline
 	directives, segments []*syntax.Node
 	keep                 map[string]syntax.Binding // by path
@@ -90,18 +92,21 @@ type workshop struct {
 
 // Repair relearns the fields that the template no longer finds on the pages.
 // The same input gives the same template.
-func (b *Baseline) Repair(pages []Page) (Repair, error) {
+func (b *Baseline) Repair(ctx context.Context, pages []Page) (Repair, error) {
 	if len(pages) == 0 {
 		return Repair{}, errors.New("there is no page to repair the template on")
 	}
 	if b.all {
-		return b.repairAll(pages)
+		return b.repairAll(ctx, pages)
 	}
-	w, err := b.newWorkshop(pages)
+	w, err := b.newWorkshop(ctx, pages)
 	if err != nil {
 		return Repair{}, err
 	}
 	jobs := w.mendFields()
+	if err := ctx.Err(); err != nil {
+		return Repair{}, err
+	}
 	repair := Repair{Pages: len(pages), Paired: countOf(w.pairs, bond.isLikely), Unchecked: b.followed()}
 	repair.Template, repair.Changed = w.splice(jobs)
 	var final trial
@@ -124,8 +129,8 @@ func (b *Baseline) Repair(pages []Page) (Repair, error) {
 	return repair, nil
 }
 
-func (b *Baseline) newWorkshop(pages []Page) (w *workshop, err error) {
-	w = &workshop{Baseline: b, pages: pages, keep: conversions(b.program.Template().Nodes), claims: make([][]place, len(pages))}
+func (b *Baseline) newWorkshop(ctx context.Context, pages []Page) (w *workshop, err error) {
+	w = &workshop{ctx: ctx, Baseline: b, pages: pages, keep: conversions(b.program.Template().Nodes), claims: make([][]place, len(pages))}
 	w.directives, w.segments = asSegments(b.program.Template())
 	// One missing part must not hide that the others work.
 	lenient := syntax.Clone(w.segments)
@@ -181,7 +186,7 @@ func (w *workshop) mendFields() (jobs []*job) {
 	// A label is better evidence than a shape, so it has the first pick.
 	for _, byShape := range []bool{false, true} {
 		for _, j := range jobs {
-			if !j.isSettled() {
+			if !j.isSettled() && w.ctx.Err() == nil {
 				if j.tryPlaces(byShape); j.isSettled() {
 					j.claim()
 				}

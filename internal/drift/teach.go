@@ -40,7 +40,7 @@ func (j *job) teach(values []any, outcome Outcome) *proposal {
 	if j.Kind == record.Keyed { // the learner has its own name for the value
 		keep[j.path+".value"] = keep[j.path+"."+j.Fields[0].Name]
 	}
-	learned, err := learn.Field(j.Name, j.lessons, examples, learn.Options{Keep: keep, Stale: true})
+	learned, err := learn.Field(j.ctx, j.Name, j.lessons, examples, learn.Options{Keep: keep, Stale: true})
 	if err != nil || learned.Segments == nil {
 		return nil
 	}

@@ -17,7 +17,7 @@ func (t *task) weighRisks(candidates []*candidate) {
 	}
 	lacking := map[gap]*element.Doc{}
 	for _, c := range candidates {
-		everywhere := try(c.everywhere(mostRivals))
+		everywhere := t.try(c.everywhere(mostRivals))
 		tested, risk := 0, 0.0
 		for i, l := range t.lessons {
 			h := c.hits[i]

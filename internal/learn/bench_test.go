@@ -61,7 +61,7 @@ func BenchmarkFromExamples(b *testing.B) {
 				for _, p := range scanned {
 					pages = append(pages, learn.NewPage(p.Source, p.URL, p.Doc))
 				}
-				if _, report, err := learn.FromExamples(pages, examples, learn.Options{}); err != nil || report.Lost() != nil {
+				if _, report, err := learn.FromExamples(b.Context(), pages, examples, learn.Options{}); err != nil || report.Lost() != nil {
 					b.Fatal(err, report.Lost())
 				}
 			}
@@ -76,7 +76,7 @@ func BenchmarkField(b *testing.B) {
 	for _, name := range []string{"name", "price", "points", "reviews"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if field, err := learn.Field(name, pages, examples, learn.Options{}); err != nil || field.Found != len(pages) {
+				if field, err := learn.Field(b.Context(), name, pages, examples, learn.Options{}); err != nil || field.Found != len(pages) {
 					b.Fatal(err, field)
 				}
 			}

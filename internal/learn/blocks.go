@@ -240,7 +240,7 @@ func (f form) blocksOn(p *Page, run trial) (blocks []block) {
 // judgeLayout pairs the blocks with the rows. Blocks that hold no row count
 // little here: they drop out if the rules for the values find nothing in them.
 func (t *task) judgeLayout(c *layout, rows [][]row) {
-	run := try(c.pattern)
+	run := t.try(c.pattern)
 	for i, l := range t.lessons {
 		blocks := c.blocksOn(l.page, run)
 		links := linkRows(rows[i], blocks)

@@ -132,7 +132,7 @@ func (t *task) samples(c *layout, rows [][]row, names []string) []sample {
 			}
 		}
 	}
-	run := try(c.pattern)
+	run := t.try(c.pattern)
 	for _, p := range spread(t.others, mostOtherPages/4) {
 		for _, b := range c.blocksOn(p, run) {
 			unlabelled = append(unlabelled, sample{p, b, nil})
@@ -184,7 +184,7 @@ func (t *task) assemble(c *layout, f *filling, rows [][]row) *listing {
 		return &listing{pattern: c.around("", item), cost: c.listing.cost + costBlocks + min(f.score, costBareTag)/2}
 	}
 	whole := &listing{pattern: c.around(t.name, item), cost: c.listing.cost + f.score/2, lost: f.lost, problems: f.problems}
-	run := try(whole.pattern)
+	run := t.try(whole.pattern)
 	for i, l := range t.lessons {
 		// Only the blocks that give a value become items.
 		var starts []int
@@ -207,7 +207,7 @@ func (t *task) assemble(c *layout, f *filling, rows [][]row) *listing {
 			}
 			return !isOwn
 		})
-		if try(whole.pattern).program == nil {
+		if t.try(whole.pattern).program == nil {
 			return nil
 		}
 	}

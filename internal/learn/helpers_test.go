@@ -70,7 +70,7 @@ func runScenarios(t *testing.T, scenarios []scenario) {
 	t.Helper()
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
-			template, report, err := learn.FromExamples(pagesOf(s.pages...), examplesOf(t, s.examples...), s.options)
+			template, report, err := learn.FromExamples(t.Context(), pagesOf(s.pages...), examplesOf(t, s.examples...), s.options)
 			if err != nil {
 				t.Fatalf("%v: %+v", err, report)
 			}

@@ -33,7 +33,7 @@ func (t *task) bestItems(s series) []item {
 	near := s.page.part(max(holder, 0), end)
 	measure := func(pattern []*syntax.Node, cost float64) item {
 		c := item{pattern: pattern, cost: cost, gives: make([]bool, len(wants)), loss: 1}
-		hits := try(loop{}.around("", pattern)).all(near)
+		hits := t.try(loop{}.around("", pattern)).all(near)
 		for i := range hits {
 			hits[i].from, hits[i].to = hits[i].from+near.offset-s.page.offset, hits[i].to+near.offset-s.page.offset
 		}

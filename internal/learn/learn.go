@@ -15,6 +15,7 @@
 package learn
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -52,12 +53,14 @@ type Options struct {
 	Gapless bool
 	// Unwanted holds, by page, places that must be no item of a list.
 	Unwanted map[string][]Spot
+
+	stopped func() error
 }
 
 // FromExamples learns a template with one group of segments for each field of
 // the examples. An example's Source names one of the pages; the other pages
 // show how rules behave. The same input gives the same template.
-func FromExamples(pages []*Page, examples []record.Record, options Options) (*syntax.Template, Report, error) {
+func FromExamples(ctx context.Context, pages []*Page, examples []record.Record, options Options) (*syntax.Template, Report, error) {
 	sheets, err := pair(pages, examples)
 	if err != nil {
 		return nil, Report{}, err
@@ -71,7 +74,7 @@ func FromExamples(pages []*Page, examples []record.Record, options Options) (*sy
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		group.Go(func() (err error) {
-			report.Fields[i], err = learnField(name, sheets, options)
+			report.Fields[i], err = learnField(ctx, name, sheets, options)
 			return err
 		})
 	}
@@ -89,21 +92,26 @@ func FromExamples(pages []*Page, examples []record.Record, options Options) (*sy
 }
 
 // Field learns one field of the examples.
-func Field(name string, pages []*Page, examples []record.Record, options Options) (FieldReport, error) {
+func Field(ctx context.Context, name string, pages []*Page, examples []record.Record, options Options) (FieldReport, error) {
 	sheets, err := pair(pages, examples)
 	if err != nil {
 		return FieldReport{}, err
 	}
-	return learnField(name, sheets, options)
+	return learnField(ctx, name, sheets, options)
 }
 
-func learnField(name string, sheets []sheet, options Options) (FieldReport, error) {
+func learnField(ctx context.Context, name string, sheets []sheet, options Options) (FieldReport, error) {
+	options.stopped = ctx.Err
 	t, err := newTask(name, name, sheets, options)
 	if err != nil {
 		return FieldReport{}, err
 	}
 	t.isInner = len(sheets) > 0 && sheets[0].page.isPart
-	return t.report(t.solve(), sheets), nil
+	s := t.solve()
+	if err := ctx.Err(); err != nil {
+		return FieldReport{}, err
+	}
+	return t.report(s, sheets), nil
 }
 
 // A sheet is a page with all that the examples say about it.

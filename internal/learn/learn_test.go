@@ -57,7 +57,7 @@ func TestClicks(t *testing.T) {
 		{"only a middle row", []any{row(record.Field{Name: "n", Value: click(t, p, "two", 0)})}, `[{"n":"one"},{"n":"two"},{"n":"3"}]`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			field, err := learn.Field("x", pages, []record.Record{{Source: "0", Fields: record.Object{{Name: "x", Value: c.value}}}}, learn.Options{})
+			field, err := learn.Field(t.Context(), "x", pages, []record.Record{{Source: "0", Fields: record.Object{{Name: "x", Value: c.value}}}}, learn.Options{})
 			if err != nil || field.Segments == nil || field.Problems != nil {
 				t.Fatalf("%v: %+v", err, field)
 			}
@@ -72,7 +72,7 @@ func TestClicks(t *testing.T) {
 func TestReport(t *testing.T) {
 	pages := pagesOf(`<h1>Metropolis</h1><p class=by>Fritz Lang</p><p class=g>Drama, Epic</p><ul><li><b>Ann</b><li><b>Bo</b></ul>`, `<h1>M</h1>`, `<p>Gone</p>`)
 	examples := examplesOf(t, `{"title":"Metropolis","by":"Fritz Lnag","genres":["Drama","Epic"],"none":null,"cast":[{"actor":"Ann","role":"Queen"},{"actor":"Bo"}]}`)
-	template, report, err := learn.FromExamples(pages, examples, learn.Options{})
+	template, report, err := learn.FromExamples(t.Context(), pages, examples, learn.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,7 +108,7 @@ func TestRefusals(t *testing.T) {
 		"are not on the page":         {{Source: "0", Fields: record.Object{{Name: "a", Value: learn.Spot{From: 2, To: 9}}}}},
 		learn.ErrNothing.Error():      examplesOf(t, `{"a":"Z"}`),
 	} {
-		if _, _, err := learn.FromExamples(pages, examples, learn.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := learn.FromExamples(t.Context(), pages, examples, learn.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -139,7 +139,7 @@ func TestSameInputSameTemplate(t *testing.T) {
 	var first string
 	for range 4 {
 		pages, examples := shop(t, 4, 2, 20_000)
-		template, _, err := learn.FromExamples(pages, examples, learn.Options{})
+		template, _, err := learn.FromExamples(t.Context(), pages, examples, learn.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -170,7 +170,7 @@ func TestTagSoup(t *testing.T) {
 		at := random.IntN(max(words-3, 1))
 		example := fill(`{"one":"w%d","two":"w%[1]d w%d","list":["w%[1]d","w%[3]d"],"rows":[{"a":"w%[1]d","b":"w%d"},{"a":"w%d","b":"w%d"}],"keys":{"w%[1]d":"w%d"}}`, at, at+1, at+2, at+3)
 		examples := examplesOf(t, example)
-		template, report, err := learn.FromExamples(pagesOf(html.String(), "<p>w1"), examples, learn.Options{})
+		template, report, err := learn.FromExamples(t.Context(), pagesOf(html.String(), "<p>w1"), examples, learn.Options{})
 		if errors.Is(err, learn.ErrNothing) {
 			continue
 		}

@@ -154,7 +154,7 @@ func linkValues(wants []*want, hits []hit) []link {
 
 // judge runs a list of values on the example pages.
 func (t *task) judge(c *listing) {
-	run := try(c.pattern)
+	run := t.try(c.pattern)
 	c.losses, c.counts = nil, nil
 	for _, l := range t.lessons {
 		hits := run.all(l.page)
@@ -317,7 +317,7 @@ func (t *task) weighEmptyLists(all []*listing) {
 		return
 	}
 	for _, c := range all {
-		run := try(c.pattern)
+		run := t.try(c.pattern)
 		known := map[uint64]bool{}
 		for _, l := range spread(t.lessons, mostTeachers) {
 			for _, h := range run.all(l.page) {

@@ -119,7 +119,7 @@ func (t *task) loopsIn(p *Page, tag int) []loop {
 			first.cost += costOneGroup + costEveryScope + costLevel
 		}
 		r.take = nodes(probe(r.take[0], "at"), syntax.Inner(""))
-		run, own := try(r.everywhere(syntax.Unlimited)), []int(nil)
+		run, own := t.try(r.everywhere(syntax.Unlimited)), []int(nil)
 		for _, other := range t.witnesses(p) {
 			var found []int
 			for i, b := range run.match(other.Doc, "", true).Bindings {

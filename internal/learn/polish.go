@@ -43,7 +43,7 @@ func (t *task) respace(pattern []*syntax.Node) []*syntax.Node {
 
 // misspelled counts the example values that a pattern gives in another spelling.
 func (t *task) misspelled(pattern []*syntax.Node) (n int) {
-	run := try(pattern)
+	run := t.try(pattern)
 	for _, l := range spread(t.positives(), mostTeachers) {
 		hits := run.all(l.page)
 		for _, at := range linkValues(l.wants, hits) {

@@ -20,7 +20,7 @@ func TestPriceBesideAStruckOne(t *testing.T) {
 }
 
 func TestRaisedCentsAskForTheType(t *testing.T) {
-	_, report, _ := learn.FromExamples(pagesOf(`<main><h1>Pan</h1><p class=cost>$19<sup>99</sup></p></main>`), examplesOf(t, `{"cost":"$19.99"}`), learn.Options{})
+	_, report, _ := learn.FromExamples(t.Context(), pagesOf(`<main><h1>Pan</h1><p class=cost>$19<sup>99</sup></p></main>`), examplesOf(t, `{"cost":"$19.99"}`), learn.Options{})
 	if got := report.Fields[0].Problems[0].String(); !strings.HasSuffix(got, `only as "$1999": give the field the type price`) {
 		t.Error(got)
 	}

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
@@ -19,17 +20,17 @@ type Settled struct {
 // Revise is Field for a field that works on other pages: it looks for a rule
 // that gives their values too. A list may grow there, and a row may gain values.
 // Where there is no such rule it returns the last that it tried.
-func Revise(name string, pages []*Page, examples []record.Record, settled []Settled, options Options) (FieldReport, error) {
+func Revise(ctx context.Context, name string, pages []*Page, examples []record.Record, settled []Settled, options Options) (FieldReport, error) {
 	const seeds = 2 // one example alone teaches what is peculiar to its page
 	r := revision{name: name, pages: pages, examples: examples, settled: settled, options: options}
-	return r.learn(spread(settled, seeds))
+	return r.learn(ctx, spread(settled, seeds))
 }
 
 // Exception learns segments to stand before a field's own. They give the
 // examples, and on the settled pages the same value or nothing.
-func Exception(name string, pages []*Page, examples []record.Record, settled []Settled, options Options) (FieldReport, error) {
+func Exception(ctx context.Context, name string, pages []*Page, examples []record.Record, settled []Settled, options Options) (FieldReport, error) {
 	r := revision{name: name, pages: pages, examples: examples, settled: settled, options: options, mayLack: true}
-	return r.learn(nil)
+	return r.learn(ctx, nil)
 }
 
 // A revision judges a rule on all pages, and learns from the few that it upsets.
@@ -43,7 +44,7 @@ type revision struct {
 	mayLack  bool
 }
 
-func (r revision) learn(witnesses []Settled) (report FieldReport, err error) {
+func (r revision) learn(ctx context.Context, witnesses []Settled) (report FieldReport, err error) {
 	const mostRounds, mostAdded = 5, 2
 	examples, heard := slices.Clone(r.examples), map[string]bool{}
 	for range mostRounds {
@@ -54,7 +55,7 @@ func (r revision) learn(witnesses []Settled) (report FieldReport, err error) {
 			}
 			examples, heard[s.Source] = append(examples, record.Record{Source: s.Source, Fields: record.Object{example}}), true
 		}
-		if report, err = Field(r.name, r.pages, examples, r.options); err != nil {
+		if report, err = Field(ctx, r.name, r.pages, examples, r.options); err != nil {
 			return report, err
 		}
 		if r.mayLack { // the field's own segments are its spares

@@ -1,6 +1,7 @@
 package learn_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"testing"
@@ -41,10 +42,10 @@ func TestRevisionsKeepOtherPages(t *testing.T) {
 	pages := pagesOf(html...)
 	old, _ := syntax.Parse("old", `<segment>Shore:</h3><div><variable name=shore inner></segment>`)
 	for name, c := range map[string]struct {
-		learn func(string, []*learn.Page, []record.Record, []learn.Settled, learn.Options) (learn.FieldReport, error)
+		learn func(context.Context, string, []*learn.Page, []record.Record, []learn.Settled, learn.Options) (learn.FieldReport, error)
 		after []*syntax.Node
 	}{"revise": {learn.Revise, nil}, "exception": {learn.Exception, old.Nodes}} {
-		report, err := c.learn("shore", pages, exampleOf(pages[0], "shore", spotOf(t, pages[0], "4 km")), settled, learn.Options{})
+		report, err := c.learn(t.Context(), "shore", pages, exampleOf(pages[0], "shore", spotOf(t, pages[0], "4 km")), settled, learn.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -62,7 +63,7 @@ func TestUnwantedLastItem(t *testing.T) {
 	pages := pagesOf(html)
 	items := []any{spotOf(t, pages[0], "red"), spotOf(t, pages[0], "tin")}
 	options := learn.Options{Gapless: true, Unwanted: map[string][]learn.Spot{"0": {spotOf(t, pages[0], "See all")}}}
-	report, err := learn.Field("words", pages, exampleOf(pages[0], "words", items), options)
+	report, err := learn.Field(t.Context(), "words", pages, exampleOf(pages[0], "words", items), options)
 	if got := extract(t, &syntax.Template{Nodes: report.Segments}, html); err != nil || got != `{"words":["red","tin"]}` {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -76,7 +77,7 @@ func TestColumnLearnedOnItems(t *testing.T) {
 	for _, item := range learn.Items(template.Nodes[0], within, pages, nil)[0] {
 		items = append(items, item.Page)
 	}
-	report, err := learn.Field("cost", items, exampleOf(items[2], "cost", spotOf(t, pages[0], "9")), learn.Options{})
+	report, err := learn.Field(t.Context(), "cost", items, exampleOf(items[2], "cost", spotOf(t, pages[0], "9")), learn.Options{})
 	within.Body = append(within.Body, report.Segments...)
 	const want = `{"goods":[{"name":"Pan","cost":"4"},{"name":"Lid","cost":null},{"name":"Pot","cost":"9"}]}`
 	if got := extract(t, template, html); err != nil || got != want {

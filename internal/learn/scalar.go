@@ -107,7 +107,7 @@ func (t *task) tryRules(rules []rule, seen map[uint64]bool) (candidates []*candi
 		if trials++; trials > mostTrials || r.cost > best+fallbackMargin+costGrasping || flawless > 2*mostFinalists {
 			return false
 		}
-		c := &candidate{rule: r, trial: try(r.nodes()), hits: make([]hit, len(t.lessons))}
+		c := &candidate{rule: r, trial: t.try(r.nodes()), hits: make([]hit, len(t.lessons))}
 		own := slices.IndexFunc(t.lessons, func(l lesson) bool { return l.page == r.teacher })
 		if c.hits[own] = c.trial.first(r.teacher); !t.lessons[own].wants[0].equals(c.hits[own]) {
 			return true

@@ -13,7 +13,11 @@ import (
 // refuses finds nothing.
 type trial struct{ program *match.Program }
 
-func try(pattern []*syntax.Node) trial {
+// try finds nothing once learning has been stopped, which soon ends every search.
+func (t *task) try(pattern []*syntax.Node) trial {
+	if t.options.stopped() != nil {
+		return trial{}
+	}
 	return tryAll(nodes(syntax.Segment(pattern...)))
 }
 

@@ -22,6 +22,11 @@ type machine struct {
 	trail []event  // what the current path has bound
 
 	detective *detective // only while explaining
+
+	// stopped, unless nil, is asked now and then, and its error ends every search.
+	stopped func() error
+	threads uint16
+	err     error
 }
 
 type thread struct {
@@ -41,7 +46,7 @@ type event struct{ pc, pos int32 }
 func (m *machine) find(entry, from, lo, hi int32) (start, end int32, ok bool) {
 	m.lo, m.hi, m.elements = lo, hi, m.doc.Elements[:hi]
 	first, elements := m.insts[entry].first, m.elements
-	for start = from; start <= hi; start++ {
+	for start = from; start <= hi && m.err == nil; start++ {
 		for int(start) < len(elements) && !first.Has(elements[start].Code) {
 			start++
 		}
@@ -60,8 +65,11 @@ func (m *machine) run(entry, start int32) (end int32, ok bool) {
 		if end, ok = m.follow(t); ok {
 			return end, true
 		}
+		if m.threads++; m.threads == 0 && m.stopped != nil {
+			m.err = m.stopped()
+		}
 		last := len(m.stack) - 1
-		if last < 0 {
+		if last < 0 || m.err != nil {
 			m.trail = m.trail[:base]
 			return 0, false
 		}

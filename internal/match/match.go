@@ -22,6 +22,8 @@ type Options struct {
 	Bindings bool
 	// Rewritten says that the page is the Result.Doc of a template with the same directives.
 	Rewritten bool
+	// Stopped, such as a context's Err, ends the match with its error. It may be nil.
+	Stopped func() error
 
 	// These two spare the memory for the output of a large page. With either,
 	// Result.Matches holds only the first match.
@@ -90,8 +92,8 @@ func plain(value any) string {
 	return fmt.Sprint(value)
 }
 
-// Match runs the template on a page. The only error is a page that a directive
-// would take past a limit. The result's Fields do not refer to the page.
+// Match runs the template on a page. Unless it is stopped, the only error is a page
+// that a directive would take past a limit. The result's Fields do not refer to the page.
 func (p *Program) Match(doc *element.Doc, options Options) (Result, error) {
 	if !options.Rewritten {
 		var err error
@@ -101,6 +103,7 @@ func (p *Program) Match(doc *element.Doc, options Options) (Result, error) {
 	}
 	m := p.machine(doc)
 	defer p.release(m)
+	m.stopped = options.Stopped
 	b := builder{machine: m, reader: reader{doc: doc, url: options.URL}, keepBindings: options.Bindings, onBinding: options.OnBinding}
 	b.skipRecords = options.OnBinding != nil && options.OnMatch == nil
 	result := Result{Doc: doc}
@@ -119,6 +122,9 @@ func (p *Program) Match(doc *element.Doc, options Options) (Result, error) {
 			result.Matches = append(result.Matches, match)
 		}
 	})
+	if m.err != nil {
+		return Result{}, m.err
+	}
 	result.Warnings = b.finishWarnings()
 	return result, nil
 }
@@ -198,6 +204,7 @@ func (p *Program) machine(doc *element.Doc) *machine {
 
 func (p *Program) release(m *machine) {
 	m.doc, m.elements, m.detective, m.trail = nil, nil, nil, m.trail[:0]
+	m.stopped, m.err = nil, nil
 	m.memo.reset()
 	p.machines.Put(m)
 }

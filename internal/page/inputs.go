@@ -19,6 +19,8 @@ type Inputs struct {
 	// Names are files, folders, archives, URLs and "-" for Stdin.
 	Names []string
 	Stdin io.Reader
+	// Held are pages in memory, which come before those named.
+	Held []Page
 	// BaseURL is the address of pages that bring none of their own.
 	BaseURL string
 	// Encoding overrides what pages declare.
@@ -76,7 +78,7 @@ func (in *Inputs) Several() bool {
 
 // Count returns the number of pages, or 0 where only reading them would tell.
 func (in *Inputs) Count(ctx context.Context) int {
-	count := 0
+	count := len(in.Held)
 	for _, name := range in.Names {
 		if IsURL(name) {
 			count++
@@ -106,6 +108,11 @@ func (in *Inputs) entries() iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		archives := &warcReader{in: in}
 		forgiving := func(e entry) bool { return yield(in.forgiving(e)) }
+		for _, p := range in.Held {
+			if !yield(entry{source: p.Source, load: func(context.Context, *[]byte) (Page, error) { return p, nil }}) {
+				return
+			}
+		}
 		for _, name := range in.Names {
 			var more bool
 			switch {

@@ -81,14 +81,14 @@ func (in *Inputs) Find(ctx context.Context, sources []string) ([]Page, error) {
 	}
 	wanted := make(map[string]string, len(sources))
 	for _, source := range sources {
-		wanted[canonical(source)] = source
+		wanted[Canonical(source)] = source
 	}
 	var pages []Page
 	for e := range in.entries() {
 		if len(wanted) == 0 || ctx.Err() != nil {
 			break
 		}
-		key := canonical(e.source)
+		key := Canonical(e.source)
 		source, ok := wanted[key]
 		if !ok {
 			continue
@@ -104,7 +104,8 @@ func (in *Inputs) Find(ctx context.Context, sources []string) ([]Page, error) {
 	return pages, ctx.Err()
 }
 
-func canonical(source string) string {
+// Canonical spells a source so that two names of one file are equal.
+func Canonical(source string) string {
 	if source == "-" || IsURL(source) {
 		return source
 	}

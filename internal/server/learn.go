@@ -1,23 +1,16 @@
 package server
 
 import (
-	"cmp"
-	"errors"
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/websift/websift/internal/element"
-	"github.com/websift/websift/internal/learn"
-	"github.com/websift/websift/internal/learn/induce"
-	"github.com/websift/websift/internal/match"
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
-	"github.com/websift/websift/internal/syntax"
 )
 
-// Learning cannot be interrupted, so its input is bounded.
+// One request must not keep the server busy for long.
 const (
 	maxLearnPages    = 100
 	maxExampleValues = 10_000
@@ -35,41 +28,31 @@ func learnPosted(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	docs := make([]*element.Doc, len(pages))
-	for i, p := range pages {
-		docs[i] = p.Scan()
-	}
-	if err := r.Context().Err(); err != nil {
+	if err := checkExamples(pages, request.Examples); err != nil {
 		return nil, err
 	}
-	var template *syntax.Template
-	var warnings []string
+	var notices jobs.Notices
+	in, options := jobs.Held(notices.Add, pages...), jobs.LearnOptions{}
 	if len(request.Examples) > 0 {
-		template, warnings, err = learnFromExamples(pages, docs, request.Examples)
-	} else {
-		template, warnings, err = learnFromPages(pages)
+		options.Records = request.Examples
 	}
-	if err != nil {
-		return nil, err
-	}
-	program, err := match.Compile(template, match.Limits{})
-	if err != nil {
-		return nil, err
+	learned, err := jobs.Learn(r.Context(), in, options)
+	if r.Context().Err() != nil {
+		return nil, r.Context().Err()
+	} else if err != nil {
+		return nil, &refusal{http.StatusUnprocessableEntity, notices.Explain(err)}
 	}
 	records := []record.Record{}
-	for i, p := range pages {
-		if err := r.Context().Err(); err != nil {
-			return nil, err
+	err = jobs.Match(r.Context(), jobs.Held(nil, pages...), jobs.MatchOptions{Program: learned.Program}, func(p page.Page, m jobs.Matched) error {
+		if m.Refusal != nil {
+			return &refusal{http.StatusUnprocessableEntity, m.Refusal}
 		}
-		result, err := program.Match(docs[i], match.Options{URL: p.URL})
-		if err != nil {
-			return nil, &refusal{http.StatusUnprocessableEntity, err}
+		for _, fields := range m.Records {
+			records = append(records, record.Record{Source: p.Source, Fields: fields})
 		}
-		for _, found := range result.Matches {
-			records = append(records, record.Record{Source: p.Source, Fields: found.Fields})
-		}
-	}
-	return object{"template": syntax.Print(template), "records": records, "warnings": orEmpty(warnings)}, nil
+		return nil
+	})
+	return object{"template": learned.Text(), "records": records, "warnings": notices.Texts()}, err
 }
 
 func namedPages(posted []postedPage) ([]page.Page, error) {
@@ -94,37 +77,17 @@ func hasPage(pages []page.Page, source string) bool {
 	return slices.ContainsFunc(pages, func(p page.Page) bool { return p.Source == source })
 }
 
-func learnFromExamples(pages []page.Page, docs []*element.Doc, examples []record.Record) (*syntax.Template, []string, error) {
+func checkExamples(pages []page.Page, examples []record.Record) error {
 	values := 0
-	for i, example := range examples {
-		examples[i].Source = cmp.Or(example.Source, pages[0].Source)
-		if !hasPage(pages, examples[i].Source) {
-			return nil, nil, refuse(http.StatusBadRequest, "an example is about %q, which is not among the pages", example.Source)
+	for _, example := range examples {
+		if example.Source != "" && !hasPage(pages, example.Source) {
+			return refuse(http.StatusBadRequest, "an example is about %q, which is not among the pages", example.Source)
 		}
 		if values += countValues(example.Fields); values > maxExampleValues {
-			return nil, nil, refuse(http.StatusBadRequest, "the examples hold more than %d values; a few of each field are enough", maxExampleValues)
+			return refuse(http.StatusBadRequest, "the examples hold more than %d values; a few of each field are enough", maxExampleValues)
 		}
 	}
-	scanned := make([]*learn.Page, len(pages))
-	for i, p := range pages {
-		scanned[i] = learn.NewPage(p.Source, p.URL, docs[i])
-	}
-	template, report, err := learn.FromExamples(scanned, examples, learn.Options{})
-	var problems []string
-	for _, field := range report.Fields {
-		for _, problem := range field.Problems {
-			problems = append(problems, problem.String())
-		}
-	}
-	if errors.Is(err, learn.ErrNothing) && problems != nil {
-		return nil, nil, refuse(http.StatusUnprocessableEntity, "%w: %s", err, strings.Join(problems, "; "))
-	} else if err != nil {
-		return nil, nil, &refusal{http.StatusUnprocessableEntity, err}
-	}
-	for _, path := range report.Lost() {
-		problems = append(problems, "the template lacks the field "+path)
-	}
-	return template, problems, nil
+	return nil
 }
 
 func countValues(value any) int {
@@ -140,19 +103,4 @@ func countValues(value any) int {
 		}
 	}
 	return count
-}
-
-func learnFromPages(pages []page.Page) (*syntax.Template, []string, error) {
-	template, report, err := induce.FromPages(pages, induce.Options{})
-	if err != nil {
-		return nil, nil, &refusal{http.StatusUnprocessableEntity, err}
-	}
-	var warnings []string
-	for _, source := range report.Strays {
-		warnings = append(warnings, source+": unlike the other pages, so it was set aside")
-	}
-	if report.Omitted > 0 {
-		warnings = append(warnings, strconv.Itoa(report.Omitted)+" lesser fields were left out")
-	}
-	return template, warnings, nil
 }

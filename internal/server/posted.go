@@ -20,8 +20,8 @@ import (
 	"github.com/websift/websift/internal/syntax"
 )
 
-// A match cannot be interrupted, so one that could be too large is refused
-// beforehand. Its time is bounded by steps × elements, and its record by
+// A match that could be too large is refused beforehand.
+// Its time is bounded by steps × elements, and its record by
 // bindings × bytes.
 const (
 	maxMatchWork   = 1 << 30
@@ -120,7 +120,7 @@ func matchPosted(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, &refusal{http.StatusUnprocessableEntity, err}
 	}
-	result, err := program.Match(doc, match.Options{URL: p.URL, All: request.All})
+	result, err := program.Match(doc, match.Options{URL: p.URL, All: request.All, Stopped: r.Context().Err})
 	if err != nil {
 		return nil, &refusal{http.StatusUnprocessableEntity, err}
 	}

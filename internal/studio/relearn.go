@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -190,9 +191,9 @@ func (s *Session) learn(l lesson, examples map[int]any, keep map[string]syntax.B
 		}
 	}
 	if l.loose {
-		return learn.Field(l.name, pages, records, learn.Options{Keep: keep})
+		return learn.Field(context.TODO(), l.name, pages, records, learn.Options{Keep: keep})
 	}
-	return learn.Field(l.name, pages, records, learn.Options{Keep: keep, Gapless: true})
+	return learn.Field(context.TODO(), l.name, pages, records, learn.Options{Keep: keep, Gapless: true})
 }
 
 func mapSpots(example any, move func(learn.Spot) learn.Spot) any {

@@ -63,7 +63,7 @@ func (w *Watch) Review(ctx context.Context, b *Batch, whole bool) (Verdict, erro
 		}
 		return Verdict{Superseded: true}, err
 	}
-	repair, objection := w.repair(b)
+	repair, objection := w.repair(ctx, b)
 	if len(v.Findings) == 0 {
 		if v.Findings = repair.Moved(wavering); v.Findings == nil {
 			return v, nil
@@ -80,11 +80,11 @@ func (w *Watch) Review(ctx context.Context, b *Batch, whole bool) (Verdict, erro
 }
 
 // repair also returns why the result cannot be put in force, or "".
-func (w *Watch) repair(b *Batch) (repair drift.Repair, objection string) {
+func (w *Watch) repair(ctx context.Context, b *Batch) (repair drift.Repair, objection string) {
 	records := b.records()
 	baseline, err := drift.NewBaseline(b.Edition.Templates.Root(), records, w.options.All)
 	if err == nil {
-		repair, err = baseline.Repair(b.sample.Pages)
+		repair, err = baseline.Repair(ctx, b.sample.Pages)
 	}
 	if err == nil && !repair.Changed {
 		return repair, "the fields were not found again"

@@ -4,6 +4,7 @@ package lesson
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -96,7 +97,7 @@ func (l *Lesson) Template() (*syntax.Template, Report, error) {
 	for _, fields := range [][]string{
 		{"name", "price", "list_price", "url", "image", "sku", "brand"}, {"name", "price", "url"}, {"name", "price"},
 	} {
-		template, _, err := learn.FromExamples(pages, records(examples, kind, fields), learn.Options{Keep: conversions(kind)})
+		template, _, err := learn.FromExamples(context.TODO(), pages, records(examples, kind, fields), learn.Options{Keep: conversions(kind)})
 		if errors.Is(err, learn.ErrNothing) {
 			continue
 		} else if err != nil {

@@ -1,0 +1,83 @@
+package jobs
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/websift/websift/internal/learn/induce"
+	"github.com/websift/websift/internal/match"
+	"github.com/websift/websift/internal/page"
+	"github.com/websift/websift/internal/record"
+)
+
+// ExtractOptions adjust Extract, and Learn where it has no examples.
+type ExtractOptions struct {
+	induce.Options
+}
+
+// An Extraction has learned from a sample of the pages, and can read them all.
+type Extraction struct {
+	Learned
+	in     *Input
+	report induce.Report
+}
+
+// Extract finds the fields of the pages with no examples. If there are none,
+// the error wraps ErrNotLearned.
+func Extract(ctx context.Context, in *Input, options ExtractOptions) (*Extraction, error) {
+	pages, err := in.Sample(ctx, induce.SampleSize)
+	if err != nil {
+		return nil, err
+	}
+	template, report, err := induce.FromPages(pages, options.Options)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	for _, source := range report.Strays {
+		in.tellStray(Warning, source)
+	}
+	if err != nil {
+		return nil, notLearned(err, induce.ErrNoFields)
+	}
+	e := &Extraction{in: in, report: report, Learned: Learned{Pages: report.Pages, Omitted: report.Omitted}}
+	for _, field := range report.Fields {
+		e.Fields = append(e.Fields, LearnedField{field.Name, field.Pages, field.Sample})
+	}
+	if report.Omitted > 0 {
+		text := fmt.Sprintf("kept the best %d fields and left out %d", len(report.Fields), report.Omitted)
+		in.tell(Notice{Level: Warning, Text: text, Advice: "--max-fields changes that"})
+	}
+	e.Program, err = match.Compile(template, match.Limits{})
+	return e, err
+}
+
+func (in *Input) tellStray(level Level, source string) {
+	in.tellf(level, source, "set aside: it is unlike the other pages")
+}
+
+// Each emits one record for each page, and sets aside those of another layout.
+func (e *Extraction) Each(ctx context.Context, emit func(page.Page, record.Object) error) error {
+	options := MatchOptions{Program: e.Program}
+	work := func(p page.Page) (Matched, error) {
+		m := options.Page(ctx, p)
+		if m.Found {
+			if n := e.report.Unread(p.HTML, m.Records[0]); n > 0 {
+				m.Warnings = append(m.Warnings, fmt.Sprintf("left out %d of the list's items: they are built unlike the others", n))
+			}
+		}
+		return m, m.Refusal
+	}
+	return Each(ctx, e.in, work, func(p page.Page, m Matched) error {
+		switch {
+		case slices.Contains(e.report.Strays, p.Source):
+			e.in.tell(Notice{Level: Miss})
+		case !m.Found || e.report.IsStray(p.Source, m.Records[0]):
+			e.in.tellStray(Miss, p.Source)
+		default:
+			options.Tell(e.in, p, m)
+			return emit(p, m.Records[0])
+		}
+		return nil
+	})
+}
