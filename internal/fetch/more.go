@@ -4,10 +4,13 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+
+	"github.com/websift/websift/internal/lexicon"
 )
 
 //go:embed web/list.js
@@ -20,6 +23,9 @@ const (
 	lateRows = time.Second
 )
 
+// leadsOn is true of a word that means more on a link, but on a button may send a form.
+func leadsOn(phrase string) bool { return phrase == "continue" }
+
 // list calls a method of the helper in web/list.js.
 func (r *relay) list(method string) (bool, error) {
 	call := fmt.Sprintf(`(async () => Boolean(await window[Symbol.for("websift.list")].%s()))()`, method)
@@ -29,7 +35,7 @@ func (r *relay) list(method string) (bool, error) {
 // goThroughList lets the page's list grow as often as was asked for, and notes
 // in the response whether it goes on.
 func (r *relay) goThroughList() error {
-	phrases, _ := json.Marshal([]string{"more", "load more", "show more", "view more", "see more", "more results"})
+	phrases, _ := json.Marshal(slices.DeleteFunc(lexicon.List("paging.more-button"), leadsOn))
 	install := fmt.Sprintf(`void (window[Symbol.for("websift.list")] = %s)`, called(listScript, string(phrases)))
 	if _, err := chromedp.Run(r.tab, chromedp.Evaluate[any](install)); err != nil {
 		return err
