@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -58,4 +59,37 @@ func pageTypeOf(contentType string, start []byte) string {
 		return "application/json"
 	}
 	return ""
+}
+
+// maxUndecided is how many JSON answers and feeds make an archive one of those.
+const maxUndecided = 16
+
+// A sorter gives an archive's HTML pages or, if it has none, its JSON and feeds.
+// Beside pages these are what scripts loaded and mirrors swept up.
+type sorter struct {
+	give             func(*response) bool
+	undecided        []*response
+	hasHTML, hasData bool
+	passedOver       int
+}
+
+func (s *sorter) add(r *response) bool {
+	switch {
+	case strings.Contains(MediaType(r.header.Get("Content-Type")), "html"):
+		s.hasHTML, s.passedOver, s.undecided = true, s.passedOver+len(s.undecided), nil
+	case s.hasData:
+	case s.hasHTML:
+		s.passedOver++
+		return true
+	default:
+		s.undecided = append(s.undecided, r)
+		return len(s.undecided) < maxUndecided && len(r.body) < roomyBuffer || s.flush()
+	}
+	return s.give(r)
+}
+
+func (s *sorter) flush() bool {
+	held := s.undecided
+	s.undecided, s.hasData = nil, true
+	return !slices.ContainsFunc(held, func(r *response) bool { return !s.give(r) })
 }

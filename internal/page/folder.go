@@ -151,7 +151,7 @@ func extension(path string) string {
 // typeByName returns the Content-Type that a browser would give a file, where that matters.
 func typeByName(path string) string {
 	switch extension(path) {
-	case "json":
+	case "json", "jsonl", "ndjson":
 		return "application/json"
 	case "xhtml", "xht", "xml", "rss", "atom":
 		return "application/xml"

@@ -23,7 +23,7 @@ func startsAsJSON(text []byte) bool {
 }
 
 func isJSONType(mediaType string) bool {
-	return strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
+	return strings.HasSuffix(mediaType, "json")
 }
 
 // withoutGuard drops what some APIs put before JSON so that it cannot run as a script.
@@ -44,20 +44,43 @@ func (p *Page) readAsJSON(mediaType string) bool {
 		return false
 	}
 	if !json.Valid(text) {
-		if !isJSONType(mediaType) {
+		switch array := linesAsArray(text); {
+		case array != nil:
+			text = array
+		case isJSONType(mediaType):
+			p.doubtJSON(text)
+		default:
 			return false
-		}
-		err := json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage))
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			p.Doubt = fmt.Sprintf("the JSON is faulty on line %d: %v", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
-		} else if errors.Is(err, io.ErrUnexpectedEOF) {
-			p.cut("its JSON is unfinished")
-		} else {
-			p.Doubt = "more follows the first JSON value, and a page is one value"
 		}
 	}
 	p.HTML, p.Kind = text, JSON
 	return true
+}
+
+func (p *Page) doubtJSON(text []byte) {
+	err := json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		p.Doubt = fmt.Sprintf("the JSON is faulty on line %d: %v", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	} else if errors.Is(err, io.ErrUnexpectedEOF) {
+		p.cut("its JSON is unfinished")
+	} else {
+		p.Doubt = "more follows the first JSON value, and a page is one value"
+	}
+}
+
+// linesAsArray returns JSON Lines as one array, and nil for any other text.
+func linesAsArray(text []byte) (array []byte) {
+	separator := byte('[')
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			continue
+		}
+		if !IsJSON(line) {
+			return nil
+		}
+		array, separator = append(append(array, separator), line...), ','
+	}
+	return append(array, ']')
 }
 
 // AppendAnswer adds to a document the body that it fetched from url, if that

@@ -58,6 +58,9 @@ func NewTyped(source, url string, body []byte, contentType, encoding string) (Pa
 	if isMHTML(body) {
 		return fromMHTML(source, url, body, encoding)
 	}
+	if isWebArchive(body) {
+		return Page{Source: source}, errWebArchive
+	}
 	text, err := decode(body, cmp.Or(encoding, contentType))
 	if err != nil {
 		return Page{Source: source}, err

@@ -14,3 +14,9 @@ func isSourceView(html []byte) bool {
 	has := func(mark string) bool { return bytes.Contains(head, []byte(mark)) }
 	return has(`<div class="line-gutter-backdrop"`) && has(`<td class="line-number"`) || has(`<body id="viewsource"`)
 }
+
+var errWebArchive = errors.New(`this is a Safari web archive, which cannot be read: save the page in the format "Page Source"`)
+
+func isWebArchive(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("bplist")) && bytes.Contains(data, []byte("WebMainResource"))
+}

@@ -48,6 +48,7 @@ type segments struct {
 func (w *warcReader) entries(name string, content io.Reader, yield func(entry) bool) bool {
 	sheets := w.sheetsOf(name)
 	found, more, lost := false, true, 0
+	pages := sorter{give: func(r *response) bool { return yield(w.entry(r, sheets)) }}
 	err := eachRecord(content, func(fields textproto.MIMEHeader, block io.Reader) func() bool {
 		var r *response
 		switch kind := strings.ToLower(fields.Get("WARC-Type")); {
@@ -66,10 +67,13 @@ func (w *warcReader) entries(name string, content io.Reader, yield func(entry) b
 			return nil
 		}
 		return func() bool {
-			found, more = true, yield(w.entry(r, sheets))
+			found, more = true, pages.add(r)
 			return more
 		}
 	})
+	if more = more && pages.flush(); pages.passedOver > 0 {
+		w.in.warnOnce(fmt.Sprintf("%s: passed over %s of JSON or feeds beside its HTML pages", name, counted(pages.passedOver, "answer")))
+	}
 	if lost > 0 {
 		w.in.warnOnce(fmt.Sprintf("%s: passed over %s that the archive only marks as unchanged; name the archive with the earlier copies just before it", name, counted(lost, "page")))
 	}

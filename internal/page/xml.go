@@ -15,13 +15,29 @@ func (p *Page) readAsXML(mediaType string) {
 	switch root := rootName(p.HTML); {
 	case isFeedRoot(root):
 		p.Kind = XML
-	case !declared && !typed:
+	case !declared && !typed && !selfClosesScript(p.HTML):
 		return
 	case isForeignRoot(root):
 		p.Kind = XML
 	}
 	// Much HTML starts with an XML declaration, and browsers take its <div/> for <div>.
 	p.HTML = respell(p.HTML, typed || p.Kind == XML)
+}
+
+// selfClosesScript recognises XHTML that was saved without its type, by the
+// tag in its head that would hide the rest from an HTML scanner.
+func selfClosesScript(text []byte) bool {
+	head := text[:min(len(text), edge)]
+	if !bytes.Contains(head, []byte("www.w3.org/1999/xhtml")) {
+		return false
+	}
+	for {
+		_, after, found := bytes.Cut(head, []byte("<script"))
+		tag, rest, _ := bytes.Cut(after, []byte(">"))
+		if head = rest; !found || bytes.HasSuffix(tag, []byte("/")) {
+			return found
+		}
+	}
 }
 
 func isXMLType(mediaType string) bool {
