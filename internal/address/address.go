@@ -10,10 +10,10 @@ import (
 
 // Normalize returns an absolute http(s) URL without its fragment, default
 // port, tracking and session parameters and needless escapes, and with its
-// parameters in order. The result still fetches the same page.
+// parameters in order. It tells duplicates; what is requested is the link itself.
 func Normalize(link string) (*url.URL, bool) {
 	link, _, _ = strings.Cut(link, "#")
-	u, err := url.Parse(normalEscapes(link))
+	u, err := Parse(normalEscapes(link))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		return nil, false
 	}
@@ -27,6 +27,15 @@ func Normalize(link string) (*url.URL, bool) {
 	}
 	u.RawQuery, u.ForceQuery = normalQuery(u.RawQuery), false
 	return u, true
+}
+
+// With one of these in a path, net/url would spell all of it anew, and "%2F" as "/".
+var strictPath = strings.NewReplacer("|", "%7C", "^", "%5E")
+
+// Parse is url.Parse for an address as browsers spell it.
+func Parse(link string) (*url.URL, error) {
+	end := strings.IndexAny(link+"?", "?#")
+	return url.Parse(strictPath.Replace(link[:end]) + link[end:])
 }
 
 // Route returns a fragment such as "#/item/3" or "#!item", by which an app
@@ -57,9 +66,22 @@ func normalQuery(query string) string {
 		return name
 	}
 	pairs := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool { return pair == "" || isTracking(name(pair)) })
+	// In "?2&1" a value is known by its place alone.
+	if len(pairs)-countNamed(pairs) > 1 {
+		return strings.Join(pairs, "&")
+	}
 	// Stable, because the order of one name's values can matter.
 	slices.SortStableFunc(pairs, func(a, b string) int { return strings.Compare(name(a), name(b)) })
 	return strings.Join(slices.Compact(pairs), "&")
+}
+
+func countNamed(pairs []string) (n int) {
+	for _, pair := range pairs {
+		if strings.Contains(pair, "=") {
+			n++
+		}
+	}
+	return n
 }
 
 // isTracking recognises parameters that say who came from where, never which

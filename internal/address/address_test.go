@@ -12,6 +12,8 @@ func TestNormalize(t *testing.T) {
 		"http://s.example/p;JSESSIONID=F00?gclid=1&ref=x": "http://s.example/p?ref=x",
 		"http://s.example/%7ea%2fb/caf%c3%a9?q=a%26b":     "http://s.example/~a%2Fb/caf%C3%A9?q=a%26b",
 		"http://s.example/100%":                           "http://s.example/100%25",
+		"http://s.example/?9&1&1&utm_source=x":            "http://s.example/?9&1&1",
+		"http://s.example/a%2Fb|c?d|e":                    "http://s.example/a%2Fb%7Cc?d|e",
 		"mailto:a@s.example":                              "",
 		"/relative":                                       "",
 	} {

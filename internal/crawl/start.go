@@ -44,9 +44,8 @@ func NewPlan(seeds []string, settings Settings) (*Plan, error) {
 			return nil, fmt.Errorf("an address is longer than %d bytes", maxURL)
 		case u.User != nil:
 			user, u.User = u.User, nil
-		case resolved != u.String():
-			p.typed[u.String()] = resolved
 		}
+		p.typed[u.String()] = asWritten(resolved, u)
 		p.seeds = append(p.seeds, u)
 	}
 	if len(p.seeds) == 0 {

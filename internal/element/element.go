@@ -47,9 +47,9 @@ type Doc struct {
 	Elements []Element
 	// Truncated says that the page ends inside a tag or a comment.
 	Truncated bool
-	// URL and Sheets are as in page.Page. They are set on the Whole page only.
-	URL    string
-	Sheets func(href string, mayFetch bool) []byte
+	// URL, Encoding and Sheets are as in page.Page. They are set on the Whole page only.
+	URL, Encoding string
+	Sheets        func(href string, mayFetch bool) []byte
 
 	origin *Doc // the scanned page, if this one is rewritten
 	whole  *Doc // the scanned page, if this one is rewritten or a part

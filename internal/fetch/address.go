@@ -8,6 +8,7 @@ import (
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
+	pageaddress "github.com/websift/websift/internal/address"
 	"github.com/websift/websift/internal/page"
 )
 
@@ -38,15 +39,12 @@ func parseAddress(base, ref string) (address, *Error) {
 	a.text = parsed.Href(true)
 	a.path = escapeStrayPercents(parsed.Pathname())
 	start, query, hasQuery := strings.Cut(a.text, "?")
-	if a.url, err = url.Parse(strings.TrimSuffix(start, parsed.Pathname()) + strictPath.Replace(a.path)); err != nil {
+	if a.url, err = pageaddress.Parse(strings.TrimSuffix(start, parsed.Pathname()) + a.path); err != nil {
 		return address{}, fail(a.text, BadURL, "not an http or https address")
 	}
 	a.url.RawQuery, a.url.ForceQuery = query, hasQuery && query == ""
 	return a, nil
 }
-
-// With one of these in a path, net/url would spell all of it anew, and "%2F" as "/".
-var strictPath = strings.NewReplacer("|", "%7C", "^", "%5E")
 
 // onTheWire returns the URL to request. Opaque is sent as it stands.
 func (a address) onTheWire() *url.URL {

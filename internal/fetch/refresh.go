@@ -51,7 +51,7 @@ func metaRefresh(h hop, response *Response) (ref string, immediate bool) {
 		if href, ok := doc.Base(); ok && ref != "" {
 			base, _ = page.Resolve(base, href)
 		}
-		ref, _ = page.Resolve(base, page.EncodeQuery(ref, p.Encoding))
+		ref, _ = page.ResolveIn(p.Encoding, base, ref)
 		return ref, immediate
 	}
 	return "", false

@@ -121,7 +121,7 @@ func (p *Page) pageLinkedBy(link int) (address string, ok bool) {
 	if href == "" || href[0] == '#' && !strings.HasPrefix(href, "#/") && !strings.HasPrefix(href, "#!/") {
 		return "", false
 	}
-	address, absolute := page.Resolve(p.Base(), href)
+	address, absolute := page.ResolveIn(p.Doc.Whole().Encoding, p.Base(), href)
 	if before, fragment, _ := strings.Cut(address, "#"); !strings.HasPrefix(fragment, "/") && !strings.HasPrefix(fragment, "!") {
 		address = before
 	}

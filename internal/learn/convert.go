@@ -132,7 +132,7 @@ func (p *Page) textFor(read syntax.Binding, from, to int) string {
 }
 
 func (p *Page) context(read syntax.Binding) record.Context {
-	return record.Context{Format: read.Format, Language: p.head().language, URL: p.head().base}
+	return record.Context{Format: read.Format, Language: p.head().language, URL: p.head().base, Encoding: p.Doc.Whole().Encoding}
 }
 
 // showsAsPrice returns the text that gives a value if it is read as a price,
@@ -163,7 +163,7 @@ func (p *Page) converter(read syntax.Binding) func(text, attr string) any {
 	context := p.context(read)
 	return func(text, attr string) any {
 		if isAddress(attr) && read.Type == "" {
-			text, _ = page.Resolve(context.URL, text)
+			text, _ = page.ResolveIn(context.Encoding, context.URL, text)
 		}
 		if read.Regex != "" && err == nil {
 			groups := regex.FindStringSubmatch(text)

@@ -63,7 +63,7 @@ func (t *task) searchText(p *Page, w *want, read syntax.Binding) []spot {
 		spots = p.search(w.key)
 	}
 	if base := p.head().base; base != "" && !strings.Contains(w.text, " ") && strings.ContainsAny(w.text, "/.?") {
-		if address, ok := page.Resolve(base, w.text); ok {
+		if address, ok := page.ResolveIn(p.Doc.Whole().Encoding, base, w.text); ok {
 			w.alias = fold(address)
 			if !slices.ContainsFunc(spots, spot.isWhole) && strings.Contains(w.text, "/") {
 				spots = append(spots, p.convertedSpots(syntax.Binding{Type: record.URL.String()})[w.alias]...)

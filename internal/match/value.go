@@ -116,7 +116,7 @@ func (r *reader) text(v *value, from, to int) string {
 	case v.Attr != "":
 		text, _ := r.doc.Attr(from, v.Attr)
 		if v.resolve && element.Canonical(text) != "" {
-			text, _ = page.Resolve(r.baseURL(), text)
+			text, _ = page.ResolveIn(r.doc.Whole().Encoding, r.baseURL(), text)
 		}
 		return element.Canonical(text)
 	case v.typ == record.HTML:
@@ -144,7 +144,7 @@ func (r *reader) context(v *value) record.Context {
 	if r.language == nil {
 		r.language = new(r.doc.Language())
 	}
-	return record.Context{Format: v.Format, Language: *r.language, URL: r.baseURL()}
+	return record.Context{Format: v.Format, Language: *r.language, URL: r.baseURL(), Encoding: r.doc.Whole().Encoding}
 }
 
 // convert returns the value of one output; found is where the expression matched.

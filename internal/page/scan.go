@@ -5,6 +5,6 @@ import "github.com/websift/websift/internal/element"
 // Scan returns the page's elements, which know its address and style sheets.
 func (p Page) Scan() *element.Doc {
 	doc := element.Scan(p.HTML)
-	doc.URL, doc.Sheets = p.URL, p.Sheets
+	doc.URL, doc.Encoding, doc.Sheets = p.URL, p.Encoding, p.Sheets
 	return doc
 }

@@ -25,6 +25,14 @@ func Resolve(base, ref string) (string, bool) {
 	return ref, false
 }
 
+// ResolveIn is Resolve for a link on a page that was written in an encoding.
+func ResolveIn(encoding, base, ref string) (string, bool) {
+	if resolved, ok := Resolve(base, EncodeQuery(ref, encoding)); ok {
+		return resolved, true
+	}
+	return ref, false
+}
+
 // EncodeQuery spells a link's query in the encoding of its page, as a browser
 // sends it. The rest of an address is always UTF-8.
 func EncodeQuery(ref, encodingName string) string {

@@ -22,8 +22,8 @@ type Context struct {
 	Format string
 	// Language is the page's language tag.
 	Language string
-	// URL is what links are resolved against.
-	URL string
+	// URL is what links are resolved against, and Encoding that of their queries.
+	URL, Encoding string
 }
 
 // Convert turns a text into a field value of the given type. A blank text
@@ -48,7 +48,7 @@ func Convert(text string, to Type, context Context) (any, error) {
 	case Date:
 		value, err = readDate(trimmed, context)
 	case URL:
-		value, err = readURL(trimmed, context.URL)
+		value, err = readURL(trimmed, context)
 	default:
 		return text, nil
 	}
@@ -85,8 +85,8 @@ func abbreviate(text string) string {
 }
 
 // readURL keeps a relative address as written where the page's own is unknown.
-func readURL(text, base string) (string, error) {
-	resolved, ok := page.Resolve(base, text)
+func readURL(text string, context Context) (string, error) {
+	resolved, ok := page.ResolveIn(context.Encoding, context.URL, text)
 	if !ok && (strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")) {
 		return "", errors.New("is not a valid address")
 	}
