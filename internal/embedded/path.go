@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -54,12 +56,16 @@ var ErrCostly = errors.New("the path takes too many steps on this page: use fewe
 type Query struct {
 	data *Data
 	// plain holds arrays and objects in the form that filters take.
-	plain map[*Value]any
-	steps int
+	plain   map[*Value]any
+	sizes   map[*Value]int
+	filters map[*spec.FilterSelector]string // without their strings
+	steps   int
 }
 
 // Query returns a new query of the data.
-func (d *Data) Query() *Query { return &Query{data: d, plain: map[*Value]any{}} }
+func (d *Data) Query() *Query {
+	return &Query{data: d, plain: map[*Value]any{}, sizes: map[*Value]int{}, filters: map[*spec.FilterSelector]string{}}
+}
 
 // Select returns the values that a path leads to, in the data's order. A
 // relative one starts at current, or if that is nil at the root.
@@ -69,6 +75,35 @@ func (q *Query) Select(p *Path, current *Value) ([]*Value, error) {
 		return nil, err
 	}
 	return values, nil
+}
+
+// Items is Select for a list. An array that the path names by a key or an index
+// stands for its items, since much data has one value or many at the same key.
+// An empty list is found too, unless the path ends before it.
+func (q *Query) Items(p *Path, current *Value) (items []*Value, found bool, err error) {
+	values, taken, err := q.follow(p, current)
+	last := len(p.segments) - 1
+	named := last < 0 || isSingular(p.segments[last])
+	if err != nil || taken <= last {
+		return nil, err == nil && taken == last && !named && len(values) > 0 && values[0].Kind() >= Array, err
+	}
+	for _, v := range values {
+		if named && v.Kind() == Array {
+			for _, m := range v.members {
+				items = append(items, m.value)
+			}
+		} else if v.Kind() != Null {
+			items = append(items, v)
+		}
+		found = found || v.Kind() != Null
+	}
+	return items, found, nil
+}
+
+func isSingular(s *spec.Segment) bool {
+	_, isIndex := s.Selectors()[0].(spec.Index)
+	_, isName := s.Selectors()[0].(spec.Name)
+	return isName || isIndex && len(s.Selectors()) == 1
 }
 
 // Follow is Select for a trail. One that is too costly leads nowhere.
@@ -208,8 +243,12 @@ func (q *Query) choose(found []*Value, p *Path, selector spec.Selector, v *Value
 			found = append(found, m.value)
 		}
 	case *spec.FilterSelector:
+		walks, roots := q.filterCost(selector)
 		for _, m := range v.members {
-			if q.passes(p, selector, m.value) {
+			if walks > 0 {
+				q.charge(m.value, walks, roots)
+			}
+			if q.steps >= 0 && q.passes(p, selector, m.value) {
 				found = append(found, m.value)
 			}
 		}
@@ -225,6 +264,39 @@ func (q *Query) choose(found []*Value, p *Path, selector spec.Selector, v *Value
 		}
 	}
 	return found
+}
+
+// filterCost counts the steps in a filter that can visit many values, and its
+// queries of the root.
+func (q *Query) filterCost(filter *spec.FilterSelector) (walks, roots int) {
+	text, known := q.filters[filter]
+	if !known {
+		text = quotedText().ReplaceAllString(filter.String()[1:], "")
+		q.filters[filter] = text
+	}
+	return strings.Count(text, "..") + strings.Count(text, "*") + strings.Count(text, "?") + strings.Count(text, ":"), strings.Count(text, "$")
+}
+
+var quotedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
+
+// charge pays ahead for such a filter, since the library cannot be stopped.
+func (q *Query) charge(v *Value, walks, roots int) {
+	cost := float64(q.sizeOf(v)) * math.Pow(2, float64(walks-1))
+	if roots > 0 {
+		cost += math.Pow(float64(q.sizeOf(q.data.Root())), float64(min(roots, walks)))
+	}
+	q.steps -= int(min(cost, float64(q.steps+1)))
+}
+
+func (q *Query) sizeOf(v *Value) int {
+	size, known := q.sizes[v]
+	if !known && v.Len() > 0 {
+		for _, m := range v.members {
+			size += q.sizeOf(m.value)
+		}
+		q.sizes[v] = size
+	}
+	return size + 1
 }
 
 func (q *Query) passes(p *Path, filter *spec.FilterSelector, v *Value) (passes bool) {

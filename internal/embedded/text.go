@@ -32,6 +32,21 @@ func (v *Value) Text(keys ...string) string {
 	}
 }
 
+// Scalar returns the string, number or boolean that v stands for, or nil: v
+// itself, an array's first item, or the "@value" of JSON-LD.
+func (v *Value) Scalar() *Value {
+	if v = v.First(); v.Kind() == Object {
+		v = v.Get("@value")
+	}
+	if !v.IsScalar() {
+		return nil
+	}
+	return v
+}
+
+// HasText reports whether v stands for a scalar that is not blank.
+func (v *Value) HasText() bool { return strings.TrimSpace(v.Scalar().Raw()) != "" }
+
 // HasMarkup reports whether v is a string of HTML.
 func (v *Value) HasMarkup() bool { return v.Kind() == String && isMarkup(v.text) }
 

@@ -96,7 +96,7 @@ func (o MatchOptions) Stream(ctx context.Context, p page.Page, onBinding func(na
 	m.Found, m.Refusal = result.Matches != nil, refusal
 	m.Warnings = append(m.Warnings, result.Warnings...)
 	if o.Explain && ctx.Err() == nil {
-		m.Failures = o.Program.Explain(doc)
+		m.Failures = append(o.Program.Explain(doc), o.Program.ExplainItems(doc)...)
 	}
 	return m, err
 }

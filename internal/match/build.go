@@ -26,6 +26,8 @@ type builder struct {
 	object   int    // where the innermost one starts in slots
 	item     int
 	opened   []opening
+	// boundData says that a path has found something.
+	boundData bool
 
 	warnings     []string
 	moreWarnings int
@@ -108,23 +110,18 @@ func (b *builder) replayHit(h hit) {
 		in := &b.insts[e.pc]
 		s := in.step
 		if in.op == opOpen {
-			b.opened = append(b.opened, opening{e.pos, b.object, b.item})
-			if s.items != nil {
-				slot := &b.slots[b.object+s.items.index]
-				b.item = len(slot.list) + len(slot.keyed)
-				b.begin(s.items.items)
-			}
+			b.opened = append(b.opened, b.beginItem(s, e.pos))
+			continue
+		}
+		if in.op == opData {
+			b.bindData(s, nil, int(e.pos))
 			continue
 		}
 		opened := b.opened[len(b.opened)-1]
 		b.opened = b.opened[:len(b.opened)-1]
 		switch {
 		case s.items != nil:
-			item := b.finish(s.items.items)
-			b.object, b.item = opened.object, opened.item
-			if !b.skipRecords && (s.node.Op != syntax.OpEach || !record.Absent(item)) {
-				b.putItem(*s.items, item)
-			}
+			b.finishItem(s, opened)
 		case s.within != nil:
 			outer := len(b.trail)
 			if hits, ok := b.locate(s.within, opened.pos, opened.pos, e.pos); ok {
@@ -136,6 +133,25 @@ func (b *builder) replayHit(h hit) {
 				b.bind(s.node, v, int(opened.pos), int(e.pos))
 			}
 		}
+	}
+}
+
+// beginItem starts an object if s is a named repeat, and returns what to go back to.
+func (b *builder) beginItem(s *step, pos int32) opening {
+	opened := opening{pos, b.object, b.item}
+	if s.items != nil {
+		slot := &b.slots[b.object+s.items.index]
+		b.item = len(slot.list) + len(slot.keyed)
+		b.begin(s.items.items)
+	}
+	return opened
+}
+
+func (b *builder) finishItem(s *step, opened opening) {
+	item := b.finish(s.items.items)
+	b.object, b.item = opened.object, opened.item
+	if !b.skipRecords && (s.node.Op != syntax.OpEach || !record.Absent(item)) {
+		b.putItem(*s.items, item)
 	}
 }
 
@@ -155,7 +171,7 @@ func (b *builder) bind(n *syntax.Node, v *value, from, to int) {
 		if err != nil && accepted {
 			b.warn(out.path + ": " + err.Error())
 		}
-		binding := Binding{out.name, out.path, b.item, n, v.Attr, from, to, value, v.Converts()}
+		binding := Binding{out.name, out.path, b.item, n, v.Attr, from, to, b.reader.datum, value, v.Converts() || n.Op == syntax.OpData}
 		if b.onBinding != nil {
 			b.onBinding(b.doc, binding)
 		}

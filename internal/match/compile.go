@@ -23,6 +23,7 @@ const (
 	opJoin            // fail if this place has been tried: several paths lead here
 	opEnter           // a repetition that could be empty starts
 	opLeave           // fail if it was
+	opData            // fail unless the step's path leads somewhere, and record it
 	opOpen            // record that the step starts
 	opClose           // record that it ends
 )
@@ -55,7 +56,7 @@ func countSteps(steps []*step, limit int) (total int, culprit *step) {
 			return size, culprit
 		}
 		size++
-		if n := s.node; n.Op == syntax.OpRepeated || n.Op == syntax.OpEach {
+		if n := s.node; n.Op == syntax.OpRepeated || n.Op == syntax.OpEach && s.path == nil {
 			copies := n.Max
 			if copies == syntax.Unlimited {
 				copies = min(n.Min, limit) + 1
@@ -91,7 +92,7 @@ func (p *Program) sequence(steps []*step, next int32) int32 {
 		if s.node.Op == syntax.OpWithin && s.within == nil {
 			s.within = p.compileSearch(s.body)
 		}
-		if s.values == nil && s.within == nil {
+		if s.values == nil && s.within == nil || s.path != nil {
 			next = p.compile(s, next)
 			continue
 		}
@@ -104,6 +105,8 @@ func (p *Program) sequence(steps []*step, next int32) int32 {
 func (p *Program) compile(s *step, next int32) int32 {
 	in := inst{step: s, next: next}
 	switch n := s.node; {
+	case s.path != nil:
+		in.op = opData
 	case n.Op == syntax.OpTag:
 		in.op = opTag
 	case n.Op == syntax.OpText:

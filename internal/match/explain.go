@@ -24,6 +24,8 @@ type Failure struct {
 	// if nothing on the page is like the template's start.
 	Found                string
 	Offset, Line, Column int
+	// PathEnd says how far a path got, if that is what failed.
+	PathEnd string
 	// Hint suggests a remedy, and may be empty.
 	Hint string
 
@@ -33,6 +35,9 @@ type Failure struct {
 
 // Message says in one line what was expected and what was there.
 func (f Failure) Message() string {
+	if f.PathEnd != "" {
+		return f.PathEnd
+	}
 	var expected []string
 	for _, n := range f.Expected {
 		if text := shorten(syntax.Describe(n)); !slices.Contains(expected, text) {
@@ -76,7 +81,11 @@ func (p *Program) Explain(doc *element.Doc) []Failure {
 		d := &detective{start: -1}
 		m.detective, m.trail = d, m.trail[:0]
 		if _, _, ok := m.find(part.entry, 0, 0, int32(doc.Len())); !ok && d.expected != nil {
-			failures = append(failures, d.failure(doc, part.segment, p.template))
+			if last := d.expected[len(d.expected)-1]; last.path != nil {
+				failures = append(failures, m.data.failure(Failure{Segment: part.segment, template: p.template}, last, nil))
+			} else {
+				failures = append(failures, d.failure(doc, part.segment, p.template))
+			}
 		}
 	}
 	return failures
@@ -118,7 +127,7 @@ func (d *detective) note(m *machine, s *step, pos int32) {
 // likeness is 0 if element i is nothing like the literal, and grows with the
 // bytes that they share.
 func likeness(doc *element.Doc, s *step, i int) int {
-	if i == doc.Len() || doc.Elements[i].Code != s.code || s.node.Op == syntax.OpDocStart || s.node.Op == syntax.OpDocEnd {
+	if i == doc.Len() || s.path != nil || doc.Elements[i].Code != s.code || s.node.Op == syntax.OpDocStart || s.node.Op == syntax.OpDocEnd {
 		return 0
 	}
 	const reach = 500

@@ -21,7 +21,8 @@ type machine struct {
 	stack []thread // the choices not yet tried
 	trail []event  // what the current path has bound
 
-	detective *detective // only while explaining
+	detective *detective  // only while explaining
+	data      *dataReader // once a path has run
 
 	// stopped, unless nil, is asked now and then, and its error ends every search.
 	stopped func() error
@@ -126,6 +127,11 @@ func (m *machine) follow(t thread) (end int32, ok bool) {
 			if t.fresh {
 				return 0, false
 			}
+		case opData:
+			if !m.dataReader().selectFor(in.step, nil).found {
+				return m.missed(in, t.pos)
+			}
+			fallthrough
 		case opOpen, opClose:
 			if m.detective == nil {
 				m.trail = append(m.trail, event{t.pc, t.pos})

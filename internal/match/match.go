@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/embedded"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
@@ -65,6 +66,8 @@ type Binding struct {
 	// Attr is the attribute of element From that held the value, or "".
 	Attr     string
 	From, To int
+	// Datum is what a path found, or nil. From and To are then equal.
+	Datum *embedded.Value
 	// Value is the field's value, or nil.
 	Value     any
 	converted bool
@@ -93,7 +96,8 @@ func plain(value any) string {
 }
 
 // Match runs the template on a page. Unless it is stopped, the only error is a page
-// that a directive would take past a limit. The result's Fields do not refer to the page.
+// that a directive or a path would take past a limit. The result's Fields do not
+// refer to the page.
 func (p *Program) Match(doc *element.Doc, options Options) (Result, error) {
 	if !options.Rewritten {
 		var err error
@@ -112,7 +116,7 @@ func (p *Program) Match(doc *element.Doc, options Options) (Result, error) {
 		if cap(m.trail)+cap(m.stack) > mostKept {
 			m.trail, m.stack = nil, nil // writing so large a record needs the room
 		}
-		if match.From == match.To {
+		if match.From == match.To && !b.boundData {
 			b.warn("the template matched without consuming anything: all of it is optional, and none of it is at the start of the page")
 		}
 		if options.OnMatch != nil {
@@ -124,6 +128,14 @@ func (p *Program) Match(doc *element.Doc, options Options) (Result, error) {
 	})
 	if m.err != nil {
 		return Result{}, m.err
+	}
+	if m.data != nil && m.data.err != nil {
+		return Result{}, m.data.err
+	}
+	if m.data != nil && m.data.missed { // what could not be read may be the reason
+		for _, warning := range m.data.data.Warnings() {
+			b.warn(warning)
+		}
 	}
 	result.Warnings = b.finishWarnings()
 	return result, nil
@@ -203,7 +215,7 @@ func (p *Program) machine(doc *element.Doc) *machine {
 }
 
 func (p *Program) release(m *machine) {
-	m.doc, m.elements, m.detective, m.trail = nil, nil, nil, m.trail[:0]
+	m.doc, m.elements, m.detective, m.data, m.trail = nil, nil, nil, nil, m.trail[:0]
 	m.stopped, m.err = nil, nil
 	m.memo.reset()
 	p.machines.Put(m)

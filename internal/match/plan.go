@@ -1,10 +1,12 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/embedded"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -23,6 +25,7 @@ type step struct {
 	values  []*value     // what the node binds
 	items   *target      // where a named repeat puts its objects
 	within  *search
+	path    *embedded.Path
 }
 
 // A planner turns nodes into steps, and lays out the record on the way.
@@ -78,10 +81,13 @@ func (p *planner) step(n *syntax.Node, at context) (s *step, err error) {
 		if n.When != "" {
 			s.when, err = regexp.Compile(n.When)
 		}
-	case syntax.OpVarstart:
+	case syntax.OpVarstart, syntax.OpData:
 		bindings = []syntax.Binding{n.Field}
 	case syntax.OpRepeated, syntax.OpEach:
 		s.items, at, err = p.repeat(n, at)
+	}
+	if err == nil && n.ReadsData() {
+		s.path, err = embedded.ParsePath(cmp.Or(n.Path, "@"))
 	}
 	if err != nil {
 		return nil, err

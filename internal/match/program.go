@@ -3,8 +3,8 @@
 // The engine is a backtracker that remembers where it has failed, so it finds
 // the match that a naive one would in at most steps × elements time.
 // compile.go makes the instructions and shape.go the record's layout;
-// machine.go runs the first and build.go fills the second; explain.go says why
-// a page failed.
+// machine.go runs the first and build.go fills the second; data.go runs paths;
+// explain.go says why a page failed.
 package match
 
 import (
@@ -29,6 +29,7 @@ type Limits struct {
 // A Program is a compiled template. It is safe for concurrent use.
 type Program struct {
 	template  *syntax.Template
+	steps     []*step
 	insts     []inst
 	rows      int // of the memo
 	main      *search
@@ -84,7 +85,7 @@ func Compile(t *syntax.Template, limits Limits) (*Program, error) {
 		return nil, t.Diagnose(culprit.node.Pos, fmt.Sprintf("the template compiles to more than the limit of %d steps", limit),
 			"nested min and max multiply: lower them, or raise --max-steps")
 	}
-	p.main = p.compileSearch(steps)
+	p.steps, p.main = steps, p.compileSearch(steps)
 	p.settleFirsts()
 	p.shape = p.root.shape()
 	return p, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/embedded"
 	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/page"
@@ -94,6 +95,8 @@ func (v *value) groups(name string) (groups []int) {
 type reader struct {
 	doc *element.Doc
 	url string
+	// datum is the value that a path has found, while it is bound.
+	datum *embedded.Value
 	// Finding these costs a pass over the page, which most templates can spare.
 	base, language *string
 }
@@ -113,6 +116,8 @@ func (r *reader) baseURL() string {
 // text returns what a binding's conversions start from.
 func (r *reader) text(v *value, from, to int) string {
 	switch {
+	case r.datum != nil:
+		return DataText(r.datum, v.Binding)
 	case v.Attr != "":
 		text, _ := r.doc.Attr(from, v.Attr)
 		if v.resolve && element.Canonical(text) != "" {
@@ -171,12 +176,14 @@ func (r *reader) convert(v *value, out output, text string, found []int, from, t
 	case v.typ == record.Text || v.typ == record.HTML:
 		return text, nil
 	}
-	if v.Regex+v.Sub != "" && v.Attr == "" && (v.typ == record.Price || v.typ == record.Int || v.typ == record.Number) {
+	if v.Regex+v.Sub != "" && v.Attr == "" && r.datum == nil && (v.typ == record.Price || v.typ == record.Int || v.typ == record.Number) {
 		text = r.doc.PartDigits(text, from, to, v.typ == record.Price)
 	}
-	converted, err := record.Convert(text, v.typ, r.context(v))
+	context := r.context(v)
+	context.Format = DataFormat(r.datum, v.Binding)
+	converted, err := record.Convert(text, v.typ, context)
 	if price, ok := converted.(money.Price); ok {
-		if why := record.PriceDoubt(text, price, r.context(v)); why != "" {
+		if why := record.PriceDoubt(text, price, context); why != "" {
 			return price, errors.New(why)
 		}
 	}

@@ -13,7 +13,8 @@ var attrNames = [len(opNames)][]string{
 	OpVariable: {"name", "inner", "when", "allowed_tags", "no_content", "negate", "lazy", "regex", "sub", "type", "format", "follow"},
 	OpVarstart: {"name", "regex", "sub", "type", "format", "follow"},
 	OpRepeated: {"name", "key", "value", "min", "max", "lazy"},
-	OpEach:     {"name", "key", "value", "min", "max"},
+	OpEach:     {"name", "path", "key", "value", "min", "max"},
+	OpData:     {"name", "path", "regex", "sub", "type", "format", "follow"},
 	OpSegment:  {"required"},
 	OpIgnore:   {"tags"},
 	OpList:     {"paginate", "details", "link", "key"},
@@ -27,6 +28,8 @@ func (n *Node) slot(name string) any {
 	switch name {
 	case "note":
 		return &n.Note
+	case "path":
+		return &n.Path
 	case "when":
 		return &n.When
 	case "key":
@@ -125,7 +128,7 @@ func (p *parser) operatorAttrs(tok token, n *Node) error {
 	for _, attr := range tok.attrs() {
 		if !slices.Contains(known, attr.Name) {
 			hint := "it takes " + strings.Join(known, ", ")
-			if meant := nearest(attr.Name, known, 2); meant != "" {
+			if meant := Nearest(attr.Name, known, 2); meant != "" {
 				hint = "did you mean " + meant + "?"
 			}
 			return p.fail(attr.pos, hint, "<%s> has no attribute %s", n.Op, attr.Name)
@@ -174,7 +177,7 @@ func (p *parser) tagAttrs(tok token, n *Node) error {
 	for _, attr := range tok.attrs() {
 		prefix, name, hasPrefix := strings.Cut(attr.Name, ":")
 		if !hasPrefix || prefix != "match" && !slices.Contains(bindPrefixes, prefix) {
-			if meant := nearest(prefix, append([]string{"match"}, bindPrefixes...), 1); hasPrefix && meant != "" {
+			if meant := Nearest(prefix, append([]string{"match"}, bindPrefixes...), 1); hasPrefix && meant != "" {
 				p.warn(attr.pos, "did you mean "+meant+":"+name+"?", "%s has no effect", attr.Name)
 			}
 			n.Attrs = append(n.Attrs, attr.Attr)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/embedded"
 	"github.com/websift/websift/internal/record"
 )
 
@@ -25,6 +26,9 @@ func checkBody(t *Template, parent *Node, nodes []*Node) error {
 	var previous *Node
 	for _, n := range nodes {
 		message, hint := placeFault(n, parent, previous, segmented)
+		if message == "" {
+			message, hint = pathFault(n, parent)
+		}
 		if message == "" {
 			message, hint = attrFault(n)
 		}
@@ -60,6 +64,26 @@ func placeFault(n, parent, previous *Node, segmented bool) (message, hint string
 		if previous == nil || previous.Op != OpTag || !element.CodeOf(previous.Tag).IsStart() {
 			return Describe(n) + " must come straight after a literal start tag", "write for example <div match:id=main> before it"
 		}
+	}
+	return "", ""
+}
+
+func pathFault(n, parent *Node) (message, hint string) {
+	inItem := parent != nil && parent.ReadsData()
+	switch {
+	case inItem && !n.ReadsData():
+		return Describe(n) + " cannot stand in a <sift:each> with a path", `its items are data: read them with <sift:data name=… path="@.key">`
+	case n.Op == OpData && n.Path == "" && !inItem:
+		return "<sift:data> needs a path", `write for example path="$.schema.Product[0].name"; websift read --data shows what a page has`
+	case n.Path == "":
+		return "", ""
+	}
+	path, err := embedded.ParsePath(n.Path)
+	if err != nil {
+		return "bad path: " + err.Error(), `paths are JSONPath (RFC 9535): $.items[0].name, $..price, $.meta['og:title']`
+	}
+	if path.Relative() && !inItem {
+		return "@ is the item of a <sift:each> with a path, and there is none around", "start the path with $"
 	}
 	return "", ""
 }

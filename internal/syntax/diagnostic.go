@@ -76,8 +76,8 @@ func printable(text string) []rune {
 	return runes
 }
 
-// nearest returns the choice within the given number of typos of word, or "".
-func nearest(word string, choices []string, typos int) string {
+// Nearest returns the choice within the given number of typos of word, or "".
+func Nearest(word string, choices []string, typos int) string {
 	best := ""
 	for _, choice := range choices {
 		if choice == "" || len(word) > len(choice)+typos {

@@ -38,15 +38,16 @@ const (
 	OpIgnore                // Tags
 	OpFillSpans             //
 	OpWithin                // Body: a pattern or segments, searched for inside the start tag before it
-	OpEach                  // as OpRepeated without Lazy, but anything may stand before each repetition
+	OpEach                  // as OpRepeated without Lazy, but anything may stand before each repetition; with Path, one for each value
 	OpList                  // Paginate, Details, Link, Key: how the page's list is gathered
+	OpData                  // Field, Path: a value of the page's embedded data
 )
 
 var opNames = [...]string{
 	OpVariable: "variable", OpOptional: "optional", OpRepeated: "repeated", OpAlternative: "alternative",
 	OpBranch: "altitem", OpVarstart: "varstart", OpDocStart: "docstart", OpDocEnd: "docend", OpSegment: "segment",
 	OpIgnore: "ignore", OpFillSpans: "fillspans", OpWithin: "sift:within", OpEach: "sift:each",
-	OpList: "sift:list",
+	OpList: "sift:list", OpData: "sift:data",
 }
 
 // String returns the operator's tag name.
@@ -93,6 +94,8 @@ type Node struct {
 	Key, Value                     string
 	Required                       bool
 	Note                           string
+	// Path is a query of RFC 9535. In <sift:data>, "" is the current item.
+	Path string
 
 	Paginate      bool
 	Details, Link string
@@ -151,6 +154,19 @@ func Repeated(name string, body ...*Node) *Node {
 func Each(name string, body ...*Node) *Node {
 	return &Node{Op: OpEach, Field: Binding{Name: name}, Max: Unlimited, Body: body}
 }
+
+// Data returns <sift:data>.
+func Data(name, path string) *Node { return &Node{Op: OpData, Field: Binding{Name: name}, Path: path} }
+
+// EachAt returns <sift:each> over the values at a path. The name may be empty.
+func EachAt(name, path string, body ...*Node) *Node {
+	n := Each(name, body...)
+	n.Path = path
+	return n
+}
+
+// ReadsData reports whether n reads the page's embedded data, not its elements.
+func (n *Node) ReadsData() bool { return n.Op == OpData || n.Path != "" }
 
 // Alternative returns a choice between the branches.
 func Alternative(branches ...[]*Node) *Node {

@@ -100,7 +100,7 @@ func (p *parser) take(tok token) error {
 	op, isOperator := operator(name)
 	switch {
 	case !isOperator && strings.HasPrefix(name, "sift:"):
-		return p.fail(tok.pos, "this version has <sift:each> and <sift:within>",
+		return p.fail(tok.pos, "this version has <sift:data>, <sift:each>, <sift:list> and <sift:within>",
 			"unknown operator <%s>: the prefix sift: is reserved", tok.name)
 	case !isOperator:
 		return p.literal(tok, name)
@@ -143,7 +143,7 @@ func (p *parser) literal(tok token, name string) error {
 		p.rawDepth = len(p.open)
 	}
 	if tok.code.StartTag() == element.Other {
-		if meant := nearest(name, opNames[:], 1); meant != "" {
+		if meant := Nearest(name, opNames[:], 1); meant != "" {
 			p.warn(tok.pos, fmt.Sprintf("did you mean <%s>?", strings.Replace(tok.name, name, meant, 1)),
 				"<%s> is no operator, so it matches only a tag of that name", tok.name)
 		}

@@ -57,7 +57,7 @@ func (p *printer) body(nodes []*Node, depth int) {
 		room := lineWidth - 2*depth
 		size := width(n, room)
 		block := n.Op.HasBody() && size > room
-		ownLine := block && n.Op != OpWithin || n.Op == OpSegment || n.Op.IsDirective()
+		ownLine := block && n.Op != OpWithin || n.Op == OpSegment || n.Op == OpData || n.Op.IsDirective()
 		atLineStart := p.column <= 2*depth
 		if !atLineStart && (ownLine || afterBlock || mayBreakBefore(n) && p.column+clauseWidth(nodes[i:], room) > lineWidth) {
 			p.newLine(depth)
