@@ -4,10 +4,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
-	"github.com/blevesearch/snowballstem/russian"
 )
 
 const (
@@ -125,19 +121,6 @@ func (t text) term(s span) string {
 		}
 	}
 	return stem(t.spell(s))
-}
-
-func stem(word string) string {
-	if len(word) <= 3 {
-		return word
-	}
-	env := snowballstem.NewEnv(word)
-	if first, _ := utf8.DecodeRuneInString(word); unicode.Is(unicode.Cyrillic, first) {
-		russian.Stem(env)
-	} else {
-		english.Stem(env)
-	}
-	return env.Current()
 }
 
 // spans lists what is indexed: every atom, and the runs of atoms that another

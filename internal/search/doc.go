@@ -6,6 +6,7 @@
 //
 //	fold.go        one spelling for letter case, accents and widths
 //	analyse.go     text becomes atoms, and atoms become terms
+//	stem.go        a word without its ending
 //	index.go       what a database must offer, and what it stores for a product
 //	frequency.go   how common each term is, from samples kept in the index
 //	spelling.go    typos, compounds and unfinished words

@@ -43,8 +43,20 @@ type identity struct {
 	isBare, hasExtras bool
 }
 
-// clauseBreak ends the reach of a "for": "Case for a Phone - AB123".
-var clauseBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s[-–—|]+\s`) })
+// clausesOf parts a name at each dash or bar that stands alone. That ends the
+// reach of a "for": "Case for a Phone - AB123".
+func clausesOf(name string) []string {
+	const maxClauses = 6
+	var clauses []string
+	from, at := 0, 0
+	for field := range strings.FieldsSeq(name) {
+		at += strings.Index(name[at:], field) + len(field)
+		if strings.Trim(field, "-–—|") == "" && len(clauses) < maxClauses-1 {
+			clauses, from = append(clauses, name[from:at-len(field)]), at
+		}
+	}
+	return append(clauses, name[from:])
+}
 
 // unspeakable tells a code of letters alone from a word.
 var unspeakable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[b-df-hj-np-tv-xz]{4}.|.[b-df-hj-np-tv-xz]{4}`) })
@@ -66,10 +78,12 @@ func identify(offer Offer) *identity {
 		name = inchMark().ReplaceAllString(name, "$1 inch ")
 	}
 	id.isKit = strings.Contains(name, " + ")
-	const maxClauses = 6
-	clauses := clauseBreak().Split(name, maxClauses)
+	clauses := clausesOf(name)
 	for i, clause := range clauses {
-		r := clauseReader{identity: id, text: analyse(clause), first: i == 0}
+		r := clauseReader{identity: id, text: id.name, first: i == 0}
+		if clause != offer.Name {
+			r.text = analyse(clause)
+		}
 		if i == 0 || i < len(clauses)-1 || !r.readPart(strings.TrimSpace(clause)) {
 			r.read()
 		}

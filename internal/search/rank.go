@@ -41,7 +41,6 @@ type candidate struct {
 // rank scores the offers and sorts them, best first.
 func rank(q *query, offers []Offer) []*candidate {
 	candidates := make([]*candidate, len(offers))
-	terms := termCache{}
 	for i, offer := range offers {
 		c := &candidate{Offer: offer, name: analyse(offer.Name)}
 		candidates[i] = c
@@ -50,7 +49,7 @@ func rank(q *query, offers []Offer) []*candidate {
 			continue
 		}
 		fields := []text{c.name, analyse(offer.Brand), analyse(offer.SKU)}
-		c.compareWords(q, fields, terms)
+		c.compareWords(q, fields)
 		c.compareModels(q, fields)
 	}
 	compareLetters(q.text, candidates)
@@ -64,20 +63,7 @@ func rank(q *query, offers []Offer) []*candidate {
 	return candidates
 }
 
-// A termCache saves stemming the same words in name after name.
-type termCache map[string]string
-
-func (cache termCache) term(t text, s span) string {
-	spelled := t.spell(s)
-	term, ok := cache[spelled]
-	if !ok {
-		term = t.term(s)
-		cache[spelled] = term
-	}
-	return term
-}
-
-func (c *candidate) compareWords(q *query, fields []text, cache termCache) {
+func (c *candidate) compareWords(q *query, fields []text) {
 	type place struct {
 		term   string
 		span   span
@@ -86,7 +72,7 @@ func (c *candidate) compareWords(q *query, fields []text, cache termCache) {
 	places := make([]place, 0, 2*len(c.name.atoms))
 	for n, field := range fields {
 		for _, s := range field.spans() {
-			places = append(places, place{cache.term(field, s), s, n == 0})
+			places = append(places, place{field.term(s), s, n == 0})
 		}
 	}
 	lacks := func(term string) bool {

@@ -45,13 +45,7 @@ func (tx *Tx) writeIndex(ctx context.Context) error {
 	words = slices.Compact(words)
 
 	if tx.Postgres() {
-		_, err := tx.Exec(ctx, `WITH words AS (
-				INSERT INTO search_words SELECT w FROM unnest($3::text[]) w
-				WHERE (SELECT 1 FROM search_words WHERE word = w LIMIT 1) IS NULL)
-			INSERT INTO product_search SELECT id, array_to_tsvector(string_to_array(terms, ' '))
-			FROM unnest($1::bigint[], $2::text[]) AS e (id, terms)
-			ON CONFLICT (product_id) DO UPDATE SET terms = excluded.terms`, ids, terms, words)
-		return err
+		return tx.writePostgresIndex(ctx, ids, terms, words)
 	}
 	if _, err := tx.Exec(ctx, "INSERT OR IGNORE INTO search_words SELECT value FROM json_each($1)", jsonList(words)); err != nil {
 		return err
@@ -62,6 +56,32 @@ func (tx *Tx) writeIndex(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// writePostgresIndex lets many entries wait in GIN's pending list, since it is
+// cheaper to move them together. Every search reads that whole list, so the last
+// entry is written with a low limit, which empties it.
+func (tx *Tx) writePostgresIndex(ctx context.Context, ids []int64, terms, words []string) error {
+	write := func(pendingLimit string, ids []int64, terms, words []string) error {
+		if _, err := tx.Exec(ctx, "SET LOCAL gin_pending_list_limit = '"+pendingLimit+"'; "+postgresSearch.prepare); err != nil {
+			return err
+		}
+		_, err := tx.Exec(ctx, `WITH words AS (
+				INSERT INTO search_words SELECT w FROM unnest($3::text[]) w
+				WHERE (SELECT 1 FROM search_words WHERE word = w LIMIT 1) IS NULL)
+			INSERT INTO product_search SELECT id, array_to_tsvector(string_to_array(terms, ' '))
+			FROM unnest($1::bigint[], $2::text[]) AS e (id, terms)
+			ON CONFLICT (product_id) DO UPDATE SET terms = excluded.terms`, ids, terms, words)
+		return err
+	}
+	const many = 100
+	if last := len(ids) - 1; last >= many {
+		if err := write("8MB", ids[:last], terms[:last], nil); err != nil {
+			return err
+		}
+		ids, terms = ids[last:], terms[last:]
+	}
+	return write("64kB", ids, terms, words)
 }
 
 // jsonList passes a list as one argument, which both databases can unpack.

@@ -9,6 +9,9 @@ CREATE INDEX products_by_group ON products (group_id, id) WHERE group_id IS NOT 
 -- postgres: CREATE TABLE product_keys (key BIGINT NOT NULL, product_id BIGINT NOT NULL, PRIMARY KEY (key, product_id));
 -- sqlite: CREATE TABLE product_keys (key BIGINT NOT NULL, product_id BIGINT NOT NULL, PRIMARY KEY (key, product_id)) WITHOUT ROWID;
 
+-- Each writer now sets its own limit.
+-- postgres: ALTER INDEX product_search_terms RESET (gin_pending_list_limit);
+
 DROP INDEX products_amounts;
 CREATE INDEX products_amounts ON products (id, amount, gone_at);
 
