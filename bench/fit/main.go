@@ -44,6 +44,7 @@ func register(name string, stage int, fit func(*run) error) bool {
 type run struct {
 	out           io.Writer
 	data, weights string
+	kept          string
 	folds         int
 	verbose, dry  bool
 }
@@ -61,6 +62,7 @@ func refit(args []string, out io.Writer) error {
 	flags.StringVar(&r.weights, "o", "../internal/fitted/weights", "write the weights into `DIR`")
 	flags.IntVar(&r.folds, "folds", 5, "cross-validate over `N` groups of sites; 0 skips it")
 	flags.BoolVar(&r.dry, "n", false, "write no weights")
+	flags.StringVar(&r.kept, "keep", "", "keep each fold's content weights in `DIR`; with -n, judge by those that are there")
 	flags.BoolVar(&r.verbose, "v", false, "list every miss")
 	if err := flags.Parse(args); err != nil {
 		return err

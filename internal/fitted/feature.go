@@ -33,3 +33,16 @@ func (t Table[T]) Values(thing T) []float32 {
 
 // Rate measures a thing and scores it.
 func (t Table[T]) Rate(thing T) float32 { return t.Score(t.Values(thing)) }
+
+// Fill is Values into memory that the caller reuses.
+func (t Table[T]) Fill(values []float32, thing T) []float32 {
+	values = values[:0]
+	for _, f := range t.features {
+		values = append(values, f.Of(thing))
+	}
+	return values
+}
+
+// NewBag returns a model whose features are whatever words its file lists. Ask
+// its Scorer for each word's Weight.
+func NewBag(name string) *Model { return New(name, func() []string { return nil }) }

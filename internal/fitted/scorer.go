@@ -9,6 +9,7 @@ type Scorer struct {
 
 	bias   float32
 	linear []float32
+	named  map[string]float32
 	trees  []boundTree
 }
 
@@ -20,7 +21,7 @@ type boundTree struct {
 
 // Bind prepares the weights for values that come in the order of features.
 func (w *Weights) Bind(features []string) *Scorer {
-	s := &Scorer{bias: w.Bias, trees: make([]boundTree, len(w.Trees))}
+	s := &Scorer{bias: w.Bias, named: w.Linear, trees: make([]boundTree, len(w.Trees))}
 	places := make(map[string]int, len(features))
 	for i, name := range features {
 		places[name] = i
@@ -31,7 +32,7 @@ func (w *Weights) Bind(features []string) *Scorer {
 	for name, weight := range w.Linear {
 		if i, ok := places[name]; ok {
 			s.linear[i] = weight
-		} else {
+		} else if features != nil {
 			s.Stale = append(s.Stale, name)
 		}
 	}
@@ -73,6 +74,9 @@ func (s *Scorer) Score(values []float32) float32 {
 	}
 	return sum
 }
+
+// Weight returns the linear weight of a name, or 0.
+func (s *Scorer) Weight(name []byte) float32 { return s.named[string(name)] }
 
 func bit(set bool) (b uint8) {
 	if set {

@@ -22,4 +22,5 @@
 //	xpath.go     paths that work in a browser
 //	next.go      the link to the next page
 //	grid.go      tables as rows and columns; cell.go reads their values
+//	content.go   the fitted chance of being main content; block.go, survey.go and signal.go measure it
 package layout

@@ -27,6 +27,7 @@ type Page struct {
 	zones    lazy[[]Hint]
 	headings lazy[[]int]
 	data     lazy[*embedded.Data]
+	content  lazy[contentTable]
 	// style has the sheets that cost no request, and fullStyle all of them.
 	style, fullStyle lazy[cascade]
 }
