@@ -7,7 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/record"
 )
 
@@ -31,7 +33,7 @@ func (c candidate) spot() learn.Spot {
 }
 
 func (j *job) candidates(f field, r region, clues clues, q query) (found []candidate) {
-	was, language := j.past[f.path].form, r.language()
+	was, language := j.past[f.path].form, r.Language()
 	wantsAddress := f.Type == record.URL || f.Kind == record.Followed || was.count > 0 && was.usual() == classAddress
 	longest := longestValue
 	if f.isTyped() {
@@ -43,10 +45,10 @@ func (j *job) candidates(f field, r region, clues clues, q query) (found []candi
 		if at.from >= r.to {
 			break
 		}
-		if isTaken(at) || at.holder >= 0 && r.outlines()[at.holder].inMenu || at.to > r.to || isAddress(at.attr) != wantsAddress || len(at.key) > longest {
+		if isTaken(at) || at.to > r.to || isAddress(at.attr) != wantsAddress || len(at.key) > longest || r.Closest(at.holder, "nav") != layout.Root {
 			continue
 		}
-		if isPrice && hasDigit(at.key) && (r.isStruck(at) || r.garbles(f, at)) {
+		if isPrice && lexicon.HasDigit(at.key) && (r.isStruck(at) || r.garbles(f, at)) {
 			continue
 		}
 		c, text := candidate{place: at}, r.readFor(f, at)
@@ -98,21 +100,16 @@ func (r region) labelBefore(at place) (key string, isLabel bool) {
 	if at.attr == "content" {
 		return "", false
 	}
-	for i := at.from - 1; i >= r.from; i-- {
-		if key = r.key(i, i+1); key == "" {
-			isLabel = isLabel || r.Doc.Elements[i].IsText() && strings.HasSuffix(r.Doc.Text(i), ":")
-			continue
-		}
-		if len(key) > longestLabel || isAside(r.Doc.Text(i)) {
-			break
-		}
-		return key, isLabel || strings.HasSuffix(r.Doc.Text(i), ":") || r.is(r.Doc.Parent(i), "dt", "th", "label") && !r.is(at.holder, "dt", "th")
+	label := r.WordsBefore(at.from)
+	if label < r.from {
+		return "", false
 	}
-	return "", false
+	if key = keyOf(r.TextAt(label)); len(key) > longestLabel || layout.LabelAfter(r.TextAt(label)) != "" {
+		return "", false
+	}
+	mark := r.MarkOf(label)
+	return key, mark == layout.WithColon || mark == layout.AsTerm && !r.Is(at.holder, "dt", "th")
 }
-
-// isAside is true of a label that follows its value, as "(Author)" does.
-func isAside(text string) bool { return strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") }
 
 // textAfter returns the next text on a place's line, or "".
 func (r region) textAfter(at place) string {
@@ -133,7 +130,7 @@ func (r region) cue(c candidate, clues clues, f field, q query) float64 {
 	if after := r.textAfter(c.place); classOf(c.leaf).isFigure() && c.attr == "" {
 		words := strings.Join(strings.FieldsFunc(c.place.key, func(r rune) bool { return !unicode.IsLetter(r) }), "")
 		label = max(label, unit*clues.affinity(cmp.Or(words, keyOf(after))))
-	} else if isAside(after) && c.attr == "" {
+	} else if layout.LabelAfter(after) != "" && c.attr == "" {
 		label = max(label, unit*clues.affinity(keyOf(after)))
 	}
 	const levels = 5

@@ -48,9 +48,9 @@ func (j *job) example(page int, old any, reworded bool) any {
 // appeal prefers, of texts about as similar, the page's heading to its title.
 func (v *view) appeal(l likeness) float64 {
 	switch {
-	case v.is(l.holder, "h1"):
+	case v.Is(l.holder, "h1"):
 		return l.score + 0.2
-	case v.is(l.holder, "title") || l.isPart:
+	case v.Is(l.holder, "title") || l.isPart:
 		return l.score - 0.05
 	}
 	return l.score
@@ -172,7 +172,7 @@ func (v *view) relink(old any, from, to int) any {
 	for _, field := range followed {
 		text, _ := field.Value.(string)
 		for _, at := range v.byKey()[keyOf(text)] {
-			if from <= at.from && at.to <= to && v.is(at.holder, "a") {
+			if from <= at.from && at.to <= to && v.Is(at.holder, "a") {
 				return learn.Spot{From: at.holder, Attr: "href"}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/record"
@@ -40,7 +41,7 @@ func classOf(l leaf) class {
 		return classAddress
 	}
 	const mostWords = 5
-	if strings.Count(l.text, " ") >= mostWords || !hasDigit(l.text) && !strings.Contains(l.text, "/") {
+	if strings.Count(l.text, " ") >= mostWords || !lexicon.HasDigit(l.text) && !strings.Contains(l.text, "/") {
 		return classText
 	}
 	switch record.GuessType([]string{l.text}) {
@@ -54,7 +55,7 @@ func classOf(l leaf) class {
 		return classAddress
 	}
 	switch {
-	case !hasDigit(l.text):
+	case !lexicon.HasDigit(l.text):
 		return classText
 	case strings.Trim(l.text, "0123456789") == "": // a code, perhaps with a leading zero
 		return classNumber
@@ -112,7 +113,7 @@ func formOf(leaves []leaf) form {
 	f := form{count: len(leaves), masks: map[string]int{}, shortest: math.MaxInt, least: math.Inf(1)}
 	for _, l := range leaves {
 		class := classOf(l)
-		if f.classes[class]++; hasDigit(l.text) {
+		if f.classes[class]++; lexicon.HasDigit(l.text) {
 			f.numbered++
 		}
 		f.shortest, f.longest = min(f.shortest, len(l.key)), max(f.longest, len(l.key))
@@ -156,7 +157,7 @@ func (f form) resembles(l leaf) bool {
 // the earlier ones. That tells amounts from the words of a menu.
 func (f form) suits(leaves []leaf) bool {
 	const few, apart = 3, 0.6
-	numbered := countOf(leaves, func(l leaf) bool { return hasDigit(l.text) })
+	numbered := countOf(leaves, func(l leaf) bool { return lexicon.HasDigit(l.text) })
 	return f.count == 0 || f.count < few && f.numbered > 0 || len(leaves) < few || math.Abs(share(f.numbered, f.count)-share(numbered, len(leaves))) < apart
 }
 

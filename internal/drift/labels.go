@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -45,8 +47,8 @@ func conversions(nodes []*syntax.Node) map[string]syntax.Binding {
 }
 
 func (w *workshop) cluesFor(f field) clues {
-	c := clues{labels: []string{keyOf(f.Name)}, words: wordsOf(f.Name)}
-	c.isHeading = slices.ContainsFunc([]string{"title", "name", "headline"}, func(word string) bool { return slices.Equal(c.words, []string{word}) })
+	c := clues{labels: []string{keyOf(f.Name)}, words: lexicon.NameWords(f.Name)}
+	c.isHeading = layout.NamesTitle(f.Name)
 	for _, segment := range w.segments {
 		var flat []*syntax.Node
 		syntax.Walk(segment.Body, func(n *syntax.Node) bool {
@@ -105,19 +107,6 @@ func literalIn(expression string) (longest string) {
 	return longest
 }
 
-// wordsOf splits a name into lower-case words, also at the humps of camelCase.
-func wordsOf(name string) []string {
-	var spaced []rune
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced = append(spaced, ' ')
-		}
-		spaced, previous = append(spaced, unicode.ToLower(r)), r
-	}
-	return strings.FieldsFunc(string(spaced), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
 // leastAffinity lets "Running time" pass for "Runtime".
 const leastAffinity = 0.4
 
@@ -142,18 +131,18 @@ func (c clues) affinity(key string) (best float64) {
 func (c clues) naming(v *view, tag int, inRow bool) (best float64) {
 	const byHeading, byMark = 1.0, 0.6
 	byName := 0.8
-	if c.isHeading && (v.is(tag, "h1") || inRow && v.is(tag, "h2", "h3", "h4", "h5")) {
+	if c.isHeading && (v.Is(tag, "h1") || inRow && v.Is(tag, "h2", "h3", "h4", "h5")) {
 		return byHeading
 	}
 	if c.isHeading && !inRow {
 		byName = 0.5 // every box on a page has a title
 	}
 	for name, value := range v.Doc.Attrs(tag) {
-		if !slices.Contains([]string{"class", "id", "itemprop", "property", "name"}, name) && !strings.HasPrefix(name, "data-") {
+		if name != "class" && name != "name" && !layout.IsNamingAttr(name) && !strings.HasPrefix(name, "data-") {
 			continue
 		}
 		for mark := range strings.FieldsSeq(value) {
-			if theirs := wordsOf(mark); len(c.words) > 0 && endsWith(theirs, c.words) {
+			if theirs := lexicon.NameWords(mark); len(c.words) > 0 && endsWith(theirs, c.words) {
 				best = max(best, byName)
 			} else if slices.Contains(c.marks, strings.ToLower(mark)) {
 				best = max(best, byMark)
@@ -163,10 +152,12 @@ func (c clues) naming(v *view, tag int, inRow bool) (best float64) {
 	return best
 }
 
+var boxWords = lexicon.Of("markup.box")
+
 // endsWith takes "film-genre" for "genres", but not "genre-count".
 func endsWith(theirs, ours []string) bool {
-	if last := len(theirs) - 1; last > 0 && slices.Contains([]string{"value", "text", "list", "item", "items"}, theirs[last]) {
-		theirs = theirs[:last]
+	if last := len(theirs) - 1; last > 0 && boxWords.Has(theirs[last]) && endsWith(theirs[:last], ours) {
+		return true
 	}
 	return len(theirs) >= len(ours) && slices.EqualFunc(theirs[len(theirs)-len(ours):], ours, func(a, b string) bool {
 		return strings.TrimSuffix(a, "s") == strings.TrimSuffix(b, "s")

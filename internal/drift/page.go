@@ -1,12 +1,13 @@
 package drift
 
 import (
-	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/record"
 )
 
@@ -31,16 +32,15 @@ func (p place) overlaps(o place) bool { return p.from < o.to && o.from < p.to &&
 
 // A view is a page laid out for finding values in it.
 type view struct {
-	Page
+	*layout.Page
+	source, url string
 	// text is the key of all visible text, and before how much of it precedes each element.
 	text   string
 	before []int
 	places []place // in page order, outer before inner
 
-	language  func() string
 	byKey     func() map[string][]place
 	trigrams  func() []uint16
-	outlines  func() []outline
 	converted sync.Map // a field's path → its values' keys → places
 }
 
@@ -51,12 +51,10 @@ const (
 )
 
 func newView(p Page) *view {
-	v := &view{Page: p, before: make([]int, p.Doc.Len()+1)}
+	v := &view{Page: layout.Of(p.Doc), source: p.Source, url: p.URL, before: make([]int, p.Doc.Len()+1)}
 	var text []byte
 	for i, e := range p.Doc.Elements {
-		if e.IsText() && !e.Hidden() {
-			text = appendKey(text, p.Doc.Text(i))
-		} else if e.IsText() && i > 0 && v.is(i-1, "title") {
+		if v.IsText(i) || e.IsText() && v.Is(i-1, "title") {
 			text = appendKey(text, p.Doc.Text(i))
 		}
 		v.before[i+1] = len(text)
@@ -66,8 +64,6 @@ func newView(p Page) *view {
 		v.addPlaces(i)
 	}
 	v.trigrams = sync.OnceValue(func() []uint16 { return trigrams(v.text) })
-	v.language = sync.OnceValue(p.Doc.Language)
-	v.outlines = sync.OnceValue(v.readOutlines)
 	v.byKey = sync.OnceValue(func() map[string][]place {
 		byKey := make(map[string][]place, len(v.places))
 		for _, at := range v.places {
@@ -76,15 +72,6 @@ func newView(p Page) *view {
 		return byKey
 	})
 	return v
-}
-
-func (v *view) is(i int, names ...string) bool {
-	return i >= 0 && slices.Contains(names, v.Doc.Elements[i].Name())
-}
-
-func (v *view) isTag(i int) bool {
-	code := v.Doc.Elements[i].Code
-	return code.IsStart() && code != element.Comment && code != element.Doctype
 }
 
 func (v *view) key(from, to int) string { return v.text[v.before[from]:v.before[to]] }
@@ -104,7 +91,7 @@ func (v *view) addPlaces(i int) {
 	if v.Doc.Elements[i].IsText() {
 		add(i, i+1, v.Doc.Parent(i), true)
 	}
-	if !v.isTag(i) {
+	if !v.IsTag(i) {
 		return
 	}
 	if attr := valueAttr(v.Doc.Elements[i].Name()); attr != "" {
@@ -118,7 +105,7 @@ func (v *view) addPlaces(i int) {
 		}
 	}
 	holder := v.Doc.Parent(i)
-	if !v.is(i, "br") {
+	if !v.Is(i, "br") {
 		holder = i
 		add(i+1, v.Doc.InnerEnd(i), i, false)
 	}
@@ -134,7 +121,7 @@ func (v *view) lineEnd(from, holder int) int {
 		return 0
 	}
 	for i := from; i < from+longestLine; i++ {
-		if i >= v.Doc.InnerEnd(holder) || v.is(i, "br") {
+		if i >= v.Doc.InnerEnd(holder) || v.Is(i, "br") {
 			return i
 		}
 		if v.Doc.Elements[i].BreaksWords() {
@@ -180,9 +167,9 @@ func (v *view) holding(l leaf, f field) []place {
 	}
 	index, ok := v.converted.Load(f.path)
 	if !ok {
-		byKey, language := map[string][]place{}, v.language()
+		byKey, language := map[string][]place{}, v.Language()
 		for _, at := range v.places {
-			if len(at.key) > longest || f.isTyped() && (isAddress(at.attr) || !hasDigit(at.key)) {
+			if len(at.key) > longest || f.isTyped() && (isAddress(at.attr) || !lexicon.HasDigit(at.key)) {
 				continue
 			}
 			if value, ok := f.convert(v.readFor(f, at), language); ok {
@@ -251,10 +238,10 @@ func (v *view) presence(l leaf, f field) (best float64) {
 func (v *view) headlines(key string) bool {
 	const shortest, alike, ofTitle = 3, 0.75, 0.35
 	return len(key) >= shortest && slices.ContainsFunc(v.places, func(at place) bool {
-		if v.is(at.holder, "h1") {
+		if v.Is(at.holder, "h1") {
 			return similarity(key, at.key) >= alike
 		}
-		return v.is(at.holder, "title") && strings.Contains(at.key, key) && share(len(key), len(at.key)) >= ofTitle
+		return v.Is(at.holder, "title") && strings.Contains(at.key, key) && share(len(key), len(at.key)) >= ofTitle
 	})
 }
 
@@ -265,57 +252,20 @@ func (v *view) stillNames(old, fresh leaf) bool {
 }
 
 func (v *view) isHeading(key string) bool {
-	return slices.ContainsFunc(v.byKey()[key], func(at place) bool { return v.is(at.holder, "h1") })
-}
-
-// An outline is a hash of the way down to a tag: the names of the tags, and
-// with them the first class of each. The items of a list share theirs.
-type outline struct {
-	tags, classes uint64
-	// inMenu says that a <nav> is among the tags.
-	inMenu bool
-}
-
-var outlineSeed = maphash.MakeSeed()
-
-func (v *view) readOutlines() []outline {
-	outlines := make([]outline, v.Doc.Len())
-	for i := range outlines {
-		if !v.isTag(i) {
-			continue
-		}
-		var above outline
-		if parent := v.Doc.Parent(i); parent >= 0 {
-			above = outlines[parent]
-		}
-		class, _ := v.Doc.Attr(i, "class")
-		if class, _, _ = strings.Cut(strings.TrimSpace(class), " "); v.is(i, "html", "body", "tr") {
-			class = "" // these name the page, or stripe a table
-		}
-		name := maphash.String(outlineSeed, v.Doc.Name(i))
-		const prime = 1099511628211
-		outlines[i] = outline{
-			tags:    (above.tags + name) * prime,
-			classes: (above.classes + name + maphash.String(outlineSeed, strings.TrimRight(class, "0123456789"))) * prime,
-			inMenu:  above.inMenu || v.is(i, "nav"),
-		}
-	}
-	return outlines
+	return slices.ContainsFunc(v.byKey()[key], func(at place) bool { return v.Is(at.holder, "h1") })
 }
 
 // A position is what the places of one field have in common.
 type position struct {
-	outline uint64
+	outline uint32
 	attr    string
 	isPart  bool
 }
 
 func (v *view) position(at place, byClass bool) position {
-	p := position{attr: at.attr, isPart: at.isPart}
-	if at.holder >= 0 {
-		if p.outline = v.outlines()[at.holder].tags; byClass {
-			p.outline = v.outlines()[at.holder].classes
-		}
+	p := position{outline: v.Outline(at.holder).Tags, attr: at.attr, isPart: at.isPart}
+	if byClass {
+		p.outline = v.Outline(at.holder).Classes
 	}
 	return p
 }

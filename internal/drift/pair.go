@@ -56,7 +56,7 @@ func (b *Baseline) weight(l leaf) float64 {
 }
 
 func (b *Baseline) bond(v *view, e *entry) bond {
-	result, total := bond{entry: e, sameSource: e.source == v.Source}, 0.0
+	result, total := bond{entry: e, sameSource: e.source == v.source}, 0.0
 	values, present := 0, 0
 	for _, f := range b.fields {
 		leaves := f.leaves(e.records)
@@ -104,7 +104,7 @@ func (b *Baseline) candidates(v *view) []*entry {
 			continue
 		}
 		vote := common * min(len(key), mostWeight) / len(entries)
-		if slices.ContainsFunc(places, func(at place) bool { return v.is(at.holder, "h1") }) {
+		if slices.ContainsFunc(places, func(at place) bool { return v.Is(at.holder, "h1") }) {
 			vote += common * sureWeight
 		}
 		for _, e := range entries {
@@ -115,7 +115,7 @@ func (b *Baseline) candidates(v *view) []*entry {
 		return cmp.Or(cmp.Compare(votes[y], votes[x]), cmp.Compare(x.source, y.source))
 	})
 	ranked = ranked[:min(len(ranked), mostCandidates)]
-	if own := b.bySource[v.Source]; own != nil && !slices.Contains(ranked, own) {
+	if own := b.bySource[v.source]; own != nil && !slices.Contains(ranked, own) {
 		ranked = append(ranked, own)
 	}
 	return ranked

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/learn"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/record"
@@ -15,10 +16,7 @@ import (
 
 // isPrice is true of a current price. One that was crossed out all along has a name that says so.
 func (f field) isPrice(was form) bool {
-	return (f.Type == record.Price || was.usual() == classPrice) &&
-		!slices.ContainsFunc(wordsOf(f.Name), func(word string) bool {
-			return slices.Contains([]string{"old", "was", "list", "regular", "original", "former", "previous", "rrp", "msrp"}, word)
-		})
+	return (f.Type == record.Price || was.usual() == classPrice) && !layout.NamesFormerPrice(f.Name)
 }
 
 // readFor returns the text from which the matcher would convert a place for a field.
@@ -26,7 +24,7 @@ func (v *view) readFor(f field, at place) string {
 	if at.attr != "" || !f.isTyped() || f.regex != nil || f.sub != nil {
 		return v.read(at)
 	}
-	context := record.Context{Format: f.format, Language: v.language(), URL: v.URL}
+	context := record.Context{Format: f.format, Language: v.Language(), URL: v.url}
 	return match.TextFor(v.Doc, at.from, at.to, f.Type, context)
 }
 
@@ -37,36 +35,11 @@ func (v *view) isStruck(at place) bool {
 		if v.key(i, i+1) == "" {
 			continue
 		}
-		if texts++; v.striker(i) < 0 {
+		if texts++; !v.IsFormer(i) {
 			return false
 		}
 	}
 	return texts > 0
-}
-
-// striker returns the tag that crosses out a text, or -1.
-func (v *view) striker(i int) int {
-	const levels = 4
-	for range levels {
-		if i = v.Doc.Parent(i); i < 0 || len(v.key(i, v.Doc.InnerEnd(i))) > longestLabel {
-			break
-		}
-		class, _ := v.Doc.Attr(i, "class")
-		style, _ := v.Doc.Attr(i, "style")
-		if v.is(i, "del", "s", "strike") || strings.Contains(class+style, "line-through") || namesFormerPrice(class) {
-			return i
-		}
-	}
-	return -1
-}
-
-func namesFormerPrice(class string) bool {
-	words := wordsOf(class)
-	hasAny := func(some ...string) bool {
-		return slices.ContainsFunc(some, func(word string) bool { return slices.Contains(words, word) })
-	}
-	// A class such as has-old-price is on the box around both.
-	return hasAny("old", "was", "strike", "strikethrough", "crossed") && !hasAny("has", "with", "no")
 }
 
 // crossedOut returns the place of a price that the page shows only crossed out.

@@ -155,7 +155,7 @@ func (b *Baseline) newWorkshop(ctx context.Context, pages []Page) (w *workshop, 
 func (w *workshop) check(t trial) *Checker {
 	checker := w.NewChecker()
 	for i, v := range w.views {
-		o := Observation{Source: v.Source, Records: t[i].records}
+		o := Observation{Source: v.source, Records: t[i].records}
 		if pair := w.pairs[i]; pair.entry != nil {
 			w.compare(&o, func() *view { return v }, pair.records, pair.isLikely())
 		}

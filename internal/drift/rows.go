@@ -97,7 +97,7 @@ func (j *job) block(page int, cell place) region {
 		previous = at.from
 	}
 	for tag := cell.holder; tag >= 0 && tag > previous && v.Doc.InnerEnd(tag) <= next; tag = v.Doc.Parent(tag) {
-		if r.from, r.to = tag, v.Doc.OuterEnd(tag); v.is(tag, "tr", "li", "article") {
+		if r.from, r.to = tag, v.Doc.OuterEnd(tag); v.Is(tag, "tr", "li", "article") {
 			break
 		}
 	}
@@ -107,7 +107,7 @@ func (j *job) block(page int, cell place) region {
 // inOneRow tells the cells of one row apart, which may share their outline.
 func (v *view) inOneRow(a, b place) bool {
 	rowOf := func(tag int) int {
-		for tag >= 0 && !v.is(tag, "tr", "li") {
+		for tag >= 0 && !v.Is(tag, "tr", "li") {
 			tag = v.Doc.Parent(tag)
 		}
 		return tag

@@ -85,8 +85,6 @@ func appendKey(key []byte, text string) []byte {
 	return key
 }
 
-func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsNumber) }
-
 // amount returns the number that a value is, or that a short text starts with.
 func (l leaf) amount() (float64, bool) {
 	digits := l.key

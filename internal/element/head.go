@@ -17,7 +17,7 @@ func (d *Doc) Base() (href string, ok bool) {
 
 // Language returns the language tag that the page declares, or "".
 func (d *Doc) Language() string {
-	d = d.scanned()
+	d = d.Whole()
 	for i, e := range d.Elements {
 		var language string
 		switch e.Code {

@@ -139,6 +139,15 @@ func IsContentWord(word string) bool {
 	return len(word) > 2 && meaningsOf(word) != nil && !boxWords.Has(word)
 }
 
+// NamesTitle reports whether a name asks for what a page or a record is called.
+func NamesTitle(name string) bool { return Means(name, "title") }
+
+// Means reports whether a name has a meaning of lexicon's field.txt, and no word to spare.
+func Means(name, meaning string) bool {
+	own, whole := Meaning(name)
+	return whole && own == meaning
+}
+
 // fieldMeanings maps each phrase of lexicon's field.txt to its sections, in the file's order.
 var fieldMeanings = sync.OnceValue(func() map[string][]string {
 	meanings := map[string][]string{}

@@ -66,14 +66,17 @@ func (p *Page) URL() string { return p.Doc.Whole().URL }
 
 // Base returns the address that the page's links are relative to, or "".
 func (p *Page) Base() string {
-	return p.base.get(p, func(p *Page) string {
-		if href, ok := p.Doc.Whole().Base(); ok {
-			if base, ok := page.Resolve(p.URL(), href); ok {
-				return base
-			}
+	return p.base.get(p, func(p *Page) string { return p.BaseFrom(p.URL()) })
+}
+
+// BaseFrom is Base for a page that was scanned without its address.
+func (p *Page) BaseFrom(url string) string {
+	if href, ok := p.Doc.Whole().Base(); ok {
+		if base, ok := page.Resolve(url, href); ok {
+			return base
 		}
-		return p.URL()
-	})
+	}
+	return url
 }
 
 // Language returns the language tag that the page declares, or "".

@@ -43,6 +43,12 @@ func hasTwoNumbers(doc *element.Doc, from, to int) bool {
 	return numbers > 1
 }
 
+var formerWords = lexicon.Of("former.price", "class.former", "class.old")
+
+// NamesFormerPrice reports whether a field's name, such as list_price, says
+// that it is not the price asked now.
+func NamesFormerPrice(name string) bool { return formerWords.Among(lexicon.NameWords(name)) }
+
 // IsFormer reports whether node i is shown as no longer valid, as a former
 // price is: struck through, or in a small box whose name says so.
 func (p *Page) IsFormer(i int) bool {

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 )
 
 // A cut is an expression that takes a value out of a longer text.
@@ -46,7 +49,7 @@ func (t *task) cuts(p *Page, before, text, after string) []cut {
 		if left.words != "" {
 			c.label, c.labelCost = left.regex, t.wordingCost(left.words)
 		}
-		for _, right := range t.rightEdges(p, after, hasLetter(text)) {
+		for _, right := range t.rightEdges(p, after, lexicon.HasLetter(text)) {
 			c.regex, c.cost = left.regex+"(.+?)"+right.regex, left.cost+right.cost
 			if after == "" {
 				c.regex = left.regex + "(.+)"
@@ -78,7 +81,7 @@ func (t *task) leftEdges(p *Page, before string) []edge {
 		return []edge{{regex: "^"}}
 	}
 	trimmed := strings.TrimRight(before, " ")
-	stem := strings.TrimRightFunc(trimmed, func(r rune) bool { return !isWordRune(r) })
+	stem := strings.TrimRightFunc(trimmed, func(r rune) bool { return !lexicon.IsWordRune(r) })
 	var edges []edge
 	if mark := lastRunes(before[len(stem):], 3); strings.TrimSpace(mark) != "" {
 		quoted := regexp.QuoteMeta(mark)
@@ -102,7 +105,7 @@ func (t *task) leftEdges(p *Page, before string) []edge {
 	if utf8.RuneCountInString(trimmed) <= longestLabel/2 {
 		edges = append(edges, edge{"^" + regexp.QuoteMeta(trimmed) + gap, t.affixCost(p, trimmed), trimmed})
 	}
-	if word := lastRunes(trimmed[len(strings.TrimRightFunc(stem, isWordRune)):], longestLabel/2); word != trimmed {
+	if word := lastRunes(trimmed[len(strings.TrimRightFunc(stem, lexicon.IsWordRune)):], longestLabel/2); word != trimmed {
 		if strings.HasSuffix(trimmed, `"`) && strings.HasSuffix(trimmed, `"`+word) {
 			word = `"` + word // a key in JSON
 		}
@@ -119,7 +122,7 @@ func (t *task) rightEdges(p *Page, after string, afterWords bool) []edge {
 	if after == "" {
 		return []edge{{regex: "$"}}
 	}
-	stem := strings.TrimLeftFunc(after, func(r rune) bool { return !isWordRune(r) })
+	stem := strings.TrimLeftFunc(after, func(r rune) bool { return !lexicon.IsWordRune(r) })
 	var edges []edge
 	mark := after[:len(after)-len(stem)]
 	if sign := strings.TrimLeft(mark, " "); sign != "" {
@@ -146,7 +149,7 @@ func (t *task) rightEdges(p *Page, after string, afterWords bool) []edge {
 	if utf8.RuneCountInString(after) <= longestLabel {
 		edges = append(edges, edge{regexp.QuoteMeta(after) + "$", t.affixCost(p, after), after})
 	}
-	if word := after[:len(after)-len(strings.TrimLeftFunc(stem, isWordRune))]; word != after && len(word) <= longestLabel {
+	if word := after[:len(after)-len(strings.TrimLeftFunc(stem, lexicon.IsWordRune))]; word != after && len(word) <= longestLabel {
 		regex := regexp.QuoteMeta(word)
 		// " at" must not cut "The atlas". After a number, " vote" may well be " votes".
 		if afterWords && strings.HasPrefix(after, word+" ") {
@@ -162,9 +165,9 @@ func (t *task) affixCost(p *Page, affix string) float64 {
 	key := fold(affix)
 	cost := costAffixWord - costAffixWord*t.echo(affix)
 	switch {
-	case endsInColon(strings.TrimRight(affix, `" `)):
+	case layout.EndsWithColon(strings.TrimRight(affix, `" `)):
 		return cost - costAffixWord + costDelimiter/2
-	case t.data[key] || hasDigit(affix):
+	case t.data[key] || lexicon.HasDigit(affix):
 		cost += costShape
 	}
 	steady := t.steadiness(p, func(other *Page) bool {
@@ -187,7 +190,7 @@ func lastRunes(text string, n int) string {
 // shapeOf returns an expression for values that look like this one, and how
 // many signs make it distinctive. Only short values with digits have a shape.
 func shapeOf(text string) (shape string, signs int) {
-	if !hasDigit(text) || len(text) > longestLabel/2 {
+	if !lexicon.HasDigit(text) || len(text) > longestLabel/2 {
 		return "", 0
 	}
 	var b strings.Builder

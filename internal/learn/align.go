@@ -54,16 +54,16 @@ type series struct {
 // often shows a list twice, so there may be several; the likeliest comes first.
 func seriesOf(p *Page, spots [][]spot, most int) []series {
 	type family struct {
-		outline uint64
+		outline uint32
 		attr    string
 		whole   bool
 	}
 	familyOf := func(s spot) family {
 		block := s.from
-		for s.attr == "" && p.Doc.Parent(block) >= 0 && (block == s.from || !p.Doc.Elements[block].BreaksWords()) {
-			block = p.Doc.Parent(block)
+		for s.attr == "" && p.Parent(block) >= 0 && (block == s.from || !p.Doc.Elements[block].BreaksWords()) {
+			block = p.Parent(block)
 		}
-		return family{p.outlines()[block].tags, s.attr, s.isWhole()}
+		return family{p.Outline(block).Tags, s.attr, s.isWhole()}
 	}
 	var families []family
 	members := map[family][][]spot{}

@@ -3,10 +3,11 @@ package learn
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -70,7 +71,7 @@ func (t *task) attrCost(tag, attr, value string) (cost float64, ok bool) {
 		cost = costDataAnchor
 	}
 	switch {
-	case attr == "itemprop" || attr == "property" || attr == "name" && tag == "meta" || strings.HasPrefix(attr, "data-test"):
+	case attr != "id" && layout.IsNamingAttr(attr) || attr == "name" && tag == "meta":
 		return cost + costSemantic + t.nameCost(value), true
 	case attr == "itemtype" || attr == "type" && strings.Contains(value, "json"):
 		return costClass, true
@@ -78,7 +79,7 @@ func (t *task) attrCost(tag, attr, value string) (cost float64, ok bool) {
 		return cost + costID + t.nameCost(value), true
 	case slices.Contains([]string{"width", "height", "align", "valign", "style", "colspan", "size", "color", "bgcolor", "target"}, attr):
 		return costPresentation, true
-	case isAddress(attr) || attr == "content" || attr == "value" || attr == "datetime" || !hasLetter(value):
+	case isAddress(attr) || attr == "content" || attr == "value" || attr == "datetime" || !lexicon.HasLetter(value):
 		return 0, false
 	case attr == "title" || attr == "alt" || attr == "aria-label":
 		if cost += costUtility; t.echo(value) == 0 { // it mostly repeats some value
@@ -94,13 +95,13 @@ func (t *task) nameCost(name string) float64 {
 	switch {
 	case t.quotesExample(name):
 		cost = costDataAnchor
-	case isGenerated(name):
+	case layout.IsGenerated(name):
 		cost += costGenerated
-	case isState(name):
+	case layout.IsState(name):
 		cost += costGenerated
-	case isUtility(name):
+	case layout.IsUtility(name):
 		cost += costUtility
-	case hasDigit(name):
+	case lexicon.HasDigit(name):
 		cost += costUtility / 2
 	}
 	return cost
@@ -110,7 +111,7 @@ func (t *task) nameCost(name string) float64 {
 // class="genre-drama" does.
 func (t *task) quotesExample(name string) bool {
 	const shortest = 4
-	letters := func(text string) string { return strings.Join(words(text), "") }
+	letters := func(text string) string { return strings.Join(lexicon.NameWords(text), "") }
 	if t.exampleLetters == nil {
 		t.exampleLetters = []string{}
 		for _, l := range spread(t.lessons, mostOtherPages) {
@@ -126,53 +127,9 @@ func (t *task) quotesExample(name string) bool {
 	return slices.ContainsFunc(t.exampleLetters, func(own string) bool { return strings.Contains(name, own) })
 }
 
-// isGenerated spots hashes and serial numbers, which change with the next
-// release of a site, or the next page.
-func isGenerated(name string) bool {
-	for _, part := range strings.FieldsFunc(name, func(r rune) bool { return !isWordRune(r) }) {
-		digits, switches, humps := 0, 0, 0
-		var previous rune
-		for i, r := range part {
-			if unicode.IsDigit(r) {
-				digits++
-			}
-			if i > 0 && unicode.IsDigit(r) != unicode.IsDigit(previous) {
-				switches++
-			}
-			if unicode.IsUpper(r) && unicode.IsLower(previous) {
-				humps++
-			}
-			previous = r
-		}
-		unpronounceable := len(part) >= 6 && len(part) == utf8.RuneCountInString(part) && !strings.ContainsAny(part, "aeiouyAEIOUY")
-		if digits >= 3 || switches >= 2 && len(part) >= 5 || humps >= 2 && len(part) < 4*humps || unpronounceable {
-			return true
-		}
-	}
-	return false
-}
-
-// isState spots classes that tell items of one list apart.
-func isState(name string) bool {
-	parts := words(name)
-	return len(parts) > 0 && slices.Contains([]string{"odd", "even", "first", "last", "active", "selected", "current"}, parts[len(parts)-1])
-}
-
-// isUtility spots classes that name a look, as style frameworks do.
-func isUtility(name string) bool {
-	const looks = " bg block bold border bottom center clear clearfix col color column container dark flex float font full gap grid " +
-		"hidden inline justify large leading left lg light md medium mini none normal pull relative right rounded row size sm small " +
-		"spacing tiny top uppercase wrap xl xs "
-	parts := words(name)
-	if strings.ContainsAny(name, "([/!") || len(name) <= 2 || len(parts) > 1 && (parts[0] == "text" || len(parts[0]) <= 2 && len(parts[1]) <= 2) {
-		return true
-	}
-	return slices.ContainsFunc(parts, func(word string) bool { return strings.Contains(looks, " "+word+" ") })
-}
-
 // echo says from 0 to 1 how well a label or a class repeats the field's name.
 func (t *task) echo(text string) float64 {
-	theirs := words(text)
+	theirs := lexicon.NameWords(text)
 	shared := 0
 	for _, word := range t.words {
 		if slices.ContainsFunc(theirs, func(other string) bool { return sameStem(word, other) }) {
@@ -187,14 +144,13 @@ func (t *task) echo(text string) float64 {
 
 func sameStem(a, b string) bool {
 	if a == b {
-		return hasLetter(a) || len(a) > 1
+		return lexicon.HasLetter(a) || len(a) > 1
 	}
 	common := 0
 	for common < min(len(a), len(b)) && a[common] == b[common] {
 		common++
 	}
-	headings := func(word string) bool { return word == "name" || word == "title" || word == "headline" }
-	return common >= 4 && common >= min(len(a), len(b))-2 || len(a) >= 5 && strings.Contains(b, a) || headings(a) && headings(b)
+	return common >= 4 && common >= min(len(a), len(b))-2 || len(a) >= 5 && strings.Contains(b, a) || layout.NamesTitle(a) && layout.NamesTitle(b)
 }
 
 // labelCost judges text element i as an anchor.
@@ -208,14 +164,14 @@ func (t *task) labelCost(p *Page, i int) (cost float64, ok bool) {
 		return 0, false
 	}
 	cost = t.wordingCost(text)
-	if p.is(p.Doc.Parent(i), "th", "dt", "b", "strong", "label", "h2", "h3", "h4", "h5", "h6") {
+	if p.Is(p.Parent(i), "th", "dt", "b", "strong", "label") || p.HeadingOf(i) != layout.Root {
 		cost -= gainLabelTag
 	}
-	if !endsInColon(text) && i+2 < p.size && p.isText(i+2) && p.Doc.Raw(i + 2)[0] == ':' {
+	if !layout.EndsWithColon(text) && p.MarkOf(i) == layout.WithColon {
 		cost -= gainColon
 	}
 	steady := t.steadiness(p, func(other *Page) bool { return other.texts()[own] })
-	if steady < 0 && !endsInColon(text) && t.echo(text) == 0 {
+	if steady < 0 && !layout.EndsWithColon(text) && t.echo(text) == 0 {
 		return cost + costUnsteady/2, true
 	}
 	if steady >= 0 {
@@ -226,17 +182,17 @@ func (t *task) labelCost(p *Page, i int) (cost float64, ok bool) {
 
 // wordingCost judges a label by its words alone.
 func (t *task) wordingCost(text string) float64 {
-	cost := costLabel - gainNamesake*t.echo(text) + 0.15*float64(max(len(words(text))-3, 0))
+	cost := costLabel - gainNamesake*t.echo(text) + 0.15*float64(max(len(lexicon.NameWords(text))-3, 0))
 	switch {
 	case t.data[fold(text)]:
 		cost += costDataAnchor
-	case !hasLetter(text) && hasDigit(text):
+	case !lexicon.HasLetter(text) && lexicon.HasDigit(text):
 		cost += costDataAnchor
-	case !hasLetter(text):
+	case !lexicon.HasLetter(text):
 		cost += 1.5
-	case endsInColon(text):
+	case layout.EndsWithColon(text):
 		cost -= gainColon
-	case hasDigit(text):
+	case lexicon.HasDigit(text):
 		cost += 1.5
 	}
 	return cost

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -33,8 +35,8 @@ func (t *task) weighRisks(candidates []*candidate) {
 			risk += costAmbiguous * min(math.Log2(float64(len(values))), 3)
 
 			// Does it take its neighbour's value on a page that lacks its own?
-			g := gap{l.page, h.from, min(h.to, l.page.size)}
-			if h.attr == "" && l.page.fillsTag(g.from, g.to) && !l.page.is(g.from-1, "td", "dd") {
+			g := gap{l.page, h.from, min(h.to, l.page.Len())}
+			if h.attr == "" && l.page.fillsTag(g.from, g.to) && !l.page.Is(g.from-1, "td", "dd") {
 				g.from, g.to = g.from-1, l.page.outerEnd(g.from-1)
 			}
 			if lacking[g] == nil {
@@ -122,8 +124,8 @@ func (t *task) looksRight(text string) bool {
 		for _, w := range l.wants {
 			theirs := utf8.RuneCountInString(w.text)
 			switch {
-			case !hasLetter(w.text) && !hasDigit(text), !hasDigit(w.text) && !hasLetter(text):
-			case size > 5*theirs+20, endsInColon(text) && !endsInColon(w.text):
+			case !lexicon.HasLetter(w.text) && !lexicon.HasDigit(text), !lexicon.HasDigit(w.text) && !lexicon.HasLetter(text):
+			case size > 5*theirs+20, layout.EndsWithColon(text) && !layout.EndsWithColon(w.text):
 			default:
 				return true
 			}

@@ -29,8 +29,8 @@ type block struct {
 	from, to int
 }
 
-// A layout is a form in a loop, with the blocks that it finds in each lesson.
-type layout struct {
+// An arrangement is a form in a loop, with the blocks that it finds in each lesson.
+type arrangement struct {
 	form
 	loop
 	listing
@@ -41,14 +41,14 @@ type layout struct {
 // blockListings learns a list whose items are blocks with values inside.
 func (t *task) blockListings(rows [][]row, found []series, best float64) (all []*listing) {
 	const mostLayouts = 5
-	var layouts []*layout
+	var layouts []*arrangement
 	seen, cheapestLayout := map[uint64]bool{}, best
 	for _, s := range found {
 		for _, group := range t.forms(s) {
 			loops := t.loops(group.series)
 			for _, f := range group.forms {
 				for _, l := range loops {
-					c := &layout{form: f, loop: l}
+					c := &arrangement{form: f, loop: l}
 					c.pattern, c.listing.cost = l.around("", f.probe()), listCost(l, f.cost)
 					if c.listing.cost > min(best, cheapestLayout+costSegment) {
 						continue
@@ -63,7 +63,7 @@ func (t *task) blockListings(rows [][]row, found []series, best float64) (all []
 		}
 	}
 	filled := map[string]*filling{}
-	for _, c := range cheapest(layouts, mostFinalists*2, (*layout).score) {
+	for _, c := range cheapest(layouts, mostFinalists*2, (*arrangement).score) {
 		key := fmt.Sprint(c.blocks)
 		if filled[key] == nil {
 			if len(filled) == mostLayouts || c.score() > best || !t.servesSome(&c.listing) {
@@ -92,10 +92,10 @@ func (t *task) forms(s series) (groups []formGroup) {
 	shared := 0
 	for i, at := range s.spots {
 		tag := p.holder(at.from, at.to)
-		if p.isTag(at.from) && p.outerEnd(at.from) >= at.to {
+		if p.IsTag(at.from) && p.outerEnd(at.from) >= at.to {
 			tag = at.from
 		}
-		for ; tag >= 0 && (i == 0 || tag >= s.spots[i-1].to) && (i+1 == len(s.spots) || p.outerEnd(tag) <= s.spots[i+1].from); tag = p.Doc.Parent(tag) {
+		for ; tag >= 0 && (i == 0 || tag >= s.spots[i-1].to) && (i+1 == len(s.spots) || p.outerEnd(tag) <= s.spots[i+1].from); tag = p.Parent(tag) {
 			chains[i] = append(chains[i], tag)
 		}
 		if len(s.spots) == 1 {
@@ -117,13 +117,13 @@ func (t *task) forms(s series) (groups []formGroup) {
 			group := formGroup{series: s}
 			group.series.spots = slices.Clone(s.spots)
 			for j := range chains {
-				if k := slices.IndexFunc(chains[j], func(o int) bool { return p.outlines()[o].tags == p.outlines()[tag].tags }); k >= 0 {
+				if k := slices.IndexFunc(chains[j], func(o int) bool { return p.Outline(o).Tags == p.Outline(tag).Tags }); k >= 0 {
 					group.series.spots[j] = spot{from: chains[j][k], to: p.outerEnd(chains[j][k])}
 				}
 			}
 			for _, selector := range t.selectorsOf(p, tag) {
 				cost := min(selector.cost, costBareTag) + costLevel*float64(level)
-				if selector.isBare() && p.is(tag, "li", "tr", "article", "option") {
+				if selector.isBare() && p.Is(tag, "li", "tr", "article", "option") {
 					cost -= costBareTag - costBareItem
 				}
 				group.forms = append(group.forms, form{[]formPiece{{tag: selector.node}}, cost})
@@ -146,11 +146,11 @@ func (t *task) siblingForms(s series) formGroup {
 	for i, at := range s.spots {
 		holder := p.holder(at.from, at.to)
 		if len(s.spots) > 1 && holder > common && !s.sharesHolder(i, holder) {
-			holder = p.Doc.Parent(holder) // this item has fewer values than others
+			holder = p.Parent(holder) // this item has fewer values than others
 		}
 		start := at.from
-		for p.Doc.Parent(start) > holder {
-			start = p.Doc.Parent(start)
+		for p.Parent(start) > holder {
+			start = p.Parent(start)
 		}
 		var run []int
 		for next := start; next < at.to; next = p.outerEnd(next) {
@@ -162,7 +162,7 @@ func (t *task) siblingForms(s series) formGroup {
 			longest = run
 		}
 	}
-	if len(longest) < 2 || len(longest) > mostPieces || !p.isTag(longest[0]) {
+	if len(longest) < 2 || len(longest) > mostPieces || !p.IsTag(longest[0]) {
 		return group
 	}
 	doubt := 0.0
@@ -172,7 +172,7 @@ func (t *task) siblingForms(s series) formGroup {
 	for _, head := range t.selectorsOf(p, longest[0]) {
 		f := form{cost: doubt + min(head.cost, costBareItem) + costLiteralTag*float64(len(longest))}
 		for i, at := range longest {
-			piece := formPiece{closed: p.outerEnd(at) > p.innerEnd(at)}
+			piece := formPiece{closed: p.outerEnd(at) > p.End(at)}
 			switch {
 			case i == 0:
 				piece.tag = head.node
@@ -230,7 +230,7 @@ func (f form) blocksOn(p *Page, run trial) (blocks []block) {
 		if piece == 0 {
 			blocks = append(blocks, block{starts: slices.Repeat([]int{-1}, len(f.pieces)), from: b.From})
 		}
-		if last := &blocks[len(blocks)-1]; b.From < b.To && b.From < p.size {
+		if last := &blocks[len(blocks)-1]; b.From < b.To && b.From < p.Len() {
 			last.starts[piece], last.to = b.From, p.outerEnd(b.From)
 		}
 	}
@@ -239,7 +239,7 @@ func (f form) blocksOn(p *Page, run trial) (blocks []block) {
 
 // judgeLayout pairs the blocks with the rows. Blocks that hold no row count
 // little here: they drop out if the rules for the values find nothing in them.
-func (t *task) judgeLayout(c *layout, rows [][]row) {
+func (t *task) judgeLayout(c *arrangement, rows [][]row) {
 	run := t.try(c.pattern)
 	for i, l := range t.lessons {
 		blocks := c.blocksOn(l.page, run)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -53,17 +54,17 @@ func (t *task) captures(p *Page, s spot) []capture {
 func (t *task) siblingCaptures(p *Page, s spot) []capture {
 	const mostSiblings = 4
 	parent, first := p.holder(s.from, s.to), s.from
-	for p.Doc.Parent(first) != parent {
-		first = p.Doc.Parent(first)
+	for p.Parent(first) != parent {
+		first = p.Parent(first)
 	}
 	var body []*syntax.Node
 	siblings, end := 0, first
 	for ; end < s.to; end = p.outerEnd(end) {
-		if siblings++; !p.isTag(end) || siblings > mostSiblings {
+		if siblings++; !p.IsTag(end) || siblings > mostSiblings {
 			return nil
 		}
 		body = append(body, syntax.Tag(p.Doc.Name(end)), syntax.Inner(""))
-		if p.outerEnd(end) > p.innerEnd(end) {
+		if p.outerEnd(end) > p.End(end) {
 			body = append(body, syntax.Tag("/"+p.Doc.Name(end)))
 		}
 	}
@@ -118,9 +119,9 @@ func (t *task) innerCaptures(p *Page, s spot) (all []capture) {
 	const mostLevels = 4
 	tag, widened := p.holder(s.from, s.to), 0
 	for level := 0; level < mostLevels && widened < 1; level++ {
-		from, to := tag+1, p.size
+		from, to := tag+1, p.Len()
 		if tag >= 0 {
-			to = p.innerEnd(tag)
+			to = p.End(tag)
 		} else if !p.isPart {
 			break
 		}
@@ -128,7 +129,7 @@ func (t *task) innerCaptures(p *Page, s spot) (all []capture) {
 			widened++
 		}
 		cost := s.cost + costOuterTag*float64(level)
-		if t.kind == record.List && p.is(tag, "li") {
+		if t.kind == record.List && p.Is(tag, "li") {
 			cost = s.cost - costOuterTag
 		}
 		if widened > 0 {
@@ -141,13 +142,13 @@ func (t *task) innerCaptures(p *Page, s spot) (all []capture) {
 			variable := &syntax.Node{Op: syntax.OpVariable, Field: t.binding(s, c), Inner: tag >= 0, Negate: tag < 0}
 			all = append(all, capture{
 				at: max(tag, 0), end: to, onTag: tag >= 0, nodes: []*syntax.Node{variable}, cost: cost + c.cost,
-				isCut: c.regex != "" || widened > 0 || s.read.Type != "" && len(words(s.text)) > 4,
+				isCut: c.regex != "" || widened > 0 || s.read.Type != "" && len(lexicon.NameWords(s.text)) > 4,
 			})
 		}
 		if tag < 0 || p.Doc.Elements[s.from].Hidden() {
 			break
 		}
-		tag = p.Doc.Parent(tag)
+		tag = p.Parent(tag)
 	}
 	return all
 }
@@ -194,12 +195,12 @@ func (t *task) fixedWording(text string) string {
 		}
 	}
 	own := strings.Fields(text)
-	if len(values) < 2 || len(own) < 2 || !hasDigit(text) || !slices.ContainsFunc(values, func(v []string) bool { return !slices.Equal(v, own) }) {
+	if len(values) < 2 || len(own) < 2 || !lexicon.HasDigit(text) || !slices.ContainsFunc(values, func(v []string) bool { return !slices.Equal(v, own) }) {
 		return ""
 	}
 	first, last := own[0], own[len(own)-1]
 	fixed := func(word string, at func([]string) string) bool {
-		return hasLetter(word) && !hasDigit(word) && !slices.ContainsFunc(values, func(v []string) bool { return len(v) == 0 || at(v) != word })
+		return lexicon.HasLetter(word) && !lexicon.HasDigit(word) && !slices.ContainsFunc(values, func(v []string) bool { return len(v) == 0 || at(v) != word })
 	}
 	switch {
 	case fixed(last, func(v []string) string { return v[len(v)-1] }):
@@ -212,16 +213,16 @@ func (t *task) fixedWording(text string) string {
 
 // fillsTag reports whether a run is the whole content of a tag.
 func (p *Page) fillsTag(from, to int) bool {
-	return from > 0 && p.isTag(from-1) && p.innerEnd(from-1) == to
+	return from > 0 && p.IsTag(from-1) && p.End(from-1) == to
 }
 
 // runCaptures read from the value's start up to some tag, across inline ones.
 func (t *task) runCaptures(p *Page, s spot) (all []capture) {
 	parent := p.holder(s.from, s.to)
 	for level := 0; level < 2; level++ {
-		limit := p.size
+		limit := p.Len()
 		if parent >= 0 {
-			limit = p.innerEnd(parent)
+			limit = p.End(parent)
 		}
 		if p.textSize(parent+1, limit) > p.textSize(s.from, s.to) {
 			return t.runsIn(p, s, parent, limit)
@@ -229,17 +230,17 @@ func (t *task) runCaptures(p *Page, s spot) (all []capture) {
 		if parent < 0 || p.Doc.Elements[parent].BreaksWords() {
 			break
 		}
-		parent = p.Doc.Parent(parent)
+		parent = p.Parent(parent)
 	}
 	return nil
 }
 
 func (t *task) runsIn(p *Page, s spot, parent, limit int) (all []capture) {
 	from, to := s.from, s.to
-	for p.Doc.Parent(from) != parent {
-		from = p.Doc.Parent(from)
+	for p.Parent(from) != parent {
+		from = p.Parent(from)
 	}
-	for to < limit && (p.Doc.Parent(to) != parent || p.Doc.Elements[to].IsEnd()) && p.textSize(to, to+1) == 0 {
+	for to < limit && (p.Parent(to) != parent || p.Doc.Elements[to].IsEnd()) && p.textSize(to, to+1) == 0 {
 		to++
 	}
 	inside := map[string]bool{}
@@ -257,7 +258,7 @@ func (t *task) runsIn(p *Page, s spot, parent, limit int) (all []capture) {
 		}
 	}
 	next := to
-	for next < limit && !p.isTag(next) {
+	for next < limit && !p.IsTag(next) {
 		next++
 	}
 	closed := parent < 0 || p.outerEnd(parent) > limit
@@ -267,10 +268,10 @@ func (t *task) runsIn(p *Page, s spot, parent, limit int) (all []capture) {
 		if !inside["br"] {
 			add(limit, []string{"br"}, costLine-0.05)
 		}
-	case next == limit && next < p.size:
+	case next == limit && next < p.Len():
 		add(limit, []string{"br", p.Doc.Name(parent), p.Doc.Name(next)}, costLine)
 	case next == limit:
-	case p.is(next, "br") && !inside["br"]:
+	case p.Is(next, "br") && !inside["br"]:
 		add(next, []string{"br"}, costLine)
 	case !inside[p.Doc.Name(next)]:
 		add(next, []string{p.Doc.Name(next)}, costRun)

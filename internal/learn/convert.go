@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/page"
@@ -67,7 +68,7 @@ func (p *Page) convertAll(read syntax.Binding) map[string][]spot {
 		return key
 	}
 	visit := func(s spot) {
-		if (numeric || of == record.Date) && (len(s.text) > longestAffix && read.Regex == "" || !hasDigit(s.text)) {
+		if (numeric || of == record.Date) && (len(s.text) > longestAffix && read.Regex == "" || !lexicon.HasDigit(s.text)) {
 			return
 		}
 		whole := add(s)
@@ -77,7 +78,7 @@ func (p *Page) convertAll(read syntax.Binding) map[string][]spot {
 		parts := numeral().FindAllStringIndex(s.text, -1)
 		if of == record.Price && len(parts) > 1 { // each with its currency
 			parts = nil
-			for _, found := range money.Find(s.text, money.Hints{Language: p.head().language}) {
+			for _, found := range money.Find(s.text, money.Hints{Language: p.Language()}) {
 				parts = append(parts, []int{found.Start, found.End})
 			}
 		}
@@ -113,12 +114,12 @@ func (p *Page) eachPlace(read syntax.Binding, visit func(spot)) {
 		visit(spot{from: at.element, to: at.element + 1, text: p.pieceText(at)})
 	}
 	var last spot
-	for i := range p.size {
-		if size := p.textSize(i, p.innerEnd(i)); !p.isTag(i) || size == 0 || size > longestAffix || p.innerEnd(i)-i > longestAffix {
+	for i := range p.Len() {
+		if size := p.textSize(i, p.End(i)); !p.IsTag(i) || size == 0 || size > longestAffix || p.End(i)-i > longestAffix {
 			continue
 		}
-		if from, to := p.trim(i, p.innerEnd(i)); to > from+1 && (from != last.from || to != last.to) {
-			last = spot{from: from, to: to, text: p.textFor(read, i+1, p.innerEnd(i))}
+		if from, to := p.trim(i, p.End(i)); to > from+1 && (from != last.from || to != last.to) {
+			last = spot{from: from, to: to, text: p.textFor(read, i+1, p.End(i))}
 			visit(last)
 		}
 	}
@@ -132,7 +133,7 @@ func (p *Page) textFor(read syntax.Binding, from, to int) string {
 }
 
 func (p *Page) context(read syntax.Binding) record.Context {
-	return record.Context{Format: read.Format, Language: p.head().language, URL: p.head().base, Encoding: p.Doc.Whole().Encoding}
+	return record.Context{Format: read.Format, Language: p.Language(), URL: p.base(), Encoding: p.Doc.Whole().Encoding}
 }
 
 // showsAsPrice returns the text that gives a value if it is read as a price,

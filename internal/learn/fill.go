@@ -32,7 +32,7 @@ type sample struct {
 }
 
 // fill learns each field of the rows, with the blocks as its pages.
-func (t *task) fill(c *layout, rows [][]row) *filling {
+func (t *task) fill(c *arrangement, rows [][]row) *filling {
 	var all []sheet
 	for _, r := range slices.Concat(rows...) {
 		all = append(all, sheet{fields: r.fields})
@@ -110,7 +110,7 @@ func (f *filling) add(at slot, s solution) {
 
 // samples picks blocks to learn from: those that hold a row, those that an
 // example passes over and so must give nothing, and some unlabelled ones.
-func (t *task) samples(c *layout, rows [][]row, names []string) []sample {
+func (t *task) samples(c *arrangement, rows [][]row, names []string) []sample {
 	const mostRows = 24
 	nothing := make(record.Object, len(names))
 	for i, name := range names {
@@ -159,8 +159,8 @@ func (at slot) sheets(samples []sample) []sheet {
 			continue
 		}
 		to := from + 1
-		if !at.onTag && s.page.isTag(from) {
-			from, to = to, s.page.innerEnd(from)
+		if !at.onTag && s.page.IsTag(from) {
+			from, to = to, s.page.End(from)
 		}
 		sheets = append(sheets, sheet{s.page.part(from, to), s.fields})
 	}
@@ -168,7 +168,7 @@ func (at slot) sheets(samples []sample) []sheet {
 }
 
 // assemble puts the rules for the values into a layout, and judges the whole.
-func (t *task) assemble(c *layout, f *filling, rows [][]row) *listing {
+func (t *task) assemble(c *arrangement, f *filling, rows [][]row) *listing {
 	if len(f.binds)+len(f.segments) == 0 {
 		return nil
 	}

@@ -86,30 +86,6 @@ func isSpacedLetter(r rune) bool {
 	return unicode.IsLetter(r) && (r < utf8.RuneSelf || !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai))
 }
 
-func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
-
-func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
-
-func endsInColon(text string) bool {
-	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
-}
-
-// words splits a name or a label into lower-case words, also at the humps of camelCase.
-func words(text string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range text {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !isWordRune(r) })
-}
-
 // abbreviate cuts a text to a number of characters.
 func abbreviate(text string, most int) string {
 	if runes := []rune(text); len(runes) > most {

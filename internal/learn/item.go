@@ -22,7 +22,7 @@ func (c item) score() float64 { return c.cost + lossList*lossWeight*c.loss }
 func (t *task) bestItems(s series) []item {
 	const mostRules, mostKept, enoughItems = 50, 8, 24
 	wants := t.lessons[slices.IndexFunc(t.lessons, func(l lesson) bool { return l.page == s.page })].wants
-	holder, end := s.page.holder(s.span()), s.page.size
+	holder, end := s.page.holder(s.span()), s.page.Len()
 	if holder >= 0 {
 		end = s.page.outerEnd(holder)
 	}
@@ -72,9 +72,9 @@ func (t *task) bestItems(s series) []item {
 // kinds groups the items of a series by how they are marked up, commonest first.
 func (s series) kinds() (kinds [][]int) {
 	const mostKinds = 4
-	index := map[uint64]int{}
+	index := map[uint32]int{}
 	for i, at := range s.spots {
-		outline := s.page.outlines()[max(s.page.holder(at.from, at.to), 0)].tags
+		outline := s.page.Outline(max(s.page.holder(at.from, at.to), 0)).Tags
 		if _, known := index[outline]; !known {
 			index[outline], kinds = len(kinds), append(kinds, nil)
 		}
@@ -126,7 +126,7 @@ func (t *task) itemRules(s series, i int, c capture) []rule {
 			rules[i].cost = min(r.cost, c.cost+costBareItem)
 		}
 	}
-	if c.onTag && c.nodes != nil && p.is(c.at, "li") {
+	if c.onTag && c.nodes != nil && p.Is(c.at, "li") {
 		// In nested lists: only the innermost items, or each item's own text.
 		own := ownText(c.nodes[0].Field)
 		for _, selector := range t.selectorsOf(p, c.at) {
@@ -139,7 +139,7 @@ func (t *task) itemRules(s series, i int, c capture) []rule {
 	}
 	// Lines: text between breaks, wherever they stand.
 	variable := *c.nodes[0]
-	if parent := p.Doc.Parent(c.at); variable.Negate && parent >= 0 {
+	if parent := p.Parent(c.at); variable.Negate && parent >= 0 {
 		if name := p.Doc.Name(parent); slices.Contains(variable.Tags, "br") {
 			variable.Tags = []string{"br", name}
 			return append(rules, rule{take: nodes(&variable), cost: c.cost + costBareItem})

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -120,9 +122,9 @@ func (g *proposer) onLabels() {
 			continue
 		}
 		label := syntax.Text(g.p.Doc.Text(i))
-		g.telling = passed == 1 && (endsInColon(label.Text) || g.echo(label.Text) > 0.8)
+		g.telling = passed == 1 && (layout.EndsWithColon(label.Text) || g.echo(label.Text) > 0.8)
 		g.follow(i, cost, nodes(label), true)
-		if i > g.floor && g.p.isTag(i-1) { // tells the label from the same words in a menu
+		if i > g.floor && g.p.IsTag(i-1) { // tells the label from the same words in a menu
 			for j, s := range g.selectorsOf(g.p, i-1)[:min(2, len(g.selectorsOf(g.p, i-1)))] {
 				g.follow(i, cost+0.15+0.2*float64(j), nodes(s.node, label), true)
 			}
@@ -159,7 +161,7 @@ func (g *proposer) follow(from int, cost float64, anchor []*syntax.Node, mayRoam
 			g.add(from, cost+g.searchCost(t), nil, lead, t.nodes)
 		}
 	}
-	if parent := g.p.Doc.Parent(g.c.at); parent > from {
+	if parent := g.p.Parent(g.c.at); parent > from {
 		if way, wayCost, ok := g.way(parent+1, true); ok {
 			for _, s := range g.selectorsOf(g.p, parent)[:min(3, len(g.selectorsOf(g.p, parent)))] {
 				g.add(from, cost+wayCost+g.searchCost(take{selector: s}), nil, slices.Concat(lead, nodes(s.node), way), g.takes[0].nodes)
@@ -222,7 +224,7 @@ func (g *proposer) way(from int, exact bool) (way []*syntax.Node, cost float64, 
 
 // passText returns a node that gets past a text between anchor and value.
 func (g *proposer) passText(i int) (*syntax.Node, float64) {
-	if text := g.p.Doc.Raw(i); len(text) < 4 && !hasLetter(string(text)) && !hasDigit(string(text)) {
+	if text := g.p.Doc.Raw(i); len(text) < 4 && !lexicon.HasLetter(string(text)) && !lexicon.HasDigit(string(text)) {
 		return syntax.Text(g.p.Doc.Text(i)), costLiteralTag
 	}
 	if cost, ok := g.labelCost(g.p, i); ok && cost <= costLabel {
@@ -234,8 +236,8 @@ func (g *proposer) passText(i int) (*syntax.Node, float64) {
 // onContainers anchors on the tags around the value.
 func (g *proposer) onContainers() {
 	const mostLevels = 8
-	parent := g.p.Doc.Parent(g.c.at)
-	for level, tag := 0, parent; tag >= g.floor && level < mostLevels; level, tag = level+1, g.p.Doc.Parent(tag) {
+	parent := g.p.Parent(g.c.at)
+	for level, tag := 0, parent; tag >= g.floor && level < mostLevels; level, tag = level+1, g.p.Parent(tag) {
 		for i, s := range g.selectorsOf(g.p, tag) {
 			if i > 3 || s.cost >= costBareTag && (level > 1 || i > 0) {
 				continue
@@ -295,8 +297,8 @@ func (g *proposer) viaLabel(container int, cost float64, scope []*syntax.Node) {
 func (g *proposer) byPosition(container int, cost float64, scope []*syntax.Node) {
 	const farthest = 30
 	child := g.c.at
-	for g.p.Doc.Parent(child) != container {
-		child = g.p.Doc.Parent(child)
+	for g.p.Parent(child) != container {
+		child = g.p.Parent(child)
 	}
 	if child == g.c.at && !g.c.onTag { // count the tags that part the lines
 		if child--; child <= container || !g.p.Doc.Elements[child].IsVoid() {
@@ -305,8 +307,8 @@ func (g *proposer) byPosition(container int, cost float64, scope []*syntax.Node)
 	}
 	name, before := g.p.Doc.Name(child), 0
 	for i := container + 1; i < child && before <= farthest; i++ {
-		if g.p.isTag(i) && g.p.Doc.HasName(i, name) {
-			before, i = before+1, g.p.innerEnd(i)-1
+		if g.p.IsTag(i) && g.p.Doc.HasName(i, name) {
+			before, i = before+1, g.p.End(i)-1
 		}
 	}
 	if before > farthest || before == 0 && child == g.c.at {
@@ -324,7 +326,7 @@ func (g *proposer) byPosition(container int, cost float64, scope []*syntax.Node)
 	if way, wayCost, ok := g.way(child+1, true); ok {
 		g.add(container, cost+wayCost+costLiteralTag, scope, slices.Concat(lead, way), g.takes[0].nodes)
 	}
-	if g.searches() && g.p.innerEnd(child) > g.c.at {
+	if g.searches() && g.p.End(child) > g.c.at {
 		g.add(container, cost+costWithin, scope, lead, nodes(syntax.Within(g.takes[0].nodes...)))
 	}
 }
@@ -361,7 +363,7 @@ func (g *proposer) onNeighbours() {
 	const mostTags, farthest = 5, 40
 	tried := 0
 	for i := g.c.at - 1; i >= max(g.floor, g.c.at-farthest) && tried < mostTags; i-- {
-		if !g.p.isTag(i) || g.p.innerEnd(i) > g.c.at {
+		if !g.p.IsTag(i) || g.p.End(i) > g.c.at {
 			continue
 		}
 		for j, s := range g.selectorsOf(g.p, i) {
@@ -374,13 +376,13 @@ func (g *proposer) onNeighbours() {
 			if g.p.Doc.Elements[i].IsVoid() {
 				g.follow(i, s.cost+costNeighbour, nodes(s.node), true)
 			} else {
-				g.follow(g.p.innerEnd(i)-1, s.cost+costNeighbour, nodes(s.node, syntax.Inner("")), true)
+				g.follow(g.p.End(i)-1, s.cost+costNeighbour, nodes(s.node, syntax.Inner("")), true)
 			}
 		}
 		tried++
 	}
 	// Text after a child of any content: <p class=fee><i></i> 18.40.
-	if parent := g.p.Doc.Parent(g.c.at); !g.c.onTag && !g.c.picky && parent >= g.floor && g.c.at > parent+1 && g.p.Doc.Elements[g.c.at-1].IsEnd() {
+	if parent := g.p.Parent(g.c.at); !g.c.onTag && !g.c.picky && parent >= g.floor && g.c.at > parent+1 && g.p.Doc.Elements[g.c.at-1].IsEnd() {
 		for _, s := range g.selectorsOf(g.p, parent) {
 			g.add(parent, s.cost+costWithin+costTagSkip, nodes(s.node), nodes(syntax.Tag(g.p.Doc.Name(g.c.at-1))), g.afterChild())
 		}
@@ -403,14 +405,14 @@ func (g *proposer) onLabelAfter() {
 		return
 	}
 	var way []*syntax.Node
-	for i := g.c.end; i < min(g.c.end+farthest, g.p.size); i++ {
+	for i := g.c.end; i < min(g.c.end+farthest, g.p.Len()); i++ {
 		if !g.p.isText(i) {
 			way = append(way, syntax.Tag(g.p.Doc.Name(i)))
 			continue
 		}
 		if cost, ok := g.labelCost(g.p, i); ok {
 			text := g.p.Doc.Text(i)
-			if endsInColon(text) { // the next field's label
+			if layout.EndsWithColon(text) { // the next field's label
 				cost += costDataAnchor
 			}
 			for _, t := range g.takes[:min(len(g.takes), 2)] {

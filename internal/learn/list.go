@@ -183,19 +183,18 @@ func (t *task) listLoss(l lesson, n int, hits []hit, links []link) float64 {
 	case len(links) == 0:
 		return weight
 	}
-	p, outlines := l.page, l.page.outlines()
-	known := map[uint64]bool{}
+	p, known := l.page, map[uint32]bool{}
 	for _, at := range links {
-		o := outlines[min(hits[at.with].from, p.size-1)]
-		known[o.tags], known[o.classes] = true, true
+		o := p.Outline(min(hits[at.with].from, p.Len()-1))
+		known[o.Tags], known[o.Classes] = true, true
 	}
 	first, last := links[0].with, links[len(links)-1].with
 	holder := p.holder(hits[first].from, hits[last].to)
 	unlikeness := func(h hit) float64 {
-		switch o := outlines[min(h.from, p.size-1)]; {
-		case known[o.classes] || known[o.tags] && holder >= 0 && h.from > holder && h.from < p.innerEnd(holder):
+		switch o := p.Outline(min(h.from, p.Len()-1)); {
+		case known[o.Classes] || known[o.Tags] && holder >= 0 && h.from > holder && h.from < p.End(holder):
 			return 0
-		case known[o.tags]:
+		case known[o.Tags]:
 			return lossCousin
 		}
 		return lossStranger
@@ -339,7 +338,7 @@ func (t *task) weighEmptyLists(all []*listing) {
 // tagsAbove hashes the names of the nearest tags around an element.
 func (p *Page) tagsAbove(i int) (hash uint64) {
 	const levels = 4
-	for level, tag := 0, p.Doc.Parent(min(i, p.size-1)); level < levels && tag >= 0; level, tag = level+1, p.Doc.Parent(tag) {
+	for level, tag := 0, p.Parent(min(i, p.Len()-1)); level < levels && tag >= 0; level, tag = level+1, p.Parent(tag) {
 		hash = hash<<8 | uint64(p.Doc.Elements[tag].Code)
 	}
 	return hash

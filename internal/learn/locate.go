@@ -62,7 +62,7 @@ func (t *task) searchText(p *Page, w *want, read syntax.Binding) []spot {
 		w.text, w.key = decoded, fold(decoded)
 		spots = p.search(w.key)
 	}
-	if base := p.head().base; base != "" && !strings.Contains(w.text, " ") && strings.ContainsAny(w.text, "/.?") {
+	if base := p.base(); base != "" && !strings.Contains(w.text, " ") && strings.ContainsAny(w.text, "/.?") {
 		if address, ok := page.ResolveIn(p.Doc.Whole().Encoding, base, w.text); ok {
 			w.alias = fold(address)
 			if !slices.ContainsFunc(spots, spot.isWhole) && strings.Contains(w.text, "/") {
@@ -90,7 +90,7 @@ func (t *task) locateSpot(p *Page, at Spot, w *want) {
 	if at.Attr != "" {
 		to = from + 1
 	}
-	if from, to = max(from, 0), min(to, p.size); from >= to {
+	if from, to = max(from, 0), min(to, p.Len()); from >= to {
 		return
 	}
 	s := spot{from: from, to: to, attr: strings.ToLower(at.Attr), read: t.keep}
@@ -114,8 +114,8 @@ func (t *task) locateSpot(p *Page, at Spot, w *want) {
 	}
 	value := p.convert(s.read, s.text, s.attr)
 	if s.read.RecordType() == record.HTML && s.attr == "" {
-		if p.isTag(from) && p.outerEnd(from) == to {
-			from, to = from+1, p.innerEnd(from)
+		if p.IsTag(from) && p.outerEnd(from) == to {
+			from, to = from+1, p.End(from)
 		}
 		value = p.Doc.HTML(from, to)
 	}
@@ -210,7 +210,7 @@ func (p *Page) placeCost(s spot) (cost float64) {
 		cost = costAttribute
 	case p.Doc.Elements[s.from].Hidden():
 		cost = costScript
-	case p.is(p.Doc.Parent(s.from), "option"):
+	case p.Is(p.Parent(s.from), "option"):
 		cost = costAttribute
 	case p.isInHeadline(s.from):
 		cost = -gainHeadline
@@ -222,8 +222,8 @@ func (p *Page) placeCost(s spot) (cost float64) {
 }
 
 func (p *Page) isInHeadline(i int) bool {
-	parent := p.Doc.Parent(i)
-	return p.is(parent, "h1") || parent >= 0 && p.is(p.Doc.Parent(parent), "h1")
+	parent := p.Parent(i)
+	return p.Is(parent, "h1") || parent >= 0 && p.Is(p.Parent(parent), "h1")
 }
 
 func isAddress(attr string) bool {

@@ -58,9 +58,9 @@ func (t *task) loops(s series) []loop {
 			}
 		}
 	}
-	for level, tag := 0, common; level < mostLevels && tag >= 0; level, tag = level+1, p.Doc.Parent(tag) {
+	for level, tag := 0, common; level < mostLevels && tag >= 0; level, tag = level+1, p.Parent(tag) {
 		// A wider container that holds little else will hold further groups too.
-		added := p.textSize(tag, p.innerEnd(tag)) - p.textSize(common, p.innerEnd(common))
+		added := p.textSize(tag, p.End(tag)) - p.textSize(common, p.End(common))
 		if added < longestLabel {
 			add(tag, -costLevel*float64(min(level, 3)))
 		} else {
@@ -69,7 +69,7 @@ func (t *task) loops(s series) []loop {
 	}
 	// Containers below the common one hold a group of items each.
 	for _, i := range spread(indices(len(s.spots)), 3) {
-		for tag := p.Doc.Parent(s.spots[i].from); tag > common; tag = p.Doc.Parent(tag) {
+		for tag := p.Parent(s.spots[i].from); tag > common; tag = p.Parent(tag) {
 			if s.sharesHolder(i, tag) {
 				add(tag, 0)
 			}
@@ -101,21 +101,21 @@ func (t *task) loopsIn(p *Page, tag int) []loop {
 		return loops
 	}
 	tried := 0
-	distinct(t.propose(p, capture{at: tag, end: p.innerEnd(tag), onTag: true}, 0), map[uint64]bool{}, func(r rule) bool {
+	distinct(t.propose(p, capture{at: tag, end: p.End(tag), onTag: true}, 0), map[uint64]bool{}, func(r rule) bool {
 		if r.take[0].Op != syntax.OpTag {
 			return true
 		}
 		first := loop{scope: r, cost: r.cost}
 		every := loop{scope: r, everyScope: true, cost: r.cost + costEveryScope}
-		parent := p.Doc.Parent(tag)
-		isAlone := parent >= 0 && p.textSize(p.outerEnd(tag), p.innerEnd(parent)) == 0 && p.textSize(parent, tag) < longestLabel
-		if p.is(tag, "ul", "ol", "p", "tr") || isAlone && len(r.take[0].Tests) == 0 {
+		parent := p.Parent(tag)
+		isAlone := parent >= 0 && p.textSize(p.outerEnd(tag), p.End(parent)) == 0 && p.textSize(parent, tag) < longestLabel
+		if p.Is(tag, "ul", "ol", "p", "tr") || isAlone && len(r.take[0].Tests) == 0 {
 			if first.cost += costOneGroup; r.lead != nil { // only the first group follows the label
 				every.cost += costOneGroup
 			}
 		}
 		// The next body of a table goes on with the same list.
-		if next := p.outerEnd(tag); p.is(tag, "tbody") && len(r.take[0].Tests) == 0 && next < p.size && p.is(next, "tbody") {
+		if next := p.outerEnd(tag); p.Is(tag, "tbody") && len(r.take[0].Tests) == 0 && next < p.Len() && p.Is(next, "tbody") {
 			first.cost += costOneGroup + costEveryScope + costLevel
 		}
 		r.take = nodes(probe(r.take[0], "at"), syntax.Inner(""))
@@ -212,14 +212,14 @@ func stopsAfter(p *Page, label, from, to int) (stops []string) {
 			stops = append(stops, name)
 		}
 	}
-	holder, limit := p.holder(label, to), min(to+farthest, p.size)
-	if holder >= 0 && p.textSize(to, p.innerEnd(holder)) < longestLabel {
+	holder, limit := p.holder(label, to), min(to+farthest, p.Len())
+	if holder >= 0 && p.textSize(to, p.End(holder)) < longestLabel {
 		add(p.Doc.Name(holder))
 	}
-	own, blocks := p.Doc.Parent(label), 0
+	own, blocks := p.Parent(label), 0
 	for i := to; i < limit; i++ {
 		switch {
-		case !p.isTag(i):
+		case !p.IsTag(i):
 		case own >= 0 && p.Doc.HasName(i, p.Doc.Name(own)):
 			add(p.Doc.Name(i))
 		case p.Doc.Elements[i].BreaksWords() && !inside[p.Doc.Name(i)] && blocks < 2:

@@ -66,7 +66,7 @@ func (t *task) allowPlural(pattern []*syntax.Node) []*syntax.Node {
 	label := pattern[at].Text
 	noun, hasColon := strings.CutSuffix(label, ":")
 	singular := strings.TrimSuffix(noun, "s")
-	language := strings.ToLower(t.positives()[0].page.head().language)
+	language := strings.ToLower(t.positives()[0].page.Language())
 	regular := len(singular) > 3 && strings.ContainsRune("delmnrt", rune(singular[len(singular)-1])) && !strings.HasSuffix(singular, "ie")
 	if !hasColon || !regular || t.echo(label) == 0 || language != "" && !strings.HasPrefix(language, "en") {
 		return pattern

@@ -123,7 +123,7 @@ func rowSeries(p *Page, rows []row) []series {
 		s := &all[i]
 		keys := slices.Clone(s.spots)
 		for j := range s.spots {
-			from, to := 0, p.size
+			from, to := 0, p.Len()
 			if j > 0 {
 				from = s.spots[j-1].to
 			}
@@ -166,7 +166,7 @@ func gather(p *Page, key *spot, r row, from, to int) (cost float64) {
 				continue
 			}
 			start, end := min(s.from, origin.from), max(s.to, origin.to)
-			size := p.size
+			size := p.Len()
 			if holder := p.holder(start, end); holder >= 0 {
 				size = p.outerEnd(holder) - holder
 			}

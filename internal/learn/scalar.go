@@ -3,6 +3,8 @@ package learn
 import (
 	"math"
 	"slices"
+
+	"github.com/websift/websift/internal/layout"
 )
 
 // A candidate is a rule that gives at least one example.
@@ -77,10 +79,10 @@ func (t *task) likeliest(p *Page, spots []spot) []spot {
 		rank float64
 	}
 	var all []ranked
-	alike := map[outline]int{}
+	alike := map[layout.Outline]int{}
 	for _, s := range spots {
 		best := costBareTag
-		for level, tag := 0, p.Doc.Parent(s.from); level < 2 && tag >= 0; level, tag = level+1, p.Doc.Parent(tag) {
+		for level, tag := 0, p.Parent(s.from); level < 2 && tag >= 0; level, tag = level+1, p.Parent(tag) {
 			for _, selector := range t.selectorsOf(p, tag) {
 				best = min(best, selector.cost)
 			}
@@ -90,8 +92,8 @@ func (t *task) likeliest(p *Page, spots []spot) []spot {
 				best = min(best, cost)
 			}
 		}
-		all = append(all, ranked{s, s.cost + best/2 + 0.3*float64(alike[p.outlines()[s.from]])})
-		alike[p.outlines()[s.from]]++
+		all = append(all, ranked{s, s.cost + best/2 + 0.3*float64(alike[p.Outline(s.from)])})
+		alike[p.Outline(s.from)]++
 	}
 	spots = nil
 	for _, r := range cheapest(all, mostSpotsTried, func(r ranked) float64 { return r.rank }) {

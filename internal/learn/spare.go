@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -144,10 +145,10 @@ func (t *task) headingWord(p *Page, spots []spot) string {
 	const farthest = 150
 	for _, s := range spots[:min(len(spots), mostSpotsTried)] {
 		for i := s.from - 1; i > max(s.from-farthest, 0); i-- {
-			if !p.isText(i) || !p.is(i-1, "h2", "h3", "h4") {
+			if !p.isText(i) || !p.Is(i-1, "h2", "h3", "h4") {
 				continue
 			}
-			for _, word := range words(p.Doc.Text(i)) {
+			for _, word := range lexicon.NameWords(p.Doc.Text(i)) {
 				if t.echo(word) > 0.5 {
 					return word
 				}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
@@ -66,7 +67,7 @@ type solution struct {
 
 func newTask(name, path string, sheets []sheet, options Options) (*task, error) {
 	t := &task{
-		name: name, path: path, words: words(name), keep: options.Keep[path], options: options,
+		name: name, path: path, words: lexicon.NameWords(name), keep: options.Keep[path], options: options,
 		data: map[string]bool{}, selectors: map[place][]selector{}, loopsByTag: map[place][]loop{}, lookups: map[lookup]*want{},
 	}
 	t.keep.Name, t.keep.Attr = "", ""
@@ -127,7 +128,7 @@ func (t *task) inspect(value any, p *Page) (record.Kind, error) {
 	case Spot:
 		t.isPointed = true
 		from, to := value.From-p.offset, value.To-p.offset
-		if !p.isPart && (from < 0 || from >= p.size || value.Attr == "" && (to <= from || to > p.size)) {
+		if !p.isPart && (from < 0 || from >= p.Len() || value.Attr == "" && (to <= from || to > p.Len())) {
 			return 0, fmt.Errorf("elements %d to %d are not on the page", from, to)
 		}
 	}

@@ -94,6 +94,9 @@ func distinct(rules []rule, seen map[uint64]bool, visit func(rule) bool) {
 	}
 }
 
+// seed differs from run to run, so hashes may be compared but never ordered.
+var seed = maphash.MakeSeed()
+
 // fingerprint hashes patterns, which is much quicker than printing them.
 func fingerprint(patterns ...[]*syntax.Node) uint64 {
 	var h maphash.Hash
