@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 	"sync"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // ErrBinary marks bytes that are no text in any encoding.
@@ -72,6 +75,20 @@ func decode(body []byte, label string) (decoded, error) {
 		result.encoding = name
 	}
 	return result, err
+}
+
+// unmarked drops a byte-order mark, and recodes what it says is UTF-16. It is
+// for the formats that are recognised by their text and hold pages.
+func unmarked(content io.Reader) io.Reader {
+	return transform.NewReader(content, unicode.BOMOverride(transform.Nop))
+}
+
+// startOf returns the first bytes of data as unmarked gives them.
+func startOf(data []byte, size int) []byte {
+	if data = data[:min(len(data), size)]; len(data) > 0 && data[0] >= utf8.RuneSelf {
+		data, _ = io.ReadAll(unmarked(bytes.NewReader(data)))
+	}
+	return data
 }
 
 // declaredByASCII returns the older encoding that a page in plain ASCII names.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"maps"
 	"net/url"
@@ -64,12 +65,16 @@ func (w *walker) walk(folder string, yield func(file) bool) bool {
 		switch kind := extension(path); {
 		case strings.HasPrefix(child.Name(), "."):
 		case child.IsDir() && holdsSavedParts(path):
-			parts, _ := os.ReadDir(path)
-			w.passOver("saved beside a page", len(parts))
+			_ = filepath.WalkDir(path, func(_ string, part fs.DirEntry, _ error) error { // only to count
+				if part != nil && !part.IsDir() {
+					w.passOver("saved beside a page")
+				}
+				return nil
+			})
 		case child.IsDir():
 			more = w.walk(path, yield)
 		case namedAsOther(path) || kind == "json" && !w.takesJSON:
-			w.passOver("."+kind, 1)
+			w.passOver("." + kind)
 		default:
 			if info, err := os.Stat(path); err != nil {
 				w.found, more = true, yield(file{path: path, err: err})
@@ -84,11 +89,11 @@ func (w *walker) walk(folder string, yield func(file) bool) bool {
 	return true
 }
 
-func (w *walker) passOver(kind string, files int) {
+func (w *walker) passOver(kind string) {
 	if w.others == nil {
 		w.others = map[string]int{}
 	}
-	w.others[kind] += files
+	w.others[kind]++
 }
 
 func (w *walker) summary() string {

@@ -19,12 +19,13 @@ import (
 const maxHAREntry = 1 << 30
 
 var harStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\x{FEFF}?\s*\{\s*"log"\s*:\s*\{(?s:.*)"(creator|startedDateTime|request)"\s*:`)
+	return regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{(?s:.*)"(creator|startedDateTime|request)"\s*:`)
 })
 
 // isHAR recognises the record of a session that browsers' developer tools save.
 func isHAR(content *bufio.Reader) bool {
 	head, _ := content.Peek(edge)
+	head = startOf(head, edge)
 	return bytes.Contains(head[:min(len(head), 64)], []byte(`"log"`)) && harStart().Match(head)
 }
 
@@ -140,10 +141,7 @@ func (in *Inputs) harEntries(name string, content *bufio.Reader, yield func(entr
 
 // eachHAREntry decodes one entry at a time, and so keeps no picture.
 func eachHAREntry(content *bufio.Reader, visit func(*harEntry)) error {
-	if start, _ := content.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
-		_, _ = content.Discard(len(start)) // it has been peeked at
-	}
-	allowance := &io.LimitedReader{R: content, N: maxHAREntry}
+	allowance := &io.LimitedReader{R: unmarked(content), N: maxHAREntry}
 	decoder := json.NewDecoder(allowance)
 	err := errors.Join(enter(decoder, "log"), enter(decoder, "entries"))
 	if err == nil {

@@ -17,14 +17,15 @@ import (
 
 // mimeMessage splits a MIME message into its header and the rest.
 func mimeMessage(data []byte) (textproto.MIMEHeader, io.Reader, error) {
-	content := bufio.NewReader(bytes.NewReader(bytes.TrimLeft(data, byteOrderMark+" \t\r\n")))
+	content := bufio.NewReader(unmarked(bytes.NewReader(data)))
+	atEnd(content) // skips blank lines
 	header, err := textproto.NewReader(content).ReadMIMEHeader()
 	return header, content, err
 }
 
 // isMHTML recognises a page that was saved as one file (RFC 2557).
 func isMHTML(data []byte) bool {
-	head := bytes.TrimLeft(data[:min(len(data), 4*edge)], byteOrderMark+" \t\r\n")
+	head := bytes.TrimLeft(startOf(data, 4*edge), "\r\n")
 	if len(head) == 0 || head[0]|0x20 < 'a' || head[0]|0x20 > 'z' {
 		return false
 	}

@@ -25,6 +25,7 @@ type warcReader struct {
 	in         *Inputs
 	earlier    Recent[*response] // by digest, record ID and address
 	unfinished []*segments
+	others     Recent[bool] // the IDs of segmented records that are no pages
 }
 
 // A response is what a record stores of a good answer.
@@ -168,6 +169,7 @@ func (w *warcReader) join(fields textproto.MIMEHeader, block io.Reader, sheets s
 	if number == "1" {
 		data, _ := io.ReadAll(block) // eachRecord reports a block that breaks off
 		if w.readPage(textproto.MIMEHeader{"Content-Type": fields["Content-Type"]}, bytes.NewReader(data)) == nil && len(data) > edge {
+			w.others.Put(fields.Get("WARC-Record-ID"), true, 0)
 			return nil
 		}
 		w.unfinished = append(w.unfinished, &segments{fields: fields, block: data, count: 1, sheets: sheets})
@@ -182,6 +184,9 @@ func (w *warcReader) join(fields textproto.MIMEHeader, block io.Reader, sheets s
 		return s.fields.Get("WARC-Record-ID") == origin && fmt.Sprint(s.count+1) == number
 	})
 	if i < 0 {
+		if _, known := w.others.Get(origin); !known {
+			w.in.warnOnce(cmp.Or(targetOf(fields), origin) + ": passed over a later part of a record; name the archive with its start just before this one")
+		}
 		return nil
 	}
 	s := w.unfinished[i]
