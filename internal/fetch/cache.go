@@ -13,12 +13,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 	"unicode/utf8"
+
+	"golang.org/x/net/http/httpguts"
 )
 
 // A cache keeps one file a request: a line of JSON, then the body. A file
@@ -136,7 +137,7 @@ func loadEntry(path string) *cacheEntry {
 func mayStore(response *Response) bool {
 	header := response.Header
 	switch {
-	case strings.Contains(strings.ToLower(strings.Join(header["Cache-Control"], ",")), "no-store"), slices.Contains(header["Vary"], "*"):
+	case strings.Contains(strings.ToLower(strings.Join(header["Cache-Control"], ",")), "no-store"), httpguts.HeaderValuesContainsToken(header["Vary"], "*"):
 		return false
 	case isRedirect(response.Status):
 		// One that sets a cookie is a step of a session, not a fact about the address.

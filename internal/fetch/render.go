@@ -182,19 +182,8 @@ func called(script, argument string) string {
 	return "(" + strings.TrimRight(script, ";\r\n") + ")(" + argument + ")"
 }
 
-// progressScript counts the document's changes, and looks for the selector.
-const progressScript = `((selector) => {
-	const changes = Symbol.for("websift.changes");
-	if (!(changes in document)) {
-		document[changes] = 0;
-		new MutationObserver(() => document[changes]++)
-			.observe(document, {subtree: true, childList: true, characterData: true});
-	}
-	return {
-		changes: document[changes],
-		ready: document.readyState === "complete" && (!selector || document.querySelector(selector) !== null),
-	};
-})(%s)`
+//go:embed web/progress.js
+var progressScript string
 
 type progress struct {
 	Changes int  `json:"changes"`
@@ -204,7 +193,7 @@ type progress struct {
 // settle waits until the page has loaded, shows what WaitFor names, and is quiet.
 func (r *relay) settle() error {
 	settings := r.renderer.client.settings
-	check := chromedp.Evaluate[progress](fmt.Sprintf(progressScript, strconv.Quote(settings.WaitFor)))
+	check := chromedp.Evaluate[progress](called(progressScript, strconv.Quote(settings.WaitFor)))
 	var (
 		last         progress
 		lastRequests int

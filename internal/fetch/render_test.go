@@ -87,7 +87,7 @@ func TestRender(t *testing.T) {
 	})
 
 	t.Run("wait for", func(t *testing.T) {
-		s := newSite(t, routes{"/": script(`setTimeout(() => document.body.innerHTML = "<p class=late>" + 6*7, 1500)`)})
+		s := newSite(t, routes{"/": script(`setTimeout(() => document.body.attachShadow({mode: "open"}).innerHTML = "<p class=late>" + 6*7, 1500)`)})
 		defer func(before Settings) { client.settings = before }(client.settings)
 		client.settings.WaitFor = `p[class="late"]`
 		wantRendered(t, client, s.URL, ">42<")
