@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func (r *run) scoreColumns(fields []string, taught, tested []labelled) ([]float6
 	for _, p := range taught {
 		pages = append(pages, p.Page)
 	}
-	template, report, err := induce.FromPages(pages, induce.Options{})
+	template, report, err := induce.FromPages(context.Background(), pages, induce.Options{})
 	if err != nil && !errors.Is(err, induce.ErrNoFields) {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -23,7 +24,7 @@ func scoreUnsupervised(r *run, dir string) ([]float64, error) {
 	for _, p := range s.pages {
 		pages = append(pages, p.Page)
 	}
-	template, _, err := induce.FromPages(pages, induce.Options{})
+	template, _, err := induce.FromPages(context.Background(), pages, induce.Options{})
 	if err != nil && !errors.Is(err, induce.ErrNoFields) {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func Extract(ctx context.Context, in *Input, options ExtractOptions) (*Extractio
 	if err != nil {
 		return nil, err
 	}
-	template, report, err := induce.FromPages(pages, options.Options)
+	template, report, err := induce.FromPages(ctx, pages, options.Options)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -170,7 +170,7 @@ func (g Grid) headerRows(rows [][]int) (count int) {
 	case count == 0 && len(rows) > 1 && g.readsAsHeader(rows[0], rows[1:]):
 		count = 1
 	}
-	for count > 0 && count < min(len(rows)-1, most) && g.divides(rows[count-1], rows[count]) {
+	for count > 0 && count < min(len(rows)-1, most) && (g.divides(rows[count-1], rows[count]) || g.givesUnits(rows[count], rows[count+1])) {
 		count++
 	}
 	return count
@@ -197,7 +197,8 @@ func (g Grid) isMarkedHeader(row []int) bool {
 func (g Grid) readsAsHeader(first []int, rest [][]int) bool {
 	const longestName = 80
 	p, numbers := g.Page, 0
-	if g.isBold(first) && !g.isBold(rest[0]) || headerClasses.Among(p.nameWords(g.rowTag(first))) {
+	hasPrice := slices.ContainsFunc(first, func(cell int) bool { return IsPrice(p.CellText(cell)) })
+	if g.isBold(first) && !g.isBold(rest[0]) && !hasPrice || headerClasses.Among(p.nameWords(g.rowTag(first))) {
 		return true
 	}
 	for c, cell := range first {
@@ -206,10 +207,15 @@ func (g Grid) readsAsHeader(first []int, rest [][]int) bool {
 			return false
 		}
 		below := rest[:min(len(rest), 10)]
-		if !lexicon.HasDigit(text) && text != "" && !slices.ContainsFunc(below, func(row []int) bool {
-			text := p.CellText(row[c])
-			return lexicon.HasLetter(text) && !isFigure(text)
-		}) && isFigure(p.CellText(rest[0][c])) {
+		figures, words := 0, 0
+		for _, row := range below {
+			if text := p.CellText(row[c]); isFigure(text) {
+				figures++
+			} else if lexicon.HasLetter(text) {
+				words++
+			}
+		}
+		if !lexicon.HasDigit(text) && text != "" && figures > 0 && figures >= 2*words {
 			numbers++
 		}
 	}
@@ -249,7 +255,7 @@ func (g Grid) isBold(row []int) bool {
 func (g Grid) divides(header, row []int) (divided bool) {
 	for c, cell := range row {
 		switch spanned := c > 0 && header[c] == header[c-1] || c+1 < len(row) && header[c] == header[c+1]; {
-		case spanned && lexicon.HasLetter(g.Page.CellText(cell)) && !isFigure(g.Page.CellText(cell)):
+		case spanned && (lexicon.HasLetter(g.Page.CellText(cell)) && !isFigure(g.Page.CellText(cell)) || row[0] == header[0]):
 			divided = true
 		case cell != header[c] && g.Page.showsSomething(cell):
 			return false
@@ -396,4 +402,16 @@ func (p *Page) readHeadings() (headings []int) {
 		}
 	}
 	return headings
+}
+
+// givesUnits knows a row with nothing under the first header, and a word above each figure.
+func (g Grid) givesUnits(row, below []int) bool {
+	const longestUnit = 12
+	p := g.Page
+	for c, cell := range row {
+		if text := p.CellText(cell); text != "" && (c == 0 || len(text) > longestUnit || lexicon.HasDigit(text) || !isFigure(p.CellText(below[c]))) {
+			return false
+		}
+	}
+	return true
 }

@@ -101,7 +101,7 @@ func (p *Page) Groups(parent int) (groups []Group) {
 		}
 		for _, g := range p.readings(children, leaders) {
 			// Of two readings that explain as much, the named one wins.
-			if b.name != "" {
+			if b.name != "" && g.Parts == nil {
 				g.worth *= 1.09
 			}
 			if g.Likeness >= leastLikeness(b.tag) {

@@ -251,7 +251,7 @@ func coverage(words, others []string) float64 {
 			weight = 0.1
 		}
 		for j, other := range others {
-			if len(word) >= 4 && len(other) >= 4 && (strings.HasPrefix(word, other) || strings.HasPrefix(other, word)) {
+			if len(word) >= 4 && len(other) >= 4 && (strings.HasPrefix(word, other) || strings.HasPrefix(other, word) || strings.HasSuffix(other, word)) {
 				best = max(best, 0.8) // "prev" and "previous"
 			}
 			for _, mine := range around(words, i) {

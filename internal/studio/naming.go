@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/learn"
-	"github.com/websift/websift/internal/learn/induce"
 )
 
 // nameFor proposes a name for the value at a spot.
@@ -79,7 +79,7 @@ func roleOf(doc *element.Doc, spot learn.Spot) string {
 	const reach = 4
 	for at := spot.To; at < min(spot.To+reach, doc.Len()) && !doc.Elements[at].BreaksWords(); at++ {
 		if doc.Elements[at].IsText() {
-			return induce.Role(doc.Text(at))
+			return layout.LabelAfter(doc.Text(at))
 		}
 	}
 	return ""

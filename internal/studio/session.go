@@ -125,7 +125,7 @@ func New(config Config) (*Session, error) {
 }
 
 func (s *Session) guess() (string, error) {
-	template, _, err := induce.FromPages(s.config.Pages, induce.Options{})
+	template, _, err := induce.FromPages(context.TODO(), s.config.Pages, induce.Options{})
 	if err != nil {
 		return "", err
 	}

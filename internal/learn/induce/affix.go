@@ -6,11 +6,15 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 )
 
 // stripAffixes finds the fixed words that all values start or end with. The
 // template removes them with sub=, so a value that lacks them stays whole.
-func (f *field) stripAffixes() {
+// A title keeps all its words, and so does a value of an item but for its label.
+func (f *field) stripAffixes(inItem bool) {
 	values := f.values()
 	if f.list != nil || f.attr() != "" || len(values) == 0 {
 		return
@@ -18,10 +22,16 @@ func (f *field) stripAffixes() {
 	distinct := slices.Compact(slices.Sorted(slices.Values(values)))
 	prefix, suffix := edgePunctuation(distinct)
 	if len(distinct) > 1 {
-		// The word belongs to a subject such as "Apollo 11", and the currency to a price.
-		subject := f.headline || f.shareOf(func(p *spot) bool { return p.unit.tag(p.at-1) == "title" }) > 0.5
-		mayHaveUnit := len(values) > 2 && !subject && countIf(distinct, isPrice) < len(distinct)
-		prefix, suffix = fixedEdges(distinct, mayHaveUnit, prefix, suffix)
+		inTitleTag := f.shareOf(func(p *spot) bool { return p.unit.tag(p.at-1) == "title" }) > 0.5
+		// The currency belongs to a price.
+		mayHaveUnit := len(values) > 2 && !inTitleTag && countIf(distinct, layout.IsPrice) < len(distinct)
+		switch head, tail := fixedEdges(distinct, mayHaveUnit, prefix, suffix); {
+		case f.headline && !inTitleTag || inItem && (f.shareOf((*spot).isProminent) > 0.5 && !isLeadIn(head) || isMoment(distinct[0]) && !isMoment(strip(distinct[0], head, ""))):
+		case inItem:
+			prefix = head
+		default:
+			prefix, suffix = head, tail
+		}
 	}
 	if trailer := f.trailer(); trailer != "" {
 		suffix = trailer
@@ -55,9 +65,9 @@ func (f *field) trailer() string {
 		if !c.filled() || f.ways[0].take != takeText {
 			return ""
 		}
-		return p.unit.doc.Visible(p.to, max(p.to, c.ranges[len(c.ranges)-1][1]))
+		return p.unit.Doc.Visible(p.to, max(p.to, c.ranges[len(c.ranges)-1][1]))
 	})
-	if share < 0.7 || len(f.spots) < 2 || !hasLetter(text) {
+	if share < 0.7 || len(f.spots) < 2 || !lexicon.HasLetter(text) {
 		return ""
 	}
 	return text
@@ -108,7 +118,7 @@ func fixedEdges(values []string, mayHaveUnit bool, prefix, suffix string) (strin
 	}
 	numbers := !slices.ContainsFunc(values, func(v string) bool { return !isNumber(strip(v, head, tail)) })
 	// A tail such as "per 1,000 (2011 est.)" qualifies the number, and is more than its unit.
-	if numbers && mayHaveUnit && !hasDigit(head+tail) && wordCount(strings.TrimSpace(tail)) <= 3 {
+	if numbers && mayHaveUnit && !lexicon.HasDigit(head+tail) && lexicon.CountWords(strings.TrimSpace(tail)) <= 3 {
 		if sign := strings.IndexFunc(head, isCurrencySign); sign >= 0 {
 			head = head[:strings.LastIndexByte(head[:sign], ' ')+1]
 		}
@@ -125,14 +135,14 @@ func fixedEdges(values []string, mayHaveUnit bool, prefix, suffix string) (strin
 	}
 	if cut := slices.IndexFunc(strings.Fields(tail), func(word string) bool { return strings.Contains("| - – — :: · » :", word) }); cut >= 0 {
 		suffix = strings.Join(strings.Fields(tail)[cut:], " ")
-	} else if isPhrase(tail, len(values)) && wordCount(tail) > 2 {
+	} else if isPhrase(tail, len(values)) && lexicon.CountWords(tail) > 2 {
 		suffix = tail
 	}
 	return prefix, suffix
 }
 
 func wordsOr(edge, otherwise string) string {
-	if hasLetter(edge) {
+	if lexicon.HasLetter(edge) {
 		return edge
 	}
 	return otherwise
@@ -142,14 +152,14 @@ func wordsOr(edge, otherwise string) string {
 // values share by chance are capitalised.
 func isPhrase(edge string, distinct int) bool {
 	words := strings.Fields(edge)
-	if distinct < 3 || len(words) == 0 || hasDigit(edge) || strings.Count(edge, "(") != strings.Count(edge, ")") {
+	if distinct < 3 || len(words) == 0 || lexicon.HasDigit(edge) || strings.Count(edge, "(") != strings.Count(edge, ")") {
 		return false
 	}
 	return unicode.IsLower(firstRune(words[len(words)-1])) || len(words) > 2 && unicode.IsLower(firstRune(words[0]))
 }
 
 func isNumber(text string) bool {
-	return hasDigit(text) && !strings.ContainsFunc(text, func(r rune) bool {
+	return lexicon.HasDigit(text) && !strings.ContainsFunc(text, func(r rune) bool {
 		return !unicode.IsDigit(r) && !unicode.Is(unicode.Sc, r) && !strings.ContainsRune(".,-+#%", r)
 	})
 }
@@ -195,4 +205,12 @@ func sharedTail(values []string) string {
 		tail = tail[size:]
 	}
 	return tail
+}
+
+func isMoment(text string) bool { return layout.MomentOf(text) != 0 }
+
+// isLeadIn knows the "by" before an author.
+func isLeadIn(text string) bool {
+	meaning, whole := layout.Meaning(text)
+	return whole && meaning == "author"
 }

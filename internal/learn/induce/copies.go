@@ -3,6 +3,8 @@ package induce
 import (
 	"slices"
 	"strings"
+
+	"github.com/websift/websift/internal/lexicon"
 )
 
 // dropCopies removes each field that says nothing that another does not. The
@@ -51,7 +53,7 @@ func (f *field) comparable() []string {
 	texts := make([]string, len(f.cells))
 	for i, c := range f.cells {
 		if text := strings.Join(c.values, " "); c.filled() {
-			words := plainWords(clip(text, 600))
+			words := lexicon.Words(clip(text, 600))
 			if len(words) == 0 {
 				words = []string{text}
 			}
@@ -100,7 +102,7 @@ func (f *field) isCopyOf(other *field, texts map[*field][]string) bool {
 		return share >= 0.9 && (f.varies() || !other.varies())
 	}
 	// The window's title strings together what the page shows apart.
-	return f.name == "page_title" && other.headline || share >= 0.9 && len(frames) > 2 && f.varies() && !hasDigit(frame) && f.named != fromLabel && !f.isAddress()
+	return f.name == "page_title" && other.headline || share >= 0.9 && len(frames) > 2 && f.varies() && !lexicon.HasDigit(frame) && f.named != fromLabel && !f.isAddress()
 }
 
 func (c cell) isCutFrom(text, original string) bool {

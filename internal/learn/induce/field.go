@@ -1,16 +1,20 @@
 package induce
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/syntax"
 )
 
 // A field is one column of a scope.
 type field struct {
+	// scope is nil for a cell that is taken whole.
+	scope *scope
 	// ways are tried in order: a later one serves the units that the earlier miss.
 	ways []*way
 	// cells has an entry for each unit.
@@ -25,14 +29,19 @@ type field struct {
 	role  role
 	// sub strips the fixed prefix and suffix.
 	sub, prefix, suffix string
-	form                *form
-	// asPrice says that its text would mislead, so that the template converts it.
-	asPrice bool
+	form                *layout.Form
+	// convert is the type that the template gives it, or "".
+	convert string
 
-	name string
-	// longName has the heading before it, for when another field has the name.
-	longName string
-	named    nameSource
+	name  string
+	named nameSource
+	// otherNames serve where a better field has the name, and foundAs is the one
+	// that it had before it was asked for by another.
+	otherNames []string
+	foundAs    string
+	// plays is its role in a record, or "".
+	plays string
+	traits
 	headline bool
 	// echoes counts the copies of it that were dropped.
 	echoes int
@@ -49,6 +58,8 @@ type cell struct {
 }
 
 func (c cell) filled() bool { return len(c.values) > 0 }
+
+func (c cell) bound() bool { return len(c.ranges) > 0 }
 
 func (f *field) filled() int { return countIf(f.cells, cell.filled) }
 
@@ -82,7 +93,7 @@ func (f *field) varies() bool {
 
 // absorb makes another field's ways the fallbacks of this one's.
 func (f *field) absorb(other *field) {
-	f.ways, f.asPrice = append(f.ways, other.ways...), f.asPrice || other.asPrice
+	f.ways, f.convert = append(f.ways, other.ways...), cmp.Or(f.convert, other.convert)
 	for _, p := range other.spots {
 		if !f.cells[p.unit.index].filled() {
 			f.spots = append(f.spots, p)
@@ -95,14 +106,23 @@ func (f *field) absorb(other *field) {
 	}
 }
 
-// A budget is how many more elements the matcher may be run over. It counts
-// work, not time, so that a slow machine learns the same template.
-type budget int
+// A budget is how many more elements learning may pass over. It counts work,
+// not time, so that a slow machine learns the same template.
+type budget struct {
+	left int
+	// done is closed when the work is no longer wanted.
+	done <-chan struct{}
+}
 
 // spend takes work from the budget, and reports whether it has run out.
 func (b *budget) spend(elements int) bool {
-	*b -= budget(elements)
-	return *b < 0
+	select {
+	case <-b.done:
+		b.left = -1
+	default:
+		b.left -= elements
+	}
+	return b.left < 0
 }
 
 // probe is the name that a pattern on trial binds.
@@ -126,7 +146,7 @@ func (s *scope) try(pattern []*syntax.Node) []cell {
 		for _, m := range result.Matches {
 			for _, b := range m.Bindings {
 				cells[i].ranges = append(cells[i].ranges, [2]int{u.lo + b.From, u.lo + b.To})
-				if value, ok := b.Value.(string); ok && !isPunctuation(value) {
+				if value, ok := b.Value.(string); ok && !layout.IsPunctuation(value) {
 					cells[i].values = append(cells[i].values, value)
 				}
 			}

@@ -16,9 +16,6 @@ func (f *field) columns() int {
 	for _, inner := range f.list.allFields() {
 		n += inner.columns()
 	}
-	if f.list.link != nil {
-		n++
-	}
 	return n
 }
 
@@ -28,9 +25,6 @@ func (l *list) trim(most int, main bool) {
 	all := l.allFields()
 	slices.SortStableFunc(all, func(a, b *field) int { return compareDesc(a.score, b.score) })
 	texts := countIf(all, func(f *field) bool { return f.attr() == "" })
-	if !main {
-		l.link = nil
-	}
 	var kept []*field
 	core := l.core()
 	for _, f := range all {
@@ -40,8 +34,8 @@ func (l *list) trim(most int, main bool) {
 			f.list.trim(min(max(most/2, 2), maxSideFields), false)
 		}
 		// One link and one picture say where an item is and what it looks like.
-		again := slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name }) || l.link != nil && f.name == "url"
-		wanted := f.attr() == "" || f.headline || (main || texts == 0 || f.name != "url" && f.name != "image") && !again
+		again := slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name })
+		wanted := !f.isAddress() || (main || texts == 0 || f.name != "url" && f.name != "image") && !again
 		if wanted && (f.columns() <= most || kept == nil || l.table != nil || f == core) {
 			kept, most = append(kept, f), most-f.columns()
 		}
@@ -49,11 +43,7 @@ func (l *list) trim(most int, main bool) {
 	for i := range l.size {
 		l.fields[i] = arrange(slices.DeleteFunc(l.fields[i], func(f *field) bool { return !slices.Contains(kept, f) }), math.Inf(-1))
 	}
-	named := l.allFields()
-	if l.link != nil {
-		named = append(named, l.link)
-	}
-	makeDistinct(named)
+	makeDistinct(l.allFields())
 }
 
 // fit keeps the best fields of a page that fit the limit. Where the limit is
@@ -114,7 +104,7 @@ func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 // subject or too often repeated on the page to be kept at any price.
 func (f *field) isSideLabel(s *scope) bool {
 	p := f.spots[0]
-	return f.list != nil || 2*f.filled() < len(s.units) || !f.varies() && !s.alone() || f.shareOf(s.inSideZone) > 0.5 ||
+	return f.list != nil || 2*f.filled() < len(s.units) || !f.varies() && !s.alone() || f.shareOf((*spot).inSideZone) > 0.5 ||
 		p.label < 0 || p.unit.mark(p.label).copies > maxLabelCopies
 }
 
@@ -122,6 +112,9 @@ func (f *field) isSideLabel(s *scope) bool {
 // whether they exist to show it, unlike a product's page with many reviews.
 func (s *scope) mainList(fields []*field) (main *field, listing bool) {
 	for _, f := range fields {
+		if f.list != nil && f.list.main {
+			return f, true
+		}
 		if f.list != nil && (main == nil || f.listWorth(s) > main.listWorth(s)) {
 			main = f
 		}
@@ -129,18 +122,11 @@ func (s *scope) mainList(fields []*field) (main *field, listing bool) {
 	if main == nil {
 		return nil, false
 	}
-	facts := countIf(fields, func(f *field) bool {
-		return f.role == labelRole && !f.isList() && (s.alone() || f.sameness() < 0.5 && f.isUsual()) && f.score >= weights.mainScore
-	})
+	facts := countIf(fields, (*field).isFact)
 	items, share := ratio(main.leaves(), main.filled()), main.list.share
-	switch {
-	case s.alone() && (share >= 0.5 && facts < 3 || items >= 6 && main.columns() > 1 && (facts < 6 || share >= 0.5 || items >= 4*float64(facts))):
-		return main, true
-	case s.alone() && share >= 0.3 && items >= 6 && main.list.showsGoods() && main.shareOf(s.inSideZone) == 0:
-		return main, true // the labels around them are the shop's filters and blurbs
-	case share >= 0.45 && slices.ContainsFunc(main.list.allFields(), (*field).hasOwnName) && items >= 5 && main.columns() > 1:
+	if share >= 0.45 && slices.ContainsFunc(main.list.allFields(), (*field).hasOwnName) && items >= 5 && main.columns() > 1 {
 		perFact := items / float64(max(facts, 1))
-		return main, share >= 0.6 && perFact >= 8 || perFact >= 16 && main.list.showsGoods()
+		return main, !s.alone() && (share >= 0.6 && perFact >= 8 || perFact >= 16 && main.list.showsGoods())
 	}
 	return nil, false
 }
@@ -172,7 +158,7 @@ func (f *field) listWorth(s *scope) float64 {
 	if f.list.showsGoods() {
 		richness *= 3
 	}
-	return math.Sqrt(f.list.share) * richness * math.Log(1+ratio(f.leaves(), len(s.units))) * (1 - 0.8*f.shareOf(s.inSideZone))
+	return math.Sqrt(f.list.share) * richness * math.Log(1+ratio(f.leaves(), len(s.units))) * (1 - 0.8*f.shareOf((*spot).inSideZone))
 }
 
 // arrange puts the headline first, then the main fields and then the rest,
@@ -180,9 +166,9 @@ func (f *field) listWorth(s *scope) float64 {
 func arrange(fields []*field, mainScore float64) []*field {
 	tier := func(f *field) int {
 		switch {
-		case f.headline:
+		case f.headline || f.plays == "title" && f.named == fromRole:
 			return 0
-		case f.attr() != "" || f.name == "page_title":
+		case f.isAddress() || f.name == "page_title":
 			return 3
 		case f.score >= mainScore || f.named == fromLabel && f.score >= weights.label:
 			return 1
@@ -199,4 +185,9 @@ func (l *list) showsGoods() bool {
 		return core.list.showsGoods()
 	}
 	return slices.ContainsFunc(l.allFields(), func(f *field) bool { return f.name == "image" || strings.HasSuffix(f.name, "price") })
+}
+
+// isFact reports whether a field is a labelled value near the subject that differs from page to page.
+func (f *field) isFact() bool {
+	return f.role == labelRole && !f.isList() && (len(f.cells) == 1 || f.sameness() < 0.5 && f.isUsual()) && f.score >= weights.mainScore
 }

@@ -4,42 +4,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
+
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 )
 
-// A form is a way of writing by which a value can be told wherever it stands.
-type form struct {
-	name    string
-	pattern *regexp.Regexp
-}
-
-// forms are tried in order: a date has the digits of a phone number.
-var forms = sync.OnceValue(func() []*form {
-	return []*form{
-		{"price", regexp.MustCompile(`^\p{Sc} ?\d[\d.,]*$|^\d[\d., ]*\p{Sc}$`)},
-		{"date", regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\pL+\.? \d\d?, \d{4}|\d\d?\.? \pL+\.? \d{4})$`)},
-		{"phone", regexp.MustCompile(`^(\+?\d+[ .-])?\(?\d{2,4}\)?[ ./-]+\d{3,4}[ .-]\d{4}\b`)},
-		{"email", regexp.MustCompile(`^[^ @]+@[^ @]+\.\w+$`)},
-		{"website", regexp.MustCompile(`^(https?://|www\.)\S+$`)},
-	}
-})
-
-func formOf(text string) *form {
-	if len(text) > 80 || !strings.ContainsAny(text, "0123456789.") {
-		return nil
-	}
-	for _, f := range forms() {
-		if f.pattern.MatchString(text) {
-			return f
-		}
-	}
-	return nil
-}
-
-func formByPattern(pattern string) *form {
-	if at := slices.IndexFunc(forms(), func(f *form) bool { return f.pattern.String() == pattern }); at >= 0 {
-		return forms()[at]
+func formByPattern(pattern string) *layout.Form {
+	if at := slices.IndexFunc(layout.Forms(), func(f *layout.Form) bool { return f.Pattern.String() == pattern }); at >= 0 {
+		return layout.Forms()[at]
 	}
 	return nil
 }
@@ -55,7 +27,7 @@ func (p *spot) byForm(add offer) {
 		return
 	}
 	if u.root >= 0 && !u.hasPattern(u.lo, p.at, pattern) {
-		add(locator{take: takeWhen, arg: pattern}, weights.byForm*weights.layoutName, false)
+		add(locator{take: takeWhen, arg: pattern}, weights.byForm*weights.meaningfulName, false)
 	}
 	for _, o := range u.outers(p.at) {
 		if u.hasPattern(o.tag, p.at, pattern) {
@@ -70,47 +42,26 @@ func (u *unit) hasPattern(from, to int, pattern string) bool {
 	return to-from > maxSection || slices.ContainsFunc(u.nodes[from:to], func(n node) bool { return patternOf(n.text) == pattern })
 }
 
-// patternOf returns the expression of a text's form, or for "12 reviews" one
-// for any number of them, or "".
+// patternOf returns the expression of a text's form, or for "12 reviews" and
+// "41,5 m² living area" one for any number of them, or "".
 func patternOf(text string) string {
-	if f := formOf(text); f != nil {
-		return f.pattern.String()
+	if f := layout.FormOf(text); f != nil {
+		return f.Pattern.String()
 	}
-	number, word, _ := strings.Cut(text, " ")
-	if number == "" || strings.Trim(number, "0123456789.,") != "" || word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
+	unit := unitOf(text)
+	if unit == "" {
 		return ""
 	}
-	return `^[\d.,]+ ` + strings.TrimSuffix(word, "s") + "s?$"
+	return `^[\d.,]+ ` + regexp.QuoteMeta(strings.TrimSuffix(unit, "s")) + "s?$"
 }
 
-// pairSeparators part the pairs of a text such as "Height: 2 m | Weight: 90 kg".
-const pairSeparators = "|;·•,"
-
-// inlineLabels returns the labels that share a text with their values, each with its colon.
-func inlineLabels(text string) (labels []string) {
-	if len(text) > 400 {
-		return nil
+// unitOf returns the few words after the number that a text starts with, or "".
+func unitOf(text string) string {
+	number, unit, _ := strings.Cut(text, " ")
+	if number == "" || strings.Trim(number, "0123456789.,") != "" || len(unit) > 30 || lexicon.HasDigit(unit) || !lexicon.HasLetter(unit) || strings.Count(unit, " ") > 2 {
+		return ""
 	}
-	for start := 0; ; {
-		colon := strings.IndexFunc(text[start:], isColon)
-		if colon < 0 {
-			return labels
-		}
-		end := start + colon + len(string(firstRune(text[start+colon:])))
-		label := text[start:end]
-		if start > 0 {
-			parts := strings.FieldsFunc(label, func(r rune) bool { return strings.ContainsRune(pairSeparators, r) })
-			if len(parts) < 2 {
-				return labels
-			}
-			label = strings.TrimSpace(parts[len(parts)-1])
-		}
-		spaced := end < len(text) && (text[end] == ' ' || text[end-1] != ':' || unicode.IsLetter(firstRune(text[end:])))
-		if !spaced || wordCount(label) > 6 || len(label) > 60 || !unicode.IsLetter(firstRune(label)) {
-			return labels
-		}
-		labels, start = append(labels, label), end
-	}
+	return unit
 }
 
 // takeInlineLabelled makes fields of texts such as "Weight: 90 kg".
@@ -119,11 +70,11 @@ func (s *scope) takeInlineLabelled() {
 	labelOf, crowded := map[string]string{}, map[string]bool{}
 	s.eachSpot(func(p *spot) {
 		u := p.unit
-		isTitle := p.isHeadline() || u.tag(p.at-1) == "title" || u.tag(p.at-1) == "a"
+		isTitle := p.isHeadline() || u.tag(p.at-1) == "title" || u.tag(p.at-1) == "a" || s.depth > 0 && p.isProminent()
 		if p.attr != "" || p.to != p.from+1 || isTitle || p.mark().claim == taken && u.mark(max(p.label, u.lo)).role == labelRole {
 			return
 		}
-		labels := inlineLabels(p.text)
+		labels := layout.InlineLabels(p.text)
 		for i, label := range labels {
 			l := locator{take: takeWhen, arg: regexp.QuoteMeta(label)}
 			if i == 0 {
@@ -145,7 +96,7 @@ func (s *scope) takeInlineLabelled() {
 		}
 		w := &way{locator: p.locator, regex: regexp.QuoteMeta(label) + " ?(.*)"}
 		if crowded[p.arg] {
-			w.regex = regexp.QuoteMeta(label) + " ?(.*?) ?(?:[" + pairSeparators + "][^" + pairSeparators + "]+[:：]|$)"
+			w.regex = regexp.QuoteMeta(label) + " ?(.*?) ?(?:[" + layout.PairSeparators + "][^" + layout.PairSeparators + "]+[:：]|$)"
 		}
 		f := s.trial(w, p.spots)
 		if f == nil {
@@ -163,7 +114,7 @@ func (s *scope) takeInlineLabelled() {
 // labelsInline tells a label from the start of a title such as "Dune: Part Two".
 func (s *scope) labelsInline(p *proposal, label string) bool {
 	if s.alone() {
-		return wordCount(label) <= 3 && len(p.spots[0].text) < 100
+		return lexicon.CountWords(label) <= 3 && len(p.spots[0].text) < 100
 	}
 	return len(p.spots) > 1 && ratio(len(p.spots), len(s.units)) >= 0.3
 }

@@ -3,6 +3,8 @@ package induce
 import (
 	"slices"
 	"strings"
+
+	"github.com/websift/websift/internal/lexicon"
 )
 
 // findHeadlines gives each sheet the element that says what its page is about:
@@ -14,7 +16,7 @@ func findHeadlines(sheets []*sheet) {
 			titleWords[word]++
 		}
 		seen := map[string]bool{}
-		for i := range s.doc.Len() {
+		for i := range s.Doc.Len() {
 			if text := s.nodes[i].text; text != "" && !seen[text] && s.headingRank(i) > 0 {
 				seen[text] = true
 				texts[text]++
@@ -27,22 +29,22 @@ func findHeadlines(sheets []*sheet) {
 		at    int
 		score float64
 	}
-	bests := make([]map[uint64]candidate, len(sheets))
-	totals := map[uint64]float64{}
-	var styles []uint64
+	bests := make([]map[uint32]candidate, len(sheets))
+	totals := map[uint32]float64{}
+	var styles []uint32
 	for n, s := range sheets {
-		bests[n] = map[uint64]candidate{}
+		bests[n] = map[uint32]candidate{}
 		subject := slices.DeleteFunc(s.titleWords(), func(word string) bool { return everywhere(titleWords[word]) })
-		for i := range s.doc.Len() {
+		for i := range s.Doc.Len() {
 			text, style := s.nodes[i].text, s.nodes[i].style
-			if text == "" || len(text) > 400 || s.nodes[i].parent < 0 {
+			if text == "" || len(text) > 400 || s.Parent(i) < 0 {
 				continue
 			}
 			rank := s.headingRank(i)
 			if rank == 0 && (i > 0 && s.tag(i-1) == "title" || s.tag(i-1) == "option" || !s.titleHas(text)) || rank > 0 && everywhere(texts[text]) {
 				continue
 			}
-			score := rank + sharedWords(plainWords(text), subject)
+			score := rank + sharedWords(lexicon.Words(text), subject)
 			if old := bests[n][style]; score > max(old.score, 0.45) {
 				if totals[style] == 0 {
 					styles = append(styles, style)
@@ -52,7 +54,7 @@ func findHeadlines(sheets []*sheet) {
 			}
 		}
 	}
-	slices.SortStableFunc(styles, func(a, b uint64) int { return compareDesc(totals[a], totals[b]) })
+	slices.SortStableFunc(styles, func(a, b uint32) int { return compareDesc(totals[a], totals[b]) })
 	for n, s := range sheets {
 		s.headline = -1
 		for _, style := range styles[:min(len(styles), 3)] {
@@ -65,7 +67,7 @@ func findHeadlines(sheets []*sheet) {
 }
 
 func (s *sheet) titleWords() []string {
-	return slices.Compact(slices.Sorted(slices.Values(plainWords(s.title))))
+	return slices.Compact(slices.Sorted(slices.Values(lexicon.Words(s.title))))
 }
 
 // titleHas reports whether <title> repeats a text, in any case.
@@ -76,7 +78,7 @@ func (s *sheet) titleHas(text string) bool {
 // headingRank says how prominent the heading around text i is, or is 0.
 func (s *sheet) headingRank(i int) (named float64) {
 	for range maxHolders {
-		i = s.at(i).parent
+		i = s.Parent(i)
 		switch s.tag(i) {
 		case "h1":
 			return 0.6

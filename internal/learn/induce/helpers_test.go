@@ -1,6 +1,7 @@
 package induce
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -52,7 +53,7 @@ type failer interface {
 
 func learnFrom(t failer, options Options, documents ...string) lesson {
 	t.Helper()
-	template, report, err := FromPages(pagesOf(documents...), options)
+	template, report, err := FromPages(context.Background(), pagesOf(documents...), options)
 	if err != nil {
 		t.Fatalf("learning: %v", err)
 	}

@@ -11,12 +11,17 @@
 package induce
 
 import (
+	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/page"
+	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -28,35 +33,49 @@ type Options struct {
 	// MaxFields is the most columns to keep. Zero keeps DefaultMaxFields, and
 	// beyond those every field that most pages label.
 	MaxFields int
+	// List picks one of the lists that Lists returns, by its number from 1 or by a
+	// word of its heading or columns. "" takes the best, if the pages are for one.
+	List string
+	// Fields, unless nil, are the only ones to give: a list's columns, or else the page's fields.
+	Fields []Wanted
+	// Typed gives each field the type that all its values take.
+	Typed bool
 }
 
 // ignoredTags hold no data, and come and go between the texts that do.
 func ignoredTags() []string { return []string{"!--", "script", "style", "wbr"} }
 
 // FromPages returns a template for pages of one layout, or for the records of
-// a single list page. The same pages always give the same template.
-func FromPages(pages []page.Page, options Options) (*syntax.Template, Report, error) {
-	directives := []*syntax.Node{{Op: syntax.OpIgnore, Tags: ignoredTags()}}
-	sheets := readSheets(pages, false)
-	if len(sheets) == 0 {
-		return nil, Report{}, fmt.Errorf("%w: there is no page", ErrNoFields)
-	}
-	found, fillSpans := learnWithSpans(pages, sheets, options)
-	if fillSpans {
-		directives = append(directives, &syntax.Node{Op: syntax.OpFillSpans})
+// a single list page. The same pages, in any order, give the same template.
+func FromPages(ctx context.Context, pages []page.Page, options Options) (*syntax.Template, Report, error) {
+	found, err := learnWithSpans(ctx, pages, options)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return nil, Report{}, err
 	}
 	sheets, fields := found.sheets, found.fields
-	report := Report{Pages: len(sheets), Omitted: found.omitted}
-	for _, stray := range found.strays {
-		report.Strays = append(report.Strays, stray.source)
+	report := Report{Pages: len(sheets), Omitted: found.omitted, Missing: found.missing}
+	for _, p := range pages {
+		if slices.ContainsFunc(found.strays, func(s *sheet) bool { return s.source == p.Source }) {
+			report.Strays = append(report.Strays, p.Source)
+		}
 	}
 	switch {
-	case len(sheets) == 1 && !slices.ContainsFunc(fields, func(f *field) bool { return !f.headline }):
+	case len(sheets) == 0:
+		return nil, report, fmt.Errorf("%w: there is no page", ErrNoFields)
+	case options.Fields != nil && len(found.missing) == len(options.Fields):
+		return nil, report, fmt.Errorf("%w: the pages have none of %s", ErrNoFields, strings.Join(found.missing, ", "))
+	case len(sheets) == 1 && options.Fields == nil && !slices.ContainsFunc(fields, func(f *field) bool { return !f.headline }):
 		return nil, report, fmt.Errorf("%w: the page has no list and no labelled values; give several pages of one layout", ErrNoFields)
 	case len(fields) == 0:
 		return nil, report, fmt.Errorf("%w: no text varies between the pages in a place that they share", ErrNoFields)
 	}
-	var err error
+	directives := []*syntax.Node{{Op: syntax.OpIgnore, Tags: ignoredTags()}}
+	if hasTable(fields) && found.spansFilled {
+		directives = append(directives, &syntax.Node{Op: syntax.OpFillSpans})
+	}
+	if options.Typed {
+		giveTypes(fields)
+	}
 	if report.items, err = newItemCounter(directives, fields); err != nil {
 		return nil, report, err
 	}
@@ -75,55 +94,60 @@ type finding struct {
 	sheets, strays []*sheet
 	fields         []*field
 	omitted        int
+	missing        []string
+	// spansFilled says that the sheets read alike with their spans filled.
+	spansFilled bool
 }
 
-// learnWithSpans also says whether spans must be filled. They must for any
-// table, where one on a later page would shift the cells after it.
-func learnWithSpans(pages []page.Page, sheets []*sheet, options Options) (found finding, fillSpans bool) {
-	if 2*countIf(sheets, (*sheet).hasSpannedData) > len(sheets) {
-		if filled := readSheets(pages, true); len(filled) > 0 {
-			return learnWithoutStrays(filled, options), true
+// learnWithSpans learns again with spans filled if it finds a table, where a
+// span on any page would shift the cells after it.
+func learnWithSpans(ctx context.Context, pages []page.Page, options Options) (finding, error) {
+	sheets := readSheets(ctx, pages, false)
+	found, err := learnWithoutStrays(ctx, sheets, options)
+	if found.spansFilled = !slices.ContainsFunc(sheets, (*sheet).hasSpans); !found.spansFilled && hasTable(found.fields) {
+		again, err := learnWithoutStrays(ctx, readSheets(ctx, pages, true), options)
+		if again.spansFilled = true; err == nil && hasTable(again.fields) && 10*len(again.fields) >= 9*len(found.fields) {
+			return again, nil
 		}
 	}
-	spans := slices.ContainsFunc(sheets, (*sheet).hasSpans)
-	found = learnWithoutStrays(sheets, options)
-	if !spans {
-		return found, hasTable(found.fields)
-	}
-	if hasTable(found.fields) {
-		if filled := readSheets(pages, true); len(filled) > 0 {
-			if again := learnWithoutStrays(filled, options); hasTable(again.fields) && len(again.fields) >= len(found.fields) {
-				return again, true
-			}
-		}
-	}
-	return found, false
+	return found, err
 }
 
 func hasTable(fields []*field) bool {
 	return slices.ContainsFunc(fields, func(f *field) bool {
-		return f.list != nil && (f.list.table != nil || hasTable(f.list.allFields()))
+		return f.list != nil && (f.list.headed || hasTable(f.list.allFields()))
 	})
 }
 
-func learnWithoutStrays(sheets []*sheet, options Options) finding {
-	sheets, strays := splitStrays(sheets)
-	s, fields, omitted := learnSheets(sheets, options)
-	if sparse := s.lacksUsualFields(fields); len(sparse) > 0 && 2*len(sparse) < len(sheets) {
-		sheets = slices.DeleteFunc(sheets, func(s *sheet) bool { return slices.Contains(sparse, s) })
-		strays = append(strays, sparse...)
-		_, fields, omitted = learnSheets(sheets, options)
+func learnWithoutStrays(ctx context.Context, sheets []*sheet, options Options) (found finding, err error) {
+	if len(sheets) == 0 {
+		return found, nil
 	}
-	return finding{sheets, strays, fields, omitted}
+	found.sheets, found.strays = splitStrays(sheets)
+	s := pageScope(ctx, found.sheets)
+	fields, err := s.learnPages(options)
+	if sparse := s.lacksUsualFields(fields); len(sparse) > 0 && 2*len(sparse) < len(found.sheets) {
+		found.sheets = slices.DeleteFunc(found.sheets, func(s *sheet) bool { return slices.Contains(sparse, s) })
+		found.strays, s = append(found.strays, sparse...), pageScope(ctx, found.sheets)
+		fields, err = s.learnPages(options)
+	}
+	if options.Fields != nil {
+		found.fields, found.missing = s.keepAsked(fields, options.Fields)
+	} else {
+		found.fields, found.omitted = s.fit(fields, options.MaxFields)
+	}
+	return found, err
 }
 
-// readSheets scans as many pages as the bounds allow, as the template's
-// directives will leave them. A page that repeats an earlier one is passed over.
-func readSheets(pages []page.Page, fillSpans bool) (sheets []*sheet) {
-	all, ignored := selectors{}, element.NewSet(ignoredTags(), false, false)
+// readSheets scans as many pages as the bounds allow, as the template's directives
+// will leave them, the largest first. One that repeats another is passed over.
+func readSheets(ctx context.Context, pages []page.Page, fillSpans bool) (sheets []*sheet) {
+	all, ignored := newSelectors(), element.NewSet(ignoredTags(), false, false)
+	pages = slices.Clone(pages[:min(len(pages), SampleSize)])
+	slices.SortStableFunc(pages, func(a, b page.Page) int { return cmp.Or(len(b.HTML)-len(a.HTML), bytes.Compare(a.HTML, b.HTML)) })
 	room := maxSampleElements
-	for _, p := range pages[:min(len(pages), SampleSize)] {
-		doc := element.Scan(p.HTML)
+	for _, p := range pages {
+		doc := p.Scan()
 		doc = doc.Slice(0, min(doc.Len(), maxPageElements)).Without(ignored)
 		if fillSpans {
 			filled, err := doc.FillSpans()
@@ -132,11 +156,10 @@ func readSheets(pages []page.Page, fillSpans bool) (sheets []*sheet) {
 			}
 			doc = filled.Slice(0, min(filled.Len(), maxPageElements))
 		}
-		if room -= doc.Len(); room < 0 {
+		if room -= doc.Len(); room < 0 || ctx.Err() != nil {
 			break
 		}
-		s := newSheet(p.Source, p.URL, doc, all)
-		if !slices.ContainsFunc(sheets, s.showsTheSameAs) {
+		if s := newSheet(p.Source, doc, all); !slices.ContainsFunc(sheets, s.showsTheSameAs) {
 			sheets = append(sheets, s)
 		}
 	}
@@ -147,14 +170,57 @@ func (s *sheet) showsTheSameAs(other *sheet) bool {
 	return slices.EqualFunc(s.nodes, other.nodes, func(a, b node) bool { return a.text == b.text })
 }
 
-func learnSheets(sheets []*sheet, options Options) (s *scope, fields []*field, omitted int) {
+func pageScope(ctx context.Context, sheets []*sheet) *scope {
 	findHeadlines(sheets)
 	units := make([]*unit, len(sheets))
 	for i, sheet := range sheets {
-		sheet.markZones()
 		units[i] = newUnit(sheet, -1)
 	}
-	s = newScope(units, 0, new(budget(maxWork)))
-	fields, omitted = s.fit(s.choose(s.learn()), options.MaxFields)
-	return s, fields, omitted
+	return newScope(units, 0, false, &budget{left: maxWork, done: ctx.Done()})
+}
+
+// learnPages returns the fields of pages, the best first. A single page gives
+// either its list or its facts.
+func (s *scope) learnPages(options Options) ([]*field, error) {
+	least := weights.likelyList
+	if !s.alone() {
+		least = weights.sharedList
+	}
+	main, err := s.chooseList(options.List, least)
+	if err != nil {
+		return nil, err
+	}
+	if main == nil {
+		return s.choose(s.learn()), nil
+	}
+	// What all pages list alike, such as a menu, is none of theirs.
+	sure := options.List != "" || main.score >= weights.sureList && (s.alone() || main.list.share > 0.3)
+	if main.list.main = true; s.alone() && sure {
+		return []*field{main}, nil
+	}
+	if sure {
+		s.adopt(main)
+	}
+	fields := s.choose(s.learn())
+	facts := countIf(fields, (*field).isFact)
+	switch {
+	case options.List != "" && !slices.Contains(fields, main):
+		return append(fields, main), nil
+	case s.alone() && facts < 3:
+		return []*field{main}, nil
+	case options.List == "" && 4*facts*len(s.units) > main.list.items:
+		main.list.main = false
+	}
+	return fields, nil
+}
+
+// giveTypes has the template convert each field whose values are all of a type.
+func giveTypes(fields []*field) {
+	for _, f := range fields {
+		if f.list != nil {
+			giveTypes(f.list.allFields())
+		} else if guess := record.GuessType(f.values()); guess != record.Text && f.convert == "" && !f.isAddress() {
+			f.convert = guess.String()
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package induce
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -103,7 +104,7 @@ func TestNothingToLearn(t *testing.T) {
 		"no text":    {"<div><img></div>", "<div><br></div>"},
 		"only noise": {"<p>Hello</p><nav>one</nav>", "<p>Hello</p><nav>two</nav>"},
 	} {
-		if _, _, err := FromPages(pagesOf(documents...), Options{}); !errors.Is(err, ErrNoFields) {
+		if _, _, err := FromPages(t.Context(), pagesOf(documents...), Options{}); !errors.Is(err, ErrNoFields) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -136,7 +137,7 @@ func soup(random *rand.Rand, pieces int) string {
 
 // checkAnyPages demands a template that can be read back, or ErrNoFields.
 func checkAnyPages(t *testing.T, documents ...string) {
-	template, report, err := FromPages(pagesOf(documents...), Options{})
+	template, report, err := FromPages(t.Context(), pagesOf(documents...), Options{})
 	if err == nil {
 		reread(t, template, report)
 	} else if !errors.Is(err, ErrNoFields) {
@@ -171,7 +172,7 @@ func benchmarkPages(b *testing.B, documents ...string) {
 	pages := pagesOf(documents...)
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, _, err := FromPages(pages, Options{}); err != nil && !errors.Is(err, ErrNoFields) {
+		if _, _, err := FromPages(context.Background(), pages, Options{}); err != nil && !errors.Is(err, ErrNoFields) {
 			b.Fatal(err)
 		}
 	}

@@ -1,20 +1,28 @@
 package induce
 
 import (
+	"cmp"
 	"slices"
+
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
+	"github.com/websift/websift/internal/syntax"
 )
 
 // A list is the records in a container.
 type list struct {
-	layout
+	makeup
 	// gaps holds the tags seen before each part but the first.
-	gaps [maxParts]tagSet
+	gaps [layout.MostParts]tagSet
 	// fields holds those of each part.
-	fields [maxParts][]*field
-	// link is the field for the address of an item that is itself a link.
-	link *field
-	// table is set where a header row names the cells.
-	table *table
+	fields [layout.MostParts][]*field
+	// table is set where a header row names the cells, and headed also where spans keep it from doing so.
+	table  *table
+	headed bool
+	// asked holds a placeholder for each of the columns that were asked for.
+	asked []*syntax.Node
+	// taken holds the parts of all records.
+	taken []stretch
 	// share is how much of the units' varying text the items hold.
 	share float64
 	items int
@@ -25,59 +33,72 @@ type list struct {
 // takeLists finds the containers of records, the largest first, so that a list
 // inside another is learned with that one's items.
 func (s *scope) takeLists() {
-	byLayout := map[layout]*proposals{}
-	var layouts []layout
-	groups := map[*spot]*group{}
-	s.eachGroup(func(g *group) {
-		u := g.unit
-		at := &spot{unit: u, from: g.leaders[0], to: g.to, at: u.textFrom(g.leaders[0], g.to), section: -1}
-		groups[at], at.label = g, u.labelOf(g.leaders[0])
+	byMakeup := map[makeup]*proposals{}
+	var makeups []makeup
+	s.eachGroup(func(u *unit, g *group) {
+		at := &spot{unit: u, from: g.from(), to: g.to(), at: u.textFrom(g.from(), g.to()), label: u.labelOf(g.from()), section: -1, group: g}
 		// Plain values after a label are that label's.
-		if at.label >= 0 && g.isPlain() && (at.label > g.parent || u.mark(at.label).role == labelRole) {
+		if at.label >= 0 && at.isPlainList() && (at.label > g.parent || u.mark(at.label).role == labelRole) || s.flat && !at.isPlainList() {
 			return
 		}
-		if byLayout[g.layout] == nil {
-			byLayout[g.layout], layouts = new(proposals), append(layouts, g.layout)
+		if byMakeup[g.makeup] == nil {
+			byMakeup[g.makeup], makeups = new(proposals), append(makeups, g.makeup)
 		}
-		s.byContainer(g, at, byLayout[g.layout].offerFor(at))
+		s.byContainer(at, byMakeup[g.makeup].offerFor(at))
 	})
 	var all proposals
-	for _, l := range layouts {
-		all.list = append(all.list, byLayout[l].list...)
+	for _, m := range makeups {
+		all.list = append(all.list, byMakeup[m].list...)
 	}
 	tries := map[*spot]int{}
-	for _, p := range all.ranked(func(p *proposal) float64 { return s.listScore(p, groups) }) {
+	for _, p := range all.ranked(s.listScore) {
 		if 2*len(freeSpots(p.spots, shared)) <= len(p.spots) || countIf(s.fields, (*field).isList) >= maxLists {
 			continue
 		}
 		if tries[p.spots[0]]++; tries[p.spots[0]] > maxRetries {
 			continue
 		}
-		if f := s.learnList(p, groups); f != nil {
-			s.fields = append(s.fields, f)
+		f, parts := s.findRecords(p)
+		// What most pages have once is their own, though a few show it for related things too.
+		if f == nil || countIf(f.cells, func(c cell) bool { return len(c.ranges) == 1 }) > len(p.spots) && !p.spots[0].isPlainList() && f.list.table == nil {
+			continue
+		}
+		if f = s.learnRecords(f, parts, false); f != nil {
+			s.adopt(f)
 		}
 	}
 }
 
-func (s *scope) eachGroup(visit func(*group)) {
+func (s *scope) eachGroup(visit func(*unit, *group)) {
 	for _, u := range s.units {
-		for parent := u.lo - 1; parent < u.hi; parent++ {
-			if parent >= u.lo {
-				if !u.isStart(parent) || u.textsIn(parent) < 2 || u.nodes[parent].zone == noiseZone {
-					continue
-				}
+		for parent := u.root; parent < u.hi && !s.work.spend(1); parent++ {
+			if parent >= u.lo && (!u.IsTag(parent) || u.textsIn(parent) < 2 || u.mark(parent).zone == noiseZone) {
+				continue
 			}
-			if g := u.groupIn(parent); g != nil && s.mayBeList(g) {
-				visit(g)
+			if g := s.groupIn(u, parent); g != nil {
+				visit(u, g)
 			}
 		}
 	}
 }
 
-// isPlain reports whether each record is a single value.
-func (g *group) isPlain() bool {
-	u := g.unit
-	return g.size == 1 && 2*countIf(g.leaders, func(i int) bool { return u.spotsIn(i, u.nodes[i].end) > 1 }) < len(g.leaders)
+// groupIn returns the best reading of an element's children, if that may be a list.
+func (s *scope) groupIn(u *unit, parent int) *group {
+	if u.spotsIn(max(parent, u.lo), min(u.End(parent), parent+maxSection)) < 2 && u.End(parent) < parent+maxSection {
+		return nil
+	}
+	if groups := u.Groups(parent); groups != nil {
+		if g := u.groupOf(groups[0]); s.mayBeList(u, g) {
+			return g
+		}
+	}
+	return nil
+}
+
+// isPlainList reports whether each record of a group's spot is a single value.
+func (p *spot) isPlainList() bool {
+	u, g := p.unit, p.group
+	return g.size == 1 && 2*countIf(g.Starts, func(i int) bool { return u.spotsIn(i, u.End(i)) > 1 }) < len(g.Starts)
 }
 
 func (u *unit) spotsIn(from, to int) (n int) {
@@ -91,12 +112,11 @@ func (u *unit) spotsIn(from, to int) (n int) {
 
 // mayBeList tells records from the rows of a form and the boxes of a layout,
 // which each have a label or a name of their own.
-func (s *scope) mayBeList(g *group) bool {
-	u := g.unit
-	if u.headline >= g.leaders[0] && u.headline < g.to && !u.hasPeers(u.headline, g) {
+func (s *scope) mayBeList(u *unit, g *group) bool {
+	if u.headline >= g.from() && u.headline < g.to() && !u.hasPeers(u.headline, g) {
 		return false
 	}
-	if s.work.spend(g.to-g.leaders[0]) || u.spotsIn(g.leaders[0], g.to) < 2 {
+	if s.work.spend(g.to()-g.from()) || u.spotsIn(g.from(), g.to()) < 2 {
 		return false
 	}
 	// Bold words and links that take turns with text are a piece of writing.
@@ -104,56 +124,56 @@ func (s *scope) mayBeList(g *group) bool {
 		return false
 	}
 	// Cells side by side are fields of their row, unless they tile a grid.
-	if g.parts[0].tag == "td" && (g.likeness < 0.8 || !u.nodes[g.leaders[0]].blocks || u.textsIn(g.leaders[0]) < 2) {
+	if g.parts[0].tag == "td" && (g.Likeness < 0.8 || !u.nodes[g.from()].blocks || u.textsIn(g.from()) < 2) {
 		return false
 	}
-	labelled := countIf(g.leaders, func(leader int) bool {
-		first := u.textFrom(leader, g.to)
+	labelled := countIf(g.Starts, func(leader int) bool {
+		first := u.textFrom(leader, g.to())
 		m := u.mark(first)
 		if m.role != valueRole {
-			return m.copies < min(3, len(g.leaders))
+			return m.copies < min(3, len(g.Starts))
 		}
-		labels := inlineLabels(u.nodes[first].text)
+		labels := layout.InlineLabels(u.nodes[first].text)
 		return len(labels) > 0 && u.textsIn(leader) == 1 && u.tag(first-1) != "a" && (s.alone() || 3*s.inline[labels[0]].units > len(s.units))
 	})
 	// Records share their labels. One that stands once in every unit is the unit's own.
 	facts := 0
-	u.eachText(g.leaders[0], g.to, func(i int, m *mark) {
+	u.eachText(g.from(), g.to(), func(i int, m *mark) {
 		if m.role == labelRole && u.tag(u.box(i)) != "th" && !m.ambiguous && (s.alone() || s.common(m, 0.6)) {
 			facts++
 		}
 	})
-	if facts > max(2, len(g.leaders)/3) {
+	if facts > max(2, len(g.Starts)/3) {
 		return false
 	}
-	kind, _ := commonest(g.leaders, func(i int) uint64 { return u.nodes[i].kind })
-	otherKinds := countIf(g.leaders, func(i int) bool { return u.nodes[i].kind != kind })
-	if tag := g.parts[0].tag; g.parts[0].bare() && tag != "li" && tag != "tr" && 2*otherKinds >= len(g.leaders) {
+	kind, _ := commonest(g.Starts, func(i int) uint32 { return u.kind(i) })
+	otherKinds := countIf(g.Starts, func(i int) bool { return u.kind(i) != kind })
+	if tag := g.parts[0].tag; g.parts[0].bare() && tag != "li" && tag != "tr" && 2*otherKinds >= len(g.Starts) {
 		return false
 	}
-	return ratio(labelled, len(g.leaders)) < 0.34
+	return ratio(labelled, len(g.Starts)) < 0.34
 }
 
 // hasPeers reports whether most records of a group have a text in the style of text i.
 func (u *unit) hasPeers(i int, g *group) bool {
 	peers := 0
-	u.eachText(g.leaders[0], g.to, func(at int, _ *mark) {
+	u.eachText(g.from(), g.to(), func(at int, _ *mark) {
 		if u.nodes[at].style == u.nodes[i].style {
 			peers++
 		}
 	})
-	return peers >= 3 && 2*peers > len(g.leaders)
+	return peers >= 3 && 2*peers > len(g.Starts)
 }
 
 // byContainer offers the ways to a group's parent.
-func (s *scope) byContainer(g *group, at *spot, add offer) {
-	u := g.unit
+func (s *scope) byContainer(at *spot, add offer) {
+	u, g := at.unit, at.group
 	if g.parent < u.lo {
 		add(locator{}, 1, true)
 		return
 	}
-	t := target{g.parent, takeInner}
-	s.byPosition(u, t, "", add)
+	t := target{tag: g.parent, take: takeInner}
+	s.byPosition(u, t, add)
 	if label := u.labelOf(g.parent); label >= 0 {
 		u.byLabel(label, -1, t, add)
 	}
@@ -172,33 +192,34 @@ func (u *unit) allLike(sel *selector, i int) bool {
 	return !slices.ContainsFunc(places, func(at int) bool { return u.nodes[at].style != u.nodes[i].style })
 }
 
-func (s *scope) listScore(p *proposal, groups map[*spot]*group) float64 {
+func (s *scope) listScore(p *proposal) float64 {
 	if len(p.spots) < (len(s.units)+5)/6 {
 		return 0
 	}
 	own, all, most, items, likeness := 0, 0, 0, 0, 0.0
 	for _, at := range p.spots {
-		own, all = own+s.ownChars(at.unit, at.from, at.to), all+at.unit.nodes[at.to].chars-at.unit.nodes[at.from].chars
-		g := groups[at]
-		most, items, likeness = max(most, len(g.leaders)), items+len(g.leaders), likeness+g.likeness/float64(len(p.spots))
+		own, all = own+s.ownChars(at.unit, at.from, at.to), all+at.unit.CharsBetween(at.from, at.to)
+		g := at.group
+		most, items, likeness = max(most, len(g.Starts)), items+len(g.Starts), likeness+g.Likeness/float64(len(p.spots))
 	}
-	g := groups[p.spots[0]]
-	_, same := commonest(p.spots, func(at *spot) int { return len(groups[at].leaders) })
+	g, u, plain := p.spots[0].group, p.spots[0].unit, p.spots[0].isPlainList()
+	_, same := commonest(p.spots, func(at *spot) int { return len(at.group.Starts) })
 	steady := same == 1 && len(p.spots) == len(s.units) && len(s.units) > 2
 	leader := g.parts[0]
 	marked := leader.tag == "li" || leader.tag == "a" || leader.tag == "article" || len(leader.words) > 0
 	// Two are a list where a header says so, or as the rows of a grid or the tiles in each.
-	pair := leader.tag == "tr" && g.unit.markedHeader(g.unit.closest(g.leaders[0], "table"), g.leaders[0], len(g.unit.cells(g.leaders[0]))) >= 0 ||
-		s.depth > 0 && marked && likeness > 0.95 && !g.isPlain() ||
-		leader.tag == "tr" && likeness > 0.8 && s.isGridRow(g.unit, g.leaders[0])
+	pair := leader.tag == "tr" && u.headerOf(g.from()) != nil ||
+		s.depth > 0 && marked && likeness > 0.95 && !plain ||
+		leader.tag == "tr" && likeness > 0.8 && s.isGridRow(u, g.from())
 	switch {
 	case ratio(own, all) < 0.25: // a menu
 	case most < 3 && !pair && (!marked || steady || s.alone()):
-	case s.depth > 0 && (!g.isPlain() && likeness < 0.75 || !marked && g.size == 1 && (leader.tag == "span" || leader.tag == "div")): // the boxes of an item
-	case steady && g.isPlain() && most <= 6 && all < 30*items: // each place has a meaning of its own
+	case s.depth > 0 && (!plain && likeness < 0.75 || !marked && g.size == 1 && (leader.tag == "span" || leader.tag == "div")): // the boxes of an item
+	case s.depth > 0 && plain && 2*countIf(p.spots, (*spot).isMixedList) > len(p.spots): // an item's facts in a row
+	case steady && plain && most <= 6 && all < 30*items: // each place has a meaning of its own
 	case steady && most < 4 && !marked && !pair:
 	default:
-		_, style := commonest(p.spots, func(at *spot) uint64 { return at.unit.nodes[at.from].style })
+		_, style := commonest(p.spots, func(at *spot) uint32 { return at.unit.nodes[at.from].style })
 		return float64(own) * p.trust / float64(len(p.spots)) * style * style
 	}
 	return 0
@@ -206,8 +227,8 @@ func (s *scope) listScore(p *proposal, groups map[*spot]*group) float64 {
 
 // isGridRow reports whether the cells of a row are records, three or more.
 func (s *scope) isGridRow(u *unit, row int) bool {
-	g := u.groupIn(row)
-	return g != nil && len(g.leaders) >= 3 && s.mayBeList(g)
+	g := s.groupIn(u, row)
+	return g != nil && len(g.Starts) >= 3
 }
 
 // ownChars measures the text that is neither fixed nor noise.
@@ -215,7 +236,7 @@ func (s *scope) ownChars(u *unit, from, to int) (n int) {
 	if u.own == nil {
 		u.own = make([]int, u.hi-u.lo+1)
 		for i := u.lo; i < u.hi; i++ {
-			if u.own[i-u.lo+1] = u.own[i-u.lo]; !s.fixed(u.mark(i)) && u.nodes[i].zone != noiseZone {
+			if u.own[i-u.lo+1] = u.own[i-u.lo]; !s.fixed(u.mark(i)) && u.mark(i).zone != noiseZone {
 				u.own[i-u.lo+1] += len(u.nodes[i].text)
 			}
 		}
@@ -223,66 +244,89 @@ func (s *scope) ownChars(u *unit, from, to int) (n int) {
 	return u.own[to-u.lo] - u.own[from-u.lo]
 }
 
-// learnList finds the items with the matcher and learns their fields.
-func (s *scope) learnList(p *proposal, groups map[*spot]*group) *field {
-	l := &list{layout: groups[p.spots[0]].layout}
+// findRecords runs a proposal for a list with the matcher. It returns the field,
+// or nil, and what each part of the records bound.
+func (s *scope) findRecords(p *proposal) (f *field, parts [layout.MostParts][]cell) {
+	l := &list{makeup: p.spots[0].group.makeup}
 	for _, at := range p.spots {
-		l.noteGaps(groups[at])
+		l.noteGaps(at.unit, at.group)
 	}
-	l.table = s.tableOf(p.spots, groups)
-	f := &field{ways: []*way{{locator: p.locator}}, spots: p.spots, list: l}
-	if first := p.spots[0]; l.table != nil && s.depth == 0 && s.alone() && l.table.continuesElsewhere(first.unit, first.from) {
-		f.ways[0].locator = locator{}
+	l.headed = l.parts[0].tag == "tr" && p.spots[0].unit.headerOf(p.spots[0].from) != nil
+	if l.headed && l.size == 1 {
+		l.table = tableOf(p.spots)
 	}
-	var parts [maxParts][]cell
+	f = &field{ways: []*way{{locator: p.locator}}, spots: p.spots, list: l}
 	for i := range l.size {
 		if parts[i] = s.try(f.listPattern(l.probe(i))); parts[i] == nil {
-			return nil
+			return nil, parts
 		}
 	}
-	f.cells = parts[0]
-	// What most pages have once is their own, though a few show it for related things too.
-	once := countIf(f.cells, func(c cell) bool { return len(c.ranges) == 1 })
-	if !s.findsItems(f, groups) || once > len(p.spots) && !groups[p.spots[0]].isPlain() && l.table == nil {
-		return nil
+	if f.cells = parts[0]; !s.findsItems(f) {
+		return nil, parts
 	}
+	return f, parts
+}
+
+// learnRecords learns the fields of a list's items, and returns nil if they have none in common.
+func (s *scope) learnRecords(f *field, parts [layout.MostParts][]cell, flat bool) *field {
+	l := f.list
 	for i := range l.size {
-		l.fields[i] = s.learnPart(l, i, parts[i])
+		l.fields[i] = s.learnPart(l, i, parts[i], flat)
 	}
+	l.cast()
 	// Records have something in common, which the boxes of a layout have not.
-	if !slices.ContainsFunc(l.allFields(), func(f *field) bool {
-		return l.table != nil || f.attr() != "href" && ratio(f.filled(), len(f.cells)) >= 0.6
-	}) {
+	if !slices.ContainsFunc(l.allFields(), func(f *field) bool { return l.table != nil || f.attr() != "href" && f.isCommon() }) {
 		return nil
 	}
-	own, all, level := 0, 0, taken
-	if groups[p.spots[0]].isPlain() {
-		level = shared
-	}
+	own, all := 0, 0
 	for i, u := range s.units {
-		all, l.items = all+s.ownChars(u, u.lo, u.hi), l.items+len(f.cells[i].ranges)
+		all += s.ownChars(u, u.lo, u.hi)
+		l.items += countIf(f.cells[i].ranges, func(r [2]int) bool { return l.isItem(u, r) })
 		for _, cells := range parts[:l.size] {
 			for _, r := range cells[i].ranges {
-				own += s.ownChars(u, r[0], r[1])
-				u.claim(r[0]-1, r[1], level, true)
+				own, l.taken = own+s.ownChars(u, r[0], r[1]), append(l.taken, stretch{u, r[0] - 1, r[1]})
 			}
 		}
 	}
 	l.share = ratio(own, all)
-	if label, share := commonest(p.spots, (*spot).labelText); share >= 0.5 && label != "" && l.table == nil {
+	if label, share := commonest(f.spots, (*spot).labelText); share >= 0.5 && label != "" && l.table == nil {
 		f.label, f.role = label, headingRole
 	}
 	return f
 }
 
+// A stretch is the elements of a unit from up to to.
+type stretch struct {
+	unit     *unit
+	from, to int
+}
+
+// adopt makes a list one of the scope's fields.
+func (s *scope) adopt(f *field) {
+	level := taken
+	if f.spots[0].isPlainList() {
+		level = shared
+	}
+	for _, r := range f.list.taken {
+		r.unit.claim(max(r.from, r.unit.lo), r.to, level, true)
+	}
+	s.fields = append(s.fields, f)
+}
+
+// isItem reports whether the content of a record's first part holds data.
+func (l *list) isItem(u *unit, content [2]int) bool {
+	start := content[0] - 1
+	return (u.shows(start) || l.size > 1) && !u.namesColumns(start) && (l.table == nil || u.holdsData(start))
+}
+
 // findsItems reports whether the matcher finds the records that were proposed,
 // and little else.
-func (s *scope) findsItems(f *field, groups map[*spot]*group) bool {
-	styles := map[uint64]bool{}
+func (s *scope) findsItems(f *field) bool {
+	styles := map[uint32]bool{}
 	wanted, found := 0, 0
 	for _, at := range f.spots {
 		ranges := f.cells[at.unit.index].ranges
-		for _, leader := range groups[at].leaders {
+		for _, leader := range at.group.Starts {
 			styles[at.unit.nodes[leader].style] = true
 			if f.list.table != nil && !at.unit.holdsData(leader) {
 				continue
@@ -297,7 +341,7 @@ func (s *scope) findsItems(f *field, groups map[*spot]*group) bool {
 	for i, c := range f.cells {
 		u := s.units[i]
 		foreign += countIf(c.ranges, func(r [2]int) bool {
-			return u.shows(r[0]-1) && !styles[u.nodes[r[0]-1].style] && !u.isHeaderRow(r[0]-1)
+			return f.list.isItem(u, r) && !styles[u.nodes[r[0]-1].style]
 		})
 	}
 	// A part that swallows the start of the next record would lose it in silence.
@@ -309,73 +353,96 @@ func (s *scope) findsItems(f *field, groups map[*spot]*group) bool {
 }
 
 // noteGaps records the tags between the parts of a group's records.
-func (l *list) noteGaps(g *group) {
-	u := g.unit
-	for _, previous := range g.leaders[:min(len(g.leaders), maxItems)] {
-		part := 0
-		for next := range u.outermost(u.nodes[previous].end, g.to) {
-			if !u.shows(next) || u.isText(next) && isPunctuation(u.nodes[next].text) {
-				continue
-			}
-			if !l.parts[part].many || !u.fits(next, l.parts[part]) {
-				if part++; part == l.size || !u.fits(next, l.parts[part]) {
-					break
-				}
-			}
+func (l *list) noteGaps(u *unit, g *group) {
+	for _, previous := range g.Starts[:min(len(g.Starts), maxItems)] {
+		for part, next := range u.laterParts(l.makeup, previous) {
+			at := next
 			if core := l.parts[part].core; core != nil {
-				next = max(next, u.coreIn(next, core))
+				at = max(next, u.coreIn(next, core))
 			}
-			l.gaps[part].addFrom(u, u.nodes[previous].end, next, true)
-			previous = next
+			l.gaps[part].addFrom(u, u.End(previous), at, true)
+			previous = at
 		}
 	}
 }
 
 // learnPart learns the fields of one part from an even sample of the items.
-func (s *scope) learnPart(l *list, part int, cells []cell) []*field {
-	if l.parts[part].selector == nil {
-		return []*field{{ways: []*way{{}}, cells: slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return !c.filled() }), name: "text", score: weights.leastScore}}
-	}
-	var items []*unit
-	total := 0
+func (s *scope) learnPart(l *list, part int, cells []cell, flat bool) []*field {
+	total, seen := 0, 0
 	for _, c := range cells {
 		total += len(c.ranges)
 	}
-	seen := 0
+	var items []*unit
+	var texts []cell
 	for i, c := range cells {
-		for at, r := range c.ranges {
-			u := s.units[i]
-			header := u.isHeaderRow(r[0]-1) || l.table != nil && at < l.table.headerRows
+		for _, r := range c.ranges {
 			// Multiplying spreads the sample without falling in step with a period of the rows.
-			if seen++; u.shows(r[0]-1) && (total <= maxItems || int(mix(uint64(seen), 1)>>33)%total < maxItems) && !header {
+			if seen++; total > maxItems && int(layout.Mix(uint32(seen), 1)>>8)%total >= maxItems {
+				continue
+			}
+			if u := s.units[i]; l.parts[part].selector == nil {
+				texts = append(texts, wholeCell(u.Doc.Visible(r[0], r[1])))
+			} else if part > 0 || l.isItem(u, r) {
 				items = append(items, newUnit(u.sheet, r[0]-1))
 			}
 		}
 	}
-	if len(items) == 0 {
+	switch {
+	case texts != nil:
+		return []*field{wholeField(texts, "", 0)}
+	case items == nil:
 		return nil
+	case l.table != nil:
+		return l.table.fields(s, items)
 	}
-	if l.table != nil {
-		return l.table.fields(items)
-	}
-	if part == 0 && l.parts[0].tag == "a" {
-		l.link = linkField(items)
-	}
-	inner := newScope(items, s.depth+1, s.work)
-	return inner.choose(inner.learn())
+	inner := newScope(items, s.depth+1, flat, s.work)
+	inner.fields = inner.choose(inner.learn())
+	return slices.Concat(inner.fields, ownLink(items))
 }
 
-func linkField(items []*unit) *field {
-	f := &field{ways: []*way{{locator: locator{take: takeAttr, arg: "href"}}}, name: "url"}
-	for _, u := range items {
-		if href, _ := u.doc.Attr(u.root, "href"); isAttrValue(href) {
-			f.cells = append(f.cells, cell{values: []string{href}})
-		}
+func wholeCell(text string) cell {
+	if layout.IsPunctuation(text) {
+		return cell{}
 	}
-	if len(f.cells) < 2 || !f.varies() {
-		return nil
+	return cell{values: []string{text}}
+}
+
+// wholeField returns the field that is all of a table's cell, or a bare text between tags.
+func wholeField(cells []cell, header string, position int) *field {
+	f := &field{ways: []*way{{}}, cells: cells, name: "text", score: weights.label, position: position}
+	f.stripAffixes(true)
+	if f.label = cmp.Or(header, f.prefix); layout.Slug(header) != "" || layout.EndsWithColon(f.prefix) {
+		f.name, f.named, f.role = layout.Slug(f.label), fromLabel, labelRole
 	}
+	f.measure()
 	return f
 }
 
+// ownLink returns the field for the address of items that are themselves links, if they are.
+func ownLink(items []*unit) []*field {
+	f := &field{ways: []*way{{locator: locator{take: takeAttr, arg: "href"}}}, cells: make([]cell, len(items)), name: "url", score: weights.label}
+	for i, u := range items {
+		if href := u.Attr(u.root, "href"); isAttrValue(href) {
+			f.cells[i].values = []string{href}
+		}
+	}
+	if f.measure(); !f.varies() {
+		return nil
+	}
+	return []*field{f}
+}
+
+func (f *field) isOwnLink() bool { return f.attr() != "" && f.ways[0].target == nil }
+
 func (l *list) allFields() []*field { return slices.Concat(l.fields[:l.size]...) }
+
+// isMixedList reports whether the values of a plain list are of several kinds.
+func (p *spot) isMixedList() bool {
+	u := p.unit
+	type kind struct {
+		digits bool
+		build  layout.Build
+	}
+	_, same := commonest(p.group.Starts, func(i int) kind { return kind{lexicon.HasDigit(u.inner(i)), u.Build(i)} })
+	return same < 0.7
+}

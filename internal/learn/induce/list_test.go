@@ -36,7 +36,7 @@ func TestRecordsOfOnePage(t *testing.T) {
 	}, {
 		name: "a table with no header",
 		page: `<table>` + each(`<tr><td>{1}</td><td>{2}</td><td>{3}</td></tr>`, "Leeds¦1207¦$5", "Hull¦¦$6", "York¦71¦$7") + `</table>`,
-		want: `{"items":[{"text":"Leeds","number":"1207","price":"$5"},{"text":"Hull","number":null,"price":"$6"},{"text":"York","number":"71","price":"$7"}]}`,
+		want: `{"items":[{"title":"Leeds","number":"1207","price":"$5"},{"title":"Hull","number":null,"price":"$6"},{"title":"York","number":"71","price":"$7"}]}`,
 	}, {
 		name: "rows that start with a header cell",
 		page: `<table><tr><th>Town</th><th>River</th><th>Gates</th></tr>` +
@@ -64,8 +64,8 @@ func TestRecordsOfOnePage(t *testing.T) {
 		name: "plain rows that take turns",
 		page: `<table>` + each(`<tr><td><b>{1}</b></td><td><i>{2}</i></td></tr><tr><td colspan=2>{3}</td></tr>`,
 			"Kettle¦$5¦It boils", "Toaster¦$8¦It browns", "Whisk¦$9¦It beats") + `</table>`,
-		want: `{"items":[{"text":"Kettle","price":"$5","text_2":"It boils"},{"text":"Toaster","price":"$8","text_2":"It browns"},` +
-			`{"text":"Whisk","price":"$9","text_2":"It beats"}]}`,
+		want: `{"items":[{"title":"Kettle","price":"$5","text":"It boils"},{"title":"Toaster","price":"$8","text":"It browns"},` +
+			`{"title":"Whisk","price":"$9","text":"It beats"}]}`,
 	}, {
 		name: "headings and paragraphs side by side",
 		page: `<main>` + each(`<h3>{1}</h3><p class=date>{2}</p><p>{3}</p>`, "Floods¦2 May 2020¦Wet", "Harvest¦9 June 2021¦Dry", "Comets¦1 July 2022¦Far") + `</main>`,

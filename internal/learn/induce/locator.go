@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -31,11 +32,12 @@ func (a anchor) nodes() []*syntax.Node {
 type take uint8
 
 const (
-	takeInner take = iota // all inside the target
-	takeText              // the text that follows the target
-	takeWhen              // the first text that fits an expression
-	takeRest              // all that follows the target in the outer element
-	takeAttr              // an attribute of the target
+	takeInner   take = iota // all inside the target
+	takeText                // the text that follows the target
+	takeWhen                // the first text that fits an expression
+	takeRest                // all that follows the target in the outer element
+	takeAttr                // an attribute of the target
+	takeNothing             // for a field that was asked for and not found
 )
 
 // A locator is one way to reach a value, and becomes one segment. It is
@@ -45,6 +47,8 @@ type locator struct {
 	outer *selector
 	// section is a text that must come first, and label one nearer the value.
 	section, label anchor
+	// icon is a tag without text that stands before the value in place of a label.
+	icon *selector
 	// route is the literal elements after the label, each behind a NUL.
 	route string
 	// loose lets any tags stand before the target, and far any text too.
@@ -58,11 +62,16 @@ type locator struct {
 	arg string
 }
 
+// anyText is a step of a route that passes over a text which is no part of the label.
+const anyText = "*"
+
 // routeOf spells elements for locator.route.
 func (u *unit) routeOf(from, to int) string {
 	var b strings.Builder
 	for i := from; i < to; i++ {
-		if b.WriteByte(0); u.isText(i) {
+		if b.WriteByte(0); u.isText(i) && (u.InTooltip(i) || u.Within(i)&layout.IsInert != 0) {
+			b.WriteString(anyText)
+		} else if u.isText(i) {
 			b.WriteString(" " + u.nodes[i].text)
 		} else {
 			b.WriteString(u.tag(i))
@@ -104,10 +113,14 @@ func (w *way) approach() []*syntax.Node {
 		// Only the tags seen may be crossed, so the search ends with the section.
 		nodes = append(nodes, &syntax.Node{Op: syntax.OpVariable, Tags: w.crossed, Lazy: true})
 	}
-	nodes = append(nodes, w.label.nodes()...)
+	if nodes = append(nodes, w.label.nodes()...); w.icon != nil {
+		nodes = append(nodes, w.icon.node())
+	}
 	for step := range strings.SplitSeq(w.route, "\x00") {
 		if text, isText := strings.CutPrefix(step, " "); isText {
 			nodes = append(nodes, syntax.Text(text))
+		} else if step == anyText {
+			nodes = append(nodes, syntax.Variable(""))
 		} else if step != "" {
 			nodes = append(nodes, syntax.Tag(step))
 		}
@@ -151,6 +164,8 @@ func (w *way) pattern(bind syntax.Binding, note string) []*syntax.Node {
 		value.Tags = w.markup
 	case takeRest:
 		value.Negate = true
+	case takeNothing:
+		value.NoContent, value.Note = true, "not found"
 	case takeWhen:
 		if value.When = w.arg; w.target == nil {
 			body = body[1:]

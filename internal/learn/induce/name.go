@@ -1,10 +1,14 @@
 package induce
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 )
 
 // A nameSource says where a name came from. The higher, the better.
@@ -18,6 +22,7 @@ const (
 	fromHeading
 	fromMarkup
 	fromHeadline
+	fromRole
 	fromLabel
 )
 
@@ -27,6 +32,16 @@ func (s *scope) nameField(f *field) {
 		if name != "" && (f.name == "" || source > f.named) {
 			f.name, f.named = name, source
 		}
+		if name != "" && source > fromContext {
+			f.otherNames = append(f.otherNames, name)
+		}
+	}
+	// Words after a value are as good as a label if they are a known one.
+	suggestWords := func(words string) {
+		if _, known := layout.Meaning(words); known {
+			suggest(layout.Slug(words), fromHeadline)
+		}
+		suggest(layout.Slug(words), fromHeading)
 	}
 	vote := func(key func(*spot) string) string {
 		if name, share := commonest(f.spots[:min(len(f.spots), SampleSize)], key); share >= 0.5 {
@@ -36,24 +51,30 @@ func (s *scope) nameField(f *field) {
 	}
 	markup := func(tag func(*spot) int, generations func(*spot) int, source nameSource) {
 		name := vote(func(p *spot) string { return p.unit.markupName(tag(p), generations(p)) })
-		if !slices.ContainsFunc(strings.Split(name, "_"), isContentWord) {
+		if !slices.ContainsFunc(strings.Split(name, "_"), layout.IsContentWord) {
 			source = min(source, fromOddMarkup)
 		}
 		suggest(name, source)
 	}
-	parent := func(p *spot) int { return p.unit.nodes[p.from].parent }
+	parent := func(p *spot) int { return p.unit.Parent(p.from) }
 	if f.list != nil {
-		if wordCount(f.label) <= 6 && !strings.HasSuffix(f.label, ".") {
-			suggest(slug(f.label), fromLabel)
+		if lexicon.CountWords(f.label) <= 6 && !strings.HasSuffix(f.label, ".") {
+			suggest(layout.Slug(f.label), fromLabel)
 		}
 		markup(parent, func(*spot) int { return 2 }, fromMarkup)
 		markup(func(p *spot) int { return p.from }, func(*spot) int { return 1 }, fromMarkup)
-		suggest(slug(vote(func(p *spot) string { return p.unit.headingBefore(p.from) })), fromHeading)
+		suggest(layout.Slug(vote(func(p *spot) string { return p.unit.headingBefore(p.from) })), fromHeading)
 		suggest("items", fromNothing)
 		return
 	}
 	if attr := f.attr(); attr != "" {
-		suggest(vote(func(p *spot) string { return p.unit.propertyName(p.at) }), fromMarkup)
+		if f.role == labelRole {
+			suggest(f.labelName(), fromLabel)
+		}
+		if f.spots[0].standsForText() {
+			attr = "datetime"
+		}
+		suggest(vote(func(p *spot) string { return p.unit.PropertyName(p.at) }), fromMarkup)
 		suggest(attrName(attr), fromForm)
 		return
 	}
@@ -66,18 +87,18 @@ func (s *scope) nameField(f *field) {
 			}
 		}
 	}
-	if f.role == labelRole && (!f.headline || slices.ContainsFunc(plainWords(f.label), isContentWord)) {
+	if f.role == labelRole && (!f.headline || slices.ContainsFunc(lexicon.Words(f.label), layout.IsContentWord)) {
 		suggest(f.labelName(), fromLabel)
 	}
 	// A column whose header changes holds several things.
-	if header, share := commonest(f.spots[:min(len(f.spots), SampleSize)], s.columnHeader); share >= 0.9 {
-		suggest(slug(header), fromLabel)
+	if header, share := commonest(f.spots[:min(len(f.spots), SampleSize)], (*spot).columnHeader); share >= 0.9 {
+		suggest(layout.Slug(header), fromLabel)
 	}
-	if endsWithColon(f.prefix) && !f.headline && vote(func(p *spot) string { return p.unit.tag(p.at - 1) }) != "title" {
-		suggest(slug(f.prefix), fromLabel)
+	if layout.EndsWithColon(f.prefix) && !f.headline && vote(func(p *spot) string { return p.unit.tag(p.at - 1) }) != "title" {
+		suggest(layout.Slug(f.prefix), fromLabel)
 	}
 	// A heading such as "Synopsis" names its text as well as a label does; "by" does not.
-	if name := slug(f.label); unicode.IsLower(firstRune(f.label)) || wordCount(f.label) > 4 {
+	if name := layout.Slug(f.label); unicode.IsLower(firstRune(f.label)) || lexicon.CountWords(f.label) > 4 {
 		suggest(name, fromContext)
 	} else {
 		suggest(name, fromMarkup)
@@ -88,25 +109,31 @@ func (s *scope) nameField(f *field) {
 		suggest("title", fromHeadline)
 	}
 	if f.form != nil && f.shareOf((*spot).isStruck) < 0.7 {
-		suggest(f.form.name, fromMarkup)
+		suggest(f.form.Name, fromMarkup)
 	}
-	if name := vote(func(p *spot) string { return p.unit.propertyName(parent(p)) }); name != "url" {
+	if name := vote(func(p *spot) string { return p.unit.PropertyName(parent(p)) }); name != "url" {
 		suggest(name, fromMarkup)
 	}
 	markup(parent, func(p *spot) int { return max(len(p.holders), 1) }, fromMarkup)
-	if wordCount(f.suffix) <= 2 && hasLetter(f.suffix) && vote((*spot).tagName) != "page_title" {
-		suggest(slug(f.suffix), fromHeading)
+	if lexicon.CountWords(f.suffix) <= 2 && lexicon.HasLetter(f.suffix) && vote((*spot).tagName) != "page_title" {
+		suggest(layout.Slug(f.suffix), fromHeading)
 	}
-	suggest(slug(vote(s.unitAfter)), fromHeading)
+	suggestWords(vote(s.unitAfter))
+	if unit := vote(func(p *spot) string { return unitOf(p.text) }); s.depth > 0 && !f.holdsPrices() && !isMoment(f.spots[0].text) {
+		if meaning, _ := layout.Meaning(unit); meaning != "" && (strings.Contains(unit, " ") || len(unit) < 4) {
+			unit = meaning
+		}
+		suggest(layout.Slug(unit), fromHeading)
+	}
 	// Brackets that vary hold data.
 	if role, share := commonest(f.spots, (*spot).roleAfter); share >= 0.8 {
-		suggest(slug(role), fromHeading)
+		suggestWords(role)
 	}
-	if values := f.values(); wordCount(strings.TrimSpace(f.prefix)) == 1 && countIf(values, isNumber) == len(values) {
-		suggest(slug(f.prefix), fromHeading)
+	if values := f.values(); lexicon.CountWords(strings.TrimSpace(f.prefix)) == 1 && countIf(values, isNumber) == len(values) {
+		suggest(layout.Slug(f.prefix), fromHeading)
 	}
-	if form, share := commonest(f.values(), formOf); form != nil && share >= 0.7 {
-		suggest(form.name, fromForm)
+	if form, share := commonest(f.values(), layout.FormOf); form != nil && share >= 0.7 {
+		suggest(form.Name, fromForm)
 	}
 	if values := f.values(); countIf(values, isYear) == len(values) {
 		suggest("year", fromForm)
@@ -115,32 +142,37 @@ func (s *scope) nameField(f *field) {
 	} else if f.holdsPrices() {
 		suggest("price", fromForm)
 	}
-	if name := vote(func(p *spot) string { return p.unit.markupName(parent(p), len(p.holders)+2) }); slices.ContainsFunc(strings.Split(name, "_"), isContentWord) {
+	if name := vote(func(p *spot) string { return p.unit.markupName(parent(p), len(p.holders)+2) }); slices.ContainsFunc(strings.Split(name, "_"), layout.IsContentWord) {
 		suggest(name, fromOddMarkup)
 	}
 	suggest(vote((*spot).tagName), fromNothing)
 	suggest("text", fromNothing)
-	if f.label == "" && (f.named == fromMarkup || f.named == fromOddMarkup) && f.holdsPrices() {
-		f.name = priceName(f.name)
+	if f.label == "" && strings.Count(f.name, "_") > 1 && strings.Contains(f.name, "price") && f.holdsPrices() {
+		words := strings.Split(f.name, "_")
+		const kinds = layout.SaysOld | layout.SaysCurrent | layout.SaysUnit | layout.SaysShipping | layout.SaysMember | layout.SaysInstalment
+		if f.name = "price"; layout.NameHints(words[len(words)-2])&kinds != 0 {
+			f.name = words[len(words)-2] + "_price"
+		}
 	}
 }
 
 // labelName puts the heading before a label that would say too little alone:
 // one that the page uses several times, or a lower-case one such as "total".
 func (f *field) labelName() string {
-	name, p := slug(f.label), f.spots[0]
+	name, p := layout.Slug(f.label), f.spots[0]
 	if p.section < 0 || name == "" {
 		return name
 	}
 	section := p.unit.nodes[p.section].text
 	heads := p.unit.mark(p.section).role == labelRole
 	subordinate := heads && !unicode.IsUpper(firstRune(f.label)) && unicode.IsUpper(firstRune(section))
-	if wordCount(section) > 6 {
+	if lexicon.CountWords(section) > 6 {
 		return name
 	}
-	f.longName = slug(section) + "_" + name
+	long := layout.Slug(section) + "_" + name
+	f.otherNames = append(f.otherNames, long)
 	if f.ways[0].section.text != "" && heads || subordinate {
-		return f.longName
+		return long
 	}
 	return name
 }
@@ -162,41 +194,34 @@ func attrName(attr string) string {
 	return attr
 }
 
-// unitAfter returns the fixed word after a number, as in "<b>12</b> reviews".
+// unitAfter returns the words after a number that say what it counts, as in "<b>12</b> reviews".
 func (s *scope) unitAfter(p *spot) string {
 	u := p.unit
-	next := u.textFrom(p.to, min(u.hi, p.to+3))
-	if next < 0 || !isNumber(p.text) || !s.fixed(u.mark(next)) || u.mark(next).role != valueRole || wordCount(u.nodes[next].text) > 2 {
+	next := u.textFrom(p.to, min(u.hi, p.to+6))
+	if next < 0 || !isDigit(p.text[0]) || u.mark(next).role != valueRole || lexicon.CountWords(u.nodes[next].text) > 2 {
 		return ""
 	}
-	return u.nodes[next].text
-}
-
-func (p *spot) roleAfter() string {
-	if next := p.unit.textFrom(p.to, min(p.unit.hi, p.to+3)); next >= 0 {
-		return Role(p.unit.nodes[next].text)
+	_, known := layout.Meaning(u.nodes[next].text)
+	if isNumber(p.text) && s.fixed(u.mark(next)) && next < p.to+3 || known && s.depth > 0 && u.textsIn(u.Ancestor(p.at, next)) == 2 {
+		return u.nodes[next].text
 	}
 	return ""
 }
 
-// Role returns the word of a label that follows its value, as in "(Author)", or "".
-func Role(text string) string {
-	word, opens := strings.CutPrefix(strings.TrimRight(text, ", "), "(")
-	word, closes := strings.CutSuffix(word, ")")
-	// One in capitals is more often a country or a format.
-	if !opens || !closes || word == strings.ToUpper(word) || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		return ""
+func (p *spot) roleAfter() string {
+	if next := p.unit.textFrom(p.to, min(p.unit.hi, p.to+3)); next >= 0 {
+		return layout.LabelAfter(p.unit.nodes[next].text)
 	}
-	return word
+	return ""
 }
 
 func (p *spot) tagName() string {
 	u := p.unit
-	for _, holder := range append(slices.Clone(p.holders), u.nodes[p.from].parent) {
+	for _, holder := range append(slices.Clone(p.holders), u.Parent(p.from)) {
 		switch tag := u.tag(holder); {
 		case tag == "title":
 			return "page_title"
-		case isHeading(tag):
+		case u.Hints(holder)&layout.IsHeading != 0:
 			return "heading"
 		case tag == "time":
 			return "date"
@@ -224,57 +249,18 @@ func (p *spot) tagName() string {
 // headingBefore returns the text of a heading shortly before element i, or "".
 func (u *unit) headingBefore(i int) string {
 	for at := i - 1; at >= max(u.lo, i-maxGap); at-- {
-		if u.isText(at) && u.mark(at).role == headingRole && wordCount(u.nodes[at].text) <= 4 {
+		if u.isText(at) && u.mark(at).role == headingRole && lexicon.CountWords(u.nodes[at].text) <= 4 {
 			return u.nodes[at].text
 		}
 	}
 	return ""
 }
 
-// propertyName returns the name that structured data gives to a tag.
-func (s *sheet) propertyName(i int) string {
-	for _, sel := range s.at(i).selectors {
-		if sel.attr == "itemprop" || sel.attr == "property" {
-			return slug(strings.Join(splitWords(sel.value[strings.LastIndexAny(sel.value, ":/")+1:]), " "))
-		}
-	}
-	return ""
-}
-
-// markupName returns the most telling name on a tag or its nearest ancestors.
-func (u *unit) markupName(i, generations int) (odd string) {
-	for ; generations > 0 && i >= max(u.root, 0); generations, i = generations-1, u.nodes[i].parent {
-		for _, sel := range u.nodes[i].selectors {
-			if slices.ContainsFunc(sel.words, isContentWord) {
-				return slug(strings.Join(sel.words, " "))
-			}
-			if odd == "" && sel.trust >= weights.meaningfulName {
-				odd = slug(strings.Join(sel.words, " "))
-			}
-		}
-	}
-	return odd
-}
-
-// slug turns a label in any script into a field name.
-func slug(label string) string {
-	const longest = 48
-	if footnote := strings.IndexByte(label, '['); footnote > 0 {
-		label = label[:footnote]
-	}
-	label = strings.NewReplacer("(s)", "s", "'", "", "’", "", "%", " percent ", "#", " number ").Replace(label)
-	words := plainWords(label)
-	for len(words) > 1 && len([]rune(strings.Join(words, "_"))) > longest {
-		words = words[:len(words)-1]
-	}
-	return strings.TrimSuffix(clip(strings.Join(words, "_"), longest), "…")
-}
-
 // makeDistinct numbers the fields that share a name. The best keeps it.
 func makeDistinct(fields []*field) {
 	byMerit := slices.Clone(fields)
 	slices.SortStableFunc(byMerit, func(a, b *field) int {
-		if (a.named == fromLabel) != (b.named == fromLabel) && !a.headline && !b.headline {
+		if max(a.named, b.named) >= fromRole && !a.headline && !b.headline {
 			return compareDesc(a.named, b.named)
 		}
 		return 0
@@ -289,12 +275,36 @@ func makeDistinct(fields []*field) {
 	}
 	for _, f := range later {
 		base := f.name
-		if f.longName != "" && !used[f.longName] {
-			f.name = f.longName
+		if at := slices.IndexFunc(f.otherNames, func(name string) bool { return !used[name] }); at >= 0 {
+			f.name = f.otherNames[at]
 		}
 		for n := 2; used[f.name]; n++ {
 			f.name = base + "_" + strconv.Itoa(n)
 		}
 		used[f.name] = true
+	}
+}
+
+// markupName returns the most telling name on a tag or its nearest ancestors in the unit.
+func (u *unit) markupName(i, generations int) string {
+	name, _ := u.ClassName(i, min(generations, u.Depth(i)-u.Depth(u.root)+1))
+	return name
+}
+
+// dropSharedWords takes from class names the word that opens several of them,
+// which names the record and not the field.
+func dropSharedWords(fields []*field) {
+	opens := map[string]int{}
+	for _, f := range fields {
+		if at := slices.IndexFunc(f.otherNames, func(name string) bool { return strings.Contains(name, "_") }); at >= 0 || f.named == fromOddMarkup {
+			first, _, _ := strings.Cut(f.otherNames[max(at, 0)], "_")
+			opens[first]++
+		}
+	}
+	for _, f := range fields {
+		first, rest, _ := strings.Cut(f.name, "_")
+		if opens[first] > 1 && (f.named == fromOddMarkup || f.named == fromMarkup && rest != "") && f.spots != nil && !layout.IsContentWord(first) {
+			f.name = cmp.Or(rest, f.spots[0].tagName())
+		}
 	}
 }

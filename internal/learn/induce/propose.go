@@ -9,28 +9,29 @@ import (
 type target struct {
 	tag  int
 	take take
+	attr string
 }
 
 func (p *spot) targets() []target {
 	u := p.unit
 	if p.attr != "" {
-		return []target{{p.at, takeAttr}}
+		return []target{{p.at, takeAttr, p.attr}}
 	}
 	if p.rest {
-		return []target{{p.from - 1, takeRest}}
+		return []target{{tag: p.from - 1, take: takeRest}}
 	}
 	var found []target
 	for _, holder := range p.holders {
-		found = append(found, target{holder, takeInner})
+		found = append(found, target{tag: holder, take: takeInner})
 	}
 	if u.root >= 0 && u.nodes[p.to].texts-u.nodes[p.from].texts == u.textsIn(u.root) {
-		found = append(found, target{-1, takeInner})
+		found = append(found, target{tag: -1, take: takeInner})
 	}
 	switch {
 	case p.from == u.lo:
-		found = append(found, target{-1, takeText})
-	case u.tag(p.from-1) != "" && (p.to == p.from+1 || u.nodes[p.to].chars-u.nodes[p.from].chars < 2000):
-		found = append(found, target{p.from - 1, takeText})
+		found = append(found, target{tag: -1, take: takeText})
+	case u.tag(p.from-1) != "" && (p.to == p.from+1 || u.CharsBetween(p.from, p.to) < 2000):
+		found = append(found, target{tag: p.from - 1, take: takeText})
 	}
 	return found
 }
@@ -67,7 +68,7 @@ func (u *unit) byLabel(label, section int, t target, add offer) {
 		}
 	}
 	for _, l := range starts {
-		l.take = t.take
+		l.take, l.arg = t.take, t.attr
 		for _, l.target = range u.nodes[t.tag].selectors {
 			trust := (3 + l.target.trust) / 4 * takeTrust(t.take)
 			if l.section.text == "" && m.ambiguous {
@@ -114,7 +115,7 @@ func (u *unit) outers(i int) []outer {
 	var found []outer
 	nearness := 1.0
 	for range maxClimb {
-		if i = u.nodes[i].parent; i < u.lo || len(found) >= maxOuters {
+		if i = u.Parent(i); i < u.lo || len(found) >= maxOuters {
 			break
 		}
 		var best outer
@@ -140,17 +141,20 @@ func (u *unit) outers(i int) []outer {
 
 // byPosition offers the ways to a target that count tags: from the start of
 // the unit, from that of an ancestor, or from a fixed text.
-func (s *scope) byPosition(u *unit, t target, attr string, add offer) {
+func (s *scope) byPosition(u *unit, t target, add offer) {
 	if t.tag < 0 {
 		add(locator{take: t.take}, weights.meaningfulName*takeTrust(t.take), true)
 		return
 	}
 	outers, landmark := u.outers(t.tag), s.landmarkBefore(u, t.tag)
+	if s.depth > 0 && t.take != takeRest && t.take != takeAttr {
+		u.byIcon(t, add)
+	}
 	for _, sel := range u.nodes[t.tag].selectors {
 		within := func(l locator, from, to int, trust float64) {
-			l.target, l.take, l.arg, l.skip = sel, t.take, attr, u.count(sel, from, t.tag)
+			l.target, l.take, l.arg, l.skip = sel, t.take, t.attr, u.count(sel, from, t.tag)
 			// The rest ends with the element that is searched, which must be its parent.
-			if t.take == takeRest && (l.outer == nil || from-1 != u.nodes[t.tag].parent) {
+			if t.take == takeRest && (from-1 != u.Parent(t.tag) || l.far) {
 				return
 			}
 			if l.skip > maxSkip && (sel.tag != "td" || l.skip > 4*maxSkip) {
@@ -173,7 +177,7 @@ func (s *scope) byPosition(u *unit, t target, attr string, add offer) {
 			within(locator{}, u.lo, u.hi, own)
 		}
 		for _, o := range outers {
-			within(locator{outer: o.selector}, o.tag+1, u.nodes[o.tag].end, weights.nested*(2*max(o.trust, own)+min(o.trust, own))/3)
+			within(locator{outer: o.selector}, o.tag+1, u.End(o.tag), weights.nested*(2*max(o.trust, own)+min(o.trust, own))/3)
 		}
 		if landmark >= 0 {
 			within(locator{label: u.anchorAt(landmark), far: true}, landmark, u.hi, weights.landmark)
@@ -181,11 +185,34 @@ func (s *scope) byPosition(u *unit, t target, attr string, add offer) {
 	}
 }
 
+// byIcon offers the ways from a pictogram with a class of its own, which tells
+// like tags apart where some may be missing.
+func (u *unit) byIcon(t target, add offer) {
+	for _, icon := range u.iconsBefore(t.tag) {
+		for _, sel := range u.nodes[icon].selectors[1:] {
+			bare := u.nodes[t.tag].selectors[0]
+			if u.count(sel, u.lo, u.hi) == 1 && u.count(bare, icon+1, t.tag) == 0 && icon != t.tag {
+				add(locator{icon: sel, loose: true, target: bare, take: t.take}, sel.trust*weights.byIcon, true)
+			}
+		}
+	}
+}
+
+// iconsBefore returns the tags that show no text and stand just before element i.
+func (u *unit) iconsBefore(i int) (icons []int) {
+	for at := i; at >= max(u.lo, i-maxGap/4) && !u.isText(at); at-- {
+		if tag := u.tag(at); (tag == "i" || tag == "svg" || tag == "span" || tag == "img") && !u.shows(at) {
+			icons = append(icons, at)
+		}
+	}
+	return icons
+}
+
 // landmarkBefore returns a near text that every unit has just once, or -1. It
 // is all that a page without classes has to count from.
 func (s *scope) landmarkBefore(u *unit, i int) int {
 	for at := i - 1; at >= max(u.lo, i-maxGap); at-- {
-		if m := u.mark(at); m.copies == 1 && s.fixed(m) && u.mayLabel(at) {
+		if m := u.mark(at); m.copies == 1 && s.fixed(m) && u.MayLabel(at) {
 			return at
 		}
 	}

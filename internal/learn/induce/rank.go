@@ -5,19 +5,26 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
+	"github.com/websift/websift/internal/record"
 )
 
 // describe tidies and names a field, and says how much a reader would want it.
 func (s *scope) describe(f *field) {
-	f.headline = f.list == nil && f.attr() == "" && f.shareOf(s.isHeadline) >= 0.5
-	if f.asPrice = s.misleadsAsText(f); !f.asPrice {
-		f.stripAffixes()
+	f.headline = s.depth == 0 && f.list == nil && f.attr() == "" && f.shareOf((*spot).isHeadline) >= 0.5
+	if s.misleadsAsText(f) {
+		f.convert = record.Price.String()
+	} else {
+		f.stripAffixes(s.depth > 0)
 	}
 	s.nameField(f)
+	f.measure()
 
 	coverage := ratio(f.filled(), len(s.units))
 	f.score = weights.coverage*coverage + weights.nearness*s.nearness(f) -
-		weights.sideZone*f.shareOf(s.inSideZone) + weights.inTitle*f.shareOf(s.inTitle)
+		weights.sideZone*f.shareOf((*spot).inSideZone) + weights.inTitle*f.shareOf(s.inTitle)
 	switch {
 	case f.list != nil:
 		f.score += weights.listShare * f.list.share
@@ -28,6 +35,8 @@ func (s *scope) describe(f *field) {
 			f.score -= weights.namelessList
 		}
 	case f.named == fromLabel:
+		f.score += weights.label
+	case f.named == fromHeadline && !f.headline:
 		f.score += weights.label
 	case f.label != "" || f.named == fromMarkup:
 		f.score += weights.heading
@@ -46,14 +55,11 @@ func (s *scope) describe(f *field) {
 		return
 	}
 	values := f.values()
-	if form, share := commonest(values, formOf); form != nil && share >= 0.7 {
+	if form, share := commonest(values, layout.FormOf); form != nil && share >= 0.7 {
 		f.score += weights.form
 	}
-	if 2*countIf(values, isPrice) > len(values) || f.name == "price" || f.name == "old_price" {
+	if 2*countIf(values, layout.IsPrice) > len(values) || f.name == "price" || f.name == "old_price" {
 		f.score += weights.price
-	}
-	if f.attr() == "href" && s.depth > 0 {
-		f.score += weights.heading * f.shareOf(func(p *spot) bool { return p.unit.charsIn(p.at) > 15 })
 	}
 	if f.attr() == "" && 2*countIf(values, isToken) > len(values) && f.named != fromLabel {
 		f.score = math.Inf(-1)
@@ -113,21 +119,6 @@ func (f *field) shareOf(test func(*spot) bool) float64 {
 	return ratio(countIf(f.spots, test), len(f.spots))
 }
 
-// inSideZone reports whether a spot is further from the subject than its unit is.
-func (s *scope) inSideZone(p *spot) bool {
-	return p.unit.nodes[p.at].zone > p.unit.at(p.unit.root).zone
-}
-
-// isHeadline reports whether a spot is the page's headline, or opens a heading in an item.
-func (s *scope) isHeadline(p *spot) bool {
-	if s.depth == 0 {
-		return p.isHeadline()
-	}
-	u := p.unit
-	heading := u.closest(p.at, "h1", "h2", "h3", "h4", "h5", "h6")
-	return heading >= u.root && (u.nodes[heading].texts == u.nodes[p.at].texts || 2*len(p.text) > u.charsIn(heading))
-}
-
 // inTitle reports whether the page's <title> repeats a spot, as it does the main facts.
 func (s *scope) inTitle(p *spot) bool {
 	return s.depth == 0 && p.unit.tag(p.at-1) != "title" && p.unit.titleHas(p.text)
@@ -154,18 +145,19 @@ func (s *scope) nearness(f *field) float64 {
 
 // isToken reports whether a text is for machines: a session key, a hash, code.
 func isToken(text string) bool {
-	unbroken := len(text) >= 16 && !strings.ContainsAny(text, " .,/@") && hasDigit(text) && hasLetter(text) && looksGenerated(text) ||
+	unbroken := len(text) >= 16 && !strings.ContainsAny(text, " .,/@") && lexicon.HasDigit(text) && lexicon.HasLetter(text) && layout.IsGenerated(text) ||
 		len(text) > 100 && !strings.ContainsAny(text, " .") && text[0] < utf8.RuneSelf && utf8.RuneCountInString(text) == len(text)
 	return unbroken || strings.HasPrefix(text, "{") || strings.Contains(text, "function(") || strings.Contains(text, "</")
 }
 
 // choose drops the fields that nobody would want and puts the best first.
 func (s *scope) choose(fields []*field) []*field {
+	fields = slices.Clone(fields)
 	least := weights.leastScore
 	if s.depth == 0 {
 		least = weights.leastPageScore
 	}
-	labelStyles := map[uint64]bool{}
+	labelStyles := map[uint32]bool{}
 	for _, f := range fields {
 		if f.role == labelRole && f.varies() && 2*f.filled() >= len(s.units) {
 			labelStyles[f.labelStyle()] = true
@@ -175,25 +167,20 @@ func (s *scope) choose(fields []*field) []*field {
 		// A fact among other facts may well differ on a page outside the sample.
 		fact := s.depth == 0 && !f.isList() && f.score >= weights.constantScore &&
 			(f.role == labelRole && labelStyles[f.labelStyle()] || f.spots[0].isDeclared())
-		fact = fact || s.depth > 0 && f.isPlainPrice() && f.isUsual()
+		fact = fact || s.depth > 0 && !f.isList() && f.isUsual() && f.spots[0].isDeclared()
 		// A rare label in a style of its own is a writer's, not the site's.
 		if f.label != "" && 5*f.filled() <= len(s.units) && !labelStyles[f.labelStyle()] && !f.isNamedByMarkup() {
 			return true
 		}
-		// On a single page, even a list in a doubtful place may be the main one.
-		return f.score < least && (f.list == nil || !s.alone()) || !s.alone() && f.isConstant() && !fact
+		return f.score < least || !s.alone() && f.isConstant() && !fact
 	})
 	slices.SortStableFunc(fields, func(a, b *field) int { return compareDesc(a.score, b.score) })
-	if slices.ContainsFunc(fields, func(f *field) bool { return f.headline || f.name == "title" }) {
-		return fields
-	}
-	if s.depth > 0 {
-		s.crownLink(fields)
+	if s.depth > 0 || slices.ContainsFunc(fields, func(f *field) bool { return f.headline || f.name == "title" }) {
 		return fields
 	}
 	// With no heading to go by, the subject is what the page keeps repeating, or else its <title>.
 	at := slices.IndexFunc(fields, func(f *field) bool {
-		return f.echoes >= 3 && !f.isList() && f.attr() == "" && f.sameness() < 0.05 && hasLetter(f.values()[0])
+		return f.echoes >= 3 && !f.isList() && f.attr() == "" && f.sameness() < 0.05 && lexicon.HasLetter(f.values()[0])
 	})
 	if at < 0 {
 		at = slices.IndexFunc(fields, func(f *field) bool { return f.name == "page_title" })
@@ -212,7 +199,7 @@ func (f *field) isNamedByMarkup() bool {
 	return len(p.holders) > 0 && p.unit.markupName(p.holders[0], len(p.holders)) != ""
 }
 
-func (f *field) labelStyle() uint64 { return f.spots[0].unit.at(f.spots[0].label).style }
+func (f *field) labelStyle() uint32 { return f.spots[0].unit.at(f.spots[0].label).style }
 
 // isConstant reports whether a field is the same in all units or, like a menu, nearly so.
 func (f *field) isConstant() bool {
@@ -222,23 +209,7 @@ func (f *field) isConstant() bool {
 	return !f.varies() || f.isList() && len(f.values()) >= 2*f.filled() && f.sameness() > 0.75
 }
 
-// crownLink takes the longest link text that nearly every item has as its title.
-func (s *scope) crownLink(fields []*field) {
-	var best *field
-	longest := 0
-	for _, f := range fields {
-		if f.isList() || f.named > fromMarkup || ratio(f.filled(), len(f.cells)) < 0.8 || f.sameness() > 0.2 || f.shareOf((*spot).isLink) < 0.8 {
-			continue
-		}
-		if text := strings.Join(f.values(), ""); len(text) > longest && hasLetter(text) && len(text) < 200*f.filled() {
-			best, longest = f, len(text)
-		}
-	}
-	if best == nil {
-		return
-	}
-	best.headline, best.score = true, best.score+weights.headline
-	if !strings.HasSuffix(best.name, "name") && !strings.HasSuffix(best.name, "title") {
-		best.name, best.named = "title", fromHeadline
-	}
-}
+func (p *spot) inSideZone() bool { return p.mark().zone > mainZone }
+
+// isProminent reports whether a spot is in a heading or a link.
+func (p *spot) isProminent() bool { return p.unit.Within(p.at)&(layout.IsHeading|layout.IsLink) != 0 }

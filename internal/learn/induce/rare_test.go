@@ -49,7 +49,7 @@ func TestListsKeepTheirColumnsWhereAllFit(t *testing.T) {
 		`<h1>Roads</h1>` + side("Out", "Tar¦2:30", "Dust¦3:31"),
 	}
 	learnFrom(t, Options{}, pages...).expect(t, pages[2],
-		`{"title":"Roads","items":[{"title":"Out","tracks":[{"song":"Tar","length":"2:30"},{"song":"Dust","length":"3:31"}]}]}`)
+		`{"title":"Roads","items":[{"title":"Out","tracks":[{"title":"Tar","length":"2:30"},{"title":"Dust","length":"3:31"}]}]}`)
 }
 
 func TestRoleInBracketsNamesAValue(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -54,7 +55,7 @@ func (p *spot) linesAfter() (n int) {
 	u := p.unit
 	for at := p.to; at+1 < u.hi && u.tag(at) == "br" && n < maxSection/2; n++ {
 		next := u.mark(at + 1).spot
-		if next == nil || next.from != at+1 || len(inlineLabels(next.text)) > 0 {
+		if next == nil || next.from != at+1 || len(layout.InlineLabels(next.text)) > 0 {
 			break
 		}
 		at = next.to
@@ -72,19 +73,19 @@ func (p *spot) siblingsAfter(sel *selector, r *repeat) (n int) {
 	}
 	last := p.holders[at]
 	text := false
-	for next := range u.outermost(u.nodes[last].end, min(u.hi, u.nodes[last].end+maxSection)) {
-		if n == maxSkip || u.nodes[next].parent != u.nodes[last].parent || u.labelsIn(next, u.nodes[next].end) > 0 {
+	for next := range u.Outermost(u.End(last), min(u.hi, u.End(last)+maxSection)) {
+		if n == maxSkip || u.Parent(next) != u.Parent(last) || u.labelsIn(next, u.End(next)) > 0 {
 			break
 		}
-		if u.passes(next, sel) && u.nodes[next].kind == u.nodes[last].kind && u.shows(next) {
-			r.between.addFrom(u, u.nodes[last].end, next, true)
+		if u.passes(next, sel) && u.kind(next) == u.kind(last) && u.shows(next) {
+			r.between.addFrom(u, u.End(last), next, true)
 			r.text = r.text || text
 			last, n = next, n+1
 			continue
 		}
 		// Links may each have a remark after them: "A (story), B".
-		remark := sel.tag == "a" && u.isText(next) && u.charsIn(next) < 40 && strings.HasPrefix(u.nodes[next].text, "(")
-		if u.charsIn(next) > maxSeparator && !remark || u.shows(next) && u.doc.Elements[next].BreaksWords() {
+		remark := sel.tag == "a" && u.isText(next) && u.Chars(next) < 40 && strings.HasPrefix(u.nodes[next].text, "(")
+		if u.Chars(next) > maxSeparator && !remark || u.shows(next) && u.Doc.Elements[next].BreaksWords() {
 			break
 		}
 		text = text || u.shows(next)

@@ -19,6 +19,8 @@ type Report struct {
 	Strays []string
 	// Omitted counts the lesser fields that were left out for lack of room.
 	Omitted int
+	// Missing names the fields that were asked for and not found.
+	Missing []string
 
 	// usual names the fields that most pages have, apart from the headline.
 	usual []string
@@ -58,8 +60,8 @@ func (r *Report) measure(template *syntax.Template, sheets []*sheet, fields []*f
 	}
 	r.declare(program.Shape(), "", false)
 	values, pages := map[string][]string{}, map[string]int{}
-	for _, s := range sheets {
-		result, err := program.Match(s.doc, match.Options{URL: s.url})
+	for _, s := range slices.SortedStableFunc(slices.Values(sheets), func(a, b *sheet) int { return strings.Compare(a.source, b.source) }) {
+		result, err := program.Match(s.Doc, match.Options{URL: s.URL()})
 		if err != nil {
 			return err
 		}

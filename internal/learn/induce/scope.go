@@ -1,6 +1,9 @@
 package induce
 
-import "github.com/websift/websift/internal/element"
+import (
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
+)
 
 // A unit is the stretch of a sheet that gives one object: all of a page, or
 // the content of one item of a list.
@@ -18,7 +21,7 @@ type unit struct {
 	own []int
 }
 
-// A mark is what a scope has found out about one text.
+// A mark is what a scope has found out about one element, mostly a text.
 type mark struct {
 	// units is how many have this text in this style.
 	units int
@@ -28,6 +31,7 @@ type mark struct {
 	// ambiguous says that units often have several copies, though this one may not.
 	ambiguous bool
 	role      role
+	zone      zone
 	claim     claim
 	spot      *spot
 }
@@ -44,13 +48,55 @@ const (
 )
 
 func newUnit(s *sheet, root int) *unit {
-	u := &unit{sheet: s, root: root, hi: s.doc.Len(), view: s.doc}
+	u := &unit{sheet: s, root: root, hi: s.Doc.Len(), view: s.Doc}
 	if root >= 0 {
-		u.lo, u.hi = root+1, s.nodes[root].end
-		u.view = s.doc.Slice(u.lo, u.hi)
+		u.lo, u.hi = root+1, s.End(root)
+		u.view = s.Doc.Slice(u.lo, u.hi)
 	}
 	u.marks = make([]mark, u.hi-u.lo)
+	// The zones that the subject itself lies in are no distance from it.
+	subject := root
+	if root < 0 {
+		subject = s.headline
+	}
+	for i := u.lo; i < u.hi; i++ {
+		if parent := s.Parent(i); parent >= u.lo {
+			u.mark(i).zone = u.mark(parent).zone
+		}
+		if s.IsTag(i) && !s.Contains(i, subject) {
+			u.mark(i).zone = max(u.mark(i).zone, u.ownZone(i))
+		}
+	}
 	return u
+}
+
+// A zone says how far from a unit's subject an element is.
+type zone uint8
+
+const (
+	mainZone  zone = iota
+	sideZone       // may hold data, but seldom the unit's own
+	noiseZone      // never read
+)
+
+func (u *unit) ownZone(i int) zone {
+	hints, tag := u.Hints(i), u.tag(i)
+	// An item has a header, a footer and a side of its own.
+	framing := hints & u.Zone(i)
+	if u.root >= 0 {
+		framing &= layout.SaysAdvert | layout.SaysSocial | layout.SaysRelated
+	}
+	switch {
+	case hints&(layout.IsInert|layout.IsFallback|layout.IsIcon) != 0 && tag != "title", tag == "dialog":
+		return noiseZone
+	case tag == "button" && (u.root < 0 || u.Chars(i) < 30 && u.Within(i)&layout.IsHeading == 0):
+		return noiseZone
+	case framing != 0 && (tag == "nav" || tag == "footer"), framing&layout.SaysAdvert != 0 && u.root < 0:
+		return noiseZone
+	case framing != 0 || hints&(layout.IsHidden|layout.IsOffscreen) != 0 && u.textsIn(i) <= maxHiddenTexts:
+		return sideZone
+	}
+	return mainZone
 }
 
 func (u *unit) mark(i int) *mark { return &u.marks[i-u.lo] }
@@ -78,6 +124,8 @@ func (u *unit) claim(from, to int, level claim, tagsToo bool) {
 type scope struct {
 	units []*unit
 	depth int // 0 for pages
+	// flat says that the units are the rows of a table to be, which hold no further records.
+	flat bool
 	// work is shared by all scopes.
 	work   *budget
 	fields []*field
@@ -85,8 +133,8 @@ type scope struct {
 	inline tallies[string]
 }
 
-func newScope(units []*unit, depth int, work *budget) *scope {
-	s := &scope{units: units, depth: depth, work: work}
+func newScope(units []*unit, depth int, flat bool, work *budget) *scope {
+	s := &scope{units: units, depth: depth, flat: flat, work: work}
 	for i, u := range units {
 		u.index = i
 	}
@@ -106,10 +154,11 @@ func (s *scope) learn() []*field {
 	s.takeUnlabelled()
 	s.findPositions()
 	for _, f := range s.fields {
+		f.scope = s
 		s.describe(f)
 	}
 	s.dropCopies()
-	s.joinPrices()
+	s.joinVariants()
 	return s.fields
 }
 
@@ -139,7 +188,7 @@ func (t tallies[K]) add(key K, u *unit) {
 func (s *scope) countTexts() {
 	type styled struct {
 		text  string
-		style uint64
+		style uint32
 	}
 	seen, repeated := tallies[styled]{}, tallies[anchor]{}
 	s.inline = tallies[string]{}
@@ -151,7 +200,7 @@ func (s *scope) countTexts() {
 			if copies[u.anchorAt(i)]++; m.rank == 1 {
 				repeated.add(u.anchorAt(i), u)
 			}
-			for _, label := range inlineLabels(u.nodes[i].text) {
+			for _, label := range layout.InlineLabels(u.nodes[i].text) {
 				s.inline.add(label, u)
 			}
 		})

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -17,9 +18,10 @@ type selector struct {
 	tag, attr, value string
 	// trust says how likely it is to mean the same thing on another page.
 	trust float64
-	zone  zone
 	// words are those of the value that may say what the tag holds.
 	words []string
+	// meaning is the plain name of what they say, or "".
+	meaning string
 }
 
 func (s *selector) bare() bool { return s.attr == "" }
@@ -32,108 +34,116 @@ func (s *selector) node() *syntax.Node {
 }
 
 // selectors holds the one copy of each selector of a site.
-type selectors map[[3]string]*selector
+type selectors struct {
+	byKey map[[3]string]*selector
+	// byClass remembers those of a tag name and a class attribute, and byTag those of a whole tag.
+	byClass map[[2]string][]*selector
+	byTag   map[string][]*selector
+}
 
-func (all selectors) get(tag, attr, value string) *selector {
+func newSelectors() *selectors {
+	return &selectors{map[[3]string]*selector{}, map[[2]string][]*selector{}, map[string][]*selector{}}
+}
+
+func (all *selectors) get(tag, attr, value string) *selector {
 	key := [3]string{tag, attr, value}
-	if all[key] == nil {
-		all[key] = &selector{tag: tag, attr: attr, value: value, trust: trust(attr, value), zone: zoneOfName(value)}
-		if attr != "role" {
-			all[key].words = meaningfulWords(value)
+	if all.byKey[key] == nil {
+		sel := &selector{tag: tag, attr: attr, value: value}
+		if attr != "role" && !strings.Contains(value, " ") {
+			sel.words = layout.TellingWords(value)
+			sel.meaning, _ = layout.Meaning(strings.Join(sel.words, " "))
 		}
+		sel.trust, all.byKey[key] = sel.judge(), sel
 	}
-	return all[key]
+	return all.byKey[key]
 }
 
-// of returns the selectors that tag i passes, the bare one first.
-func (all selectors) of(doc *element.Doc, i int) []*selector {
-	tag := doc.Name(i)
-	found := []*selector{all.get(tag, "", "")}
-	if !doc.Elements[i].IsStart() {
-		return found
-	}
-	add := func(attr, value string) {
-		if value == "" || len(value) > 80 || value != element.Canonical(value) {
-			return
-		}
-		if s := all.get(tag, attr, value); !slices.Contains(found, s) {
-			found = append(found, s)
-		}
-	}
-	for attr, value := range doc.Attrs(i) {
-		switch attr {
-		case "class":
-			classes := slices.DeleteFunc(element.Classes(value), isStateClass)
-			if len(classes) > maxClasses {
-				slices.SortStableFunc(classes, func(a, b string) int { return compareDesc(all.get(tag, attr, a).trust, all.get(tag, attr, b).trust) })
-			}
-			for _, class := range classes[:min(len(classes), maxClasses)] {
-				add(attr, class)
-			}
-		case "id", "itemprop", "property", "data-testid", "data-test", "data-field":
-			add(attr, value)
-		case "role":
-			if value == "listitem" || value == "article" || value == "row" {
-				add(attr, value)
-			}
-		case "rel":
-			if value == "canonical" || value == "author" || value == "tag" {
-				add(attr, value)
-			}
-		}
-	}
-	return found
-}
-
-func trust(attr, value string) float64 {
+func (s *selector) judge() float64 {
 	switch {
-	case attr == "":
+	case s.bare():
 		return weights.bareTag
-	case looksGenerated(value):
+	case layout.IsGenerated(s.value):
 		return weights.generatedName
-	case attr == "role":
-		return weights.layoutName
-	case attr == "itemprop" || attr == "property":
+	case s.attr == "itemprop" || s.attr == "property":
 		return 1
-	case len(meaningfulWords(value)) == 0:
+	case s.attr == "class" && strings.Contains(s.value, " "):
+		return weights.severalNames
+	case len(s.words) == 0:
 		return weights.layoutName
 	}
 	return weights.meaningfulName
 }
 
-// isStateClass reports whether a class tells where an element stands or how it
-// looks at the moment, which differs between elements of one kind.
-func isStateClass(class string) bool {
-	words := splitWords(class)
-	if len(words) == 0 {
-		return true
+// of returns the selectors that tag i passes, the bare one first.
+func (all *selectors) of(doc *element.Doc, i int) []*selector {
+	if known, ok := all.byTag[string(doc.Raw(i))]; ok {
+		return known
 	}
-	switch words[len(words)-1] {
-	case "odd", "even", "alt", "alternate", "first", "last", "active", "selected", "clearfix", "on", "off":
-		return len(words) == 1 || len(meaningfulWords(class)) == 0
+	tag := doc.Name(i)
+	found := []*selector{all.get(tag, "", "")}
+	if doc.Elements[i].IsStart() {
+		for attr, value := range doc.Attrs(i) {
+			if attr == "class" {
+				found = append(found, all.ofClass(tag, value)...)
+			} else if tellsTagsApart(attr, value) && isQuotable(value) {
+				found = append(found, all.get(tag, attr, value))
+			}
+		}
 	}
-	return false
+	if len(doc.Raw(i)) < 100 {
+		all.byTag[string(doc.Raw(i))] = found
+	}
+	return found
 }
 
-// looksGenerated reports whether a build tool or a database wrote the name:
-// words do not mix with digits or change case as often.
-func looksGenerated(name string) bool {
-	digits, switches, capitals := 0, 0, 0
-	for i := range len(name) {
-		c := name[i]
-		if isDigit(c) {
-			digits++
-		}
-		if 'A' <= c && c <= 'Z' {
-			capitals++
-		}
-		if i > 0 && isDigit(name[i-1]) && c|0x20 >= 'a' && c|0x20 <= 'z' {
-			switches++
-		}
-	}
-	mixedCase := capitals >= 2 && capitals < len(name) && len(name) < 4*capitals && name != strings.ToUpper(name)
-	return digits >= 3 || switches > 0 && len(name) > 4 || mixedCase ||
-		strings.HasPrefix(name, "css-") || strings.HasPrefix(name, "sc-")
+func isQuotable(value string) bool {
+	return value != "" && len(value) <= 80 && value == element.Canonical(value)
 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
+func tellsTagsApart(attr, value string) bool {
+	switch attr {
+	case "role":
+		return value == "listitem" || value == "article" || value == "row"
+	case "rel":
+		return value == "canonical" || value == "author" || value == "tag"
+	}
+	return layout.IsNamingAttr(attr)
+}
+
+func (all *selectors) ofClass(tag, value string) []*selector {
+	found, known := all.byClass[[2]string{tag, value}]
+	if known {
+		return found
+	}
+	for _, class := range element.Classes(value) {
+		sel := all.get(tag, "class", class)
+		if isQuotable(class) && !slices.Contains(found, sel) && (!layout.IsState(class) || len(sel.words) > 0 && len(class) > len("alternate")) {
+			found = append(found, sel)
+		}
+	}
+	var names []string
+	for _, sel := range found[:min(len(found), maxClasses+1)] {
+		names = append(names, sel.value)
+	}
+	if len(found) > maxClasses {
+		slices.SortStableFunc(found, func(a, b *selector) int { return compareDesc(a.trust, b.trust) })
+		found = found[:maxClasses]
+	}
+	// Classes that each name a look may tell a tag apart only together.
+	if joined := strings.Join(names, " "); len(names) > 1 && isQuotable(joined) && !slices.ContainsFunc(found, (*selector).namesContent) {
+		found = append(found, all.get(tag, "class", joined))
+	}
+	all.byClass[[2]string{tag, value}] = found
+	return found
+}
+
+func (s *selector) namesContent() bool { return slices.ContainsFunc(s.words, layout.IsContentWord) }
+
+// sharedSelectors returns those that all the elements pass, the most trusted first.
+func (s *sheet) sharedSelectors(elements []int) []*selector {
+	shared := slices.DeleteFunc(slices.Clone(s.nodes[elements[0]].selectors), func(sel *selector) bool {
+		return slices.ContainsFunc(elements, func(i int) bool { return !s.passes(i, sel) })
+	})
+	slices.SortStableFunc(shared, func(a, b *selector) int { return compareDesc(a.trust, b.trust) })
+	return shared
+}

@@ -4,10 +4,10 @@ import "slices"
 
 // splitStrays parts the sheets of the commonest layout from the others.
 func splitStrays(sheets []*sheet) (kept, strays []*sheet) {
-	styles := make([]map[uint64]bool, len(sheets))
+	styles := make([]map[uint32]bool, len(sheets))
 	for i, s := range sheets {
-		styles[i] = map[uint64]bool{}
-		for at := range s.doc.Len() {
+		styles[i] = map[uint32]bool{}
+		for at := range s.Doc.Len() {
 			if s.isText(at) {
 				styles[i][s.nodes[at].style] = true
 			}
@@ -33,7 +33,7 @@ func splitStrays(sheets []*sheet) (kept, strays []*sheet) {
 	usual := slices.Sorted(slices.Values(likeness[centre]))[len(sheets)/2]
 	for i, s := range sheets {
 		// A short page of the same layout has few styles, but hardly any of its own.
-		if likeness[centre][i] < strayLikeness*max(usual, 0.4) && 2*sharedStyles(styles[i], styles[centre]) <= len(styles[i]) {
+		if i != centre && likeness[centre][i] < strayLikeness*max(usual, 0.4) && 2*sharedStyles(styles[i], styles[centre]) <= len(styles[i]) {
 			strays = append(strays, s)
 		} else {
 			kept = append(kept, s)
@@ -46,12 +46,12 @@ func splitStrays(sheets []*sheet) (kept, strays []*sheet) {
 const strayLikeness = 0.25
 
 // overlap is the share of styles that both pages have.
-func overlap(a, b map[uint64]bool) float64 {
+func overlap(a, b map[uint32]bool) float64 {
 	both := sharedStyles(a, b)
 	return ratio(both, len(a)+len(b)-both)
 }
 
-func sharedStyles(a, b map[uint64]bool) (n int) {
+func sharedStyles(a, b map[uint32]bool) (n int) {
 	for style := range a {
 		if b[style] {
 			n++
@@ -74,7 +74,9 @@ func (s *scope) lacksUsualFields(fields []*field) (strays []*sheet) {
 
 // isUsual reports whether a page may be judged by the field. Even an error page has a headline.
 func (f *field) isUsual() bool {
-	return !f.headline && f.name != "page_title" && ratio(f.filled(), len(f.cells)) >= 0.6
+	return !f.headline && f.name != "page_title" && f.isCommon()
 }
+
+func (f *field) isCommon() bool { return ratio(f.filled(), len(f.cells)) >= 0.6 }
 
 func isSparse(present, usual int) bool { return usual >= 3 && 6*present < min(usual, 24) }

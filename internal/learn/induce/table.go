@@ -1,17 +1,16 @@
 package induce
 
 import (
-	"iter"
+	"cmp"
 	"slices"
 	"strconv"
 
-	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/syntax"
 )
 
 // A table is a list whose records are rows of cells under a header.
 type table struct {
-	headers []string
 	// cellTags holds the tags seen in each column.
 	cellTags []tagSet
 	// between holds the tags seen between cells. The table is regular if that
@@ -22,126 +21,70 @@ type table struct {
 	titleSpans []string
 	// headerRows is how many rows to pass, where the header is a row like the others.
 	headerRows int
-	// columns holds the field of each cell, or nil for an empty column.
-	columns []*field
+	// columns holds the fields of each cell.
+	columns [][]*field
 }
 
-func (s *sheet) cells(row int) (cells []int) {
-	for child := range s.children(row) {
-		if tag := s.tag(child); tag == "td" || tag == "th" {
-			if cells = append(cells, child); len(cells) > maxCells {
-				break
-			}
+// tableOf returns the table that the groups at the spots are the rows of, or nil.
+func tableOf(spots []*spot) *table {
+	t := &table{regular: true}
+	u, g := spots[0].unit, spots[0].group
+	for row := range u.Tags(u.Parent(g.from()), "tr") {
+		if row > g.from()+maxSection || !u.namesColumns(row) && u.holdsData(row) {
+			break
+		}
+		// A header of plain cells is told from the records only by its place.
+		if !u.IsHeaderRow(row) && u.namesColumns(row) || u.tag(u.Parent(row)) != "thead" && u.IsHeaderRow(row) && u.hasPlainCell(row) {
+			t.headerRows = u.count(u.nodes[row].selectors[0], u.Parent(row), row+1)
 		}
 	}
-	return cells
-}
-
-// isSectioned reports whether an element is a table with a header, whose rows
-// are one list however many <tbody> hold them. A lone body is kept from a
-// <tfoot>, which has totals.
-func (s *sheet) isSectioned(i int) bool {
-	if s.tag(i) != "table" {
-		return false
-	}
-	headed, bodies := false, 0
-	for child := range s.children(i) {
-		switch s.tag(child) {
-		case "thead":
-			headed = true
-		case "tbody":
-			if bodies++; bodies > 1 || !headed && !s.isHeaderRow(child+1) {
-				return headed
-			}
-			headed = true
-		case "tfoot", "tr":
-			return false
-		}
-	}
-	return headed && bodies > 0
-}
-
-func (s *sheet) bodyRows(table int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for body := range s.children(table) {
-			for row := range s.children(body) {
-				if s.tag(body) == "tbody" && !yield(row) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// cellCount counts the cells of a row that show text.
-func (s *sheet) cellCount(row int) int { return countIf(s.cells(row), s.shows) }
-
-// tableOf returns the table that the groups are the rows of, or nil.
-func (s *scope) tableOf(spots []*spot, groups map[*spot]*group) *table {
-	g := groups[spots[0]]
-	if g.size > 1 || g.parts[0].tag != "tr" {
-		return nil
-	}
-	u := g.unit
-	rows := slices.DeleteFunc(slices.Clone(g.leaders), func(row int) bool { return !u.holdsData(row) })
-	// Rows may be shorter than the header or longer, so one of each width is asked.
-	top, header, asked := -1, -1, map[int]bool{}
-	for _, row := range rows {
-		if width := len(u.cells(row)); header < 0 && !asked[width] {
-			asked[width] = true
-			top, header = s.headerOf(u, row)
-		}
-	}
-	if header < 0 {
-		return nil
-	}
-	t := &table{headers: u.headerTexts(top, header), regular: true}
-	t.titleSpans = []string{strconv.Itoa(len(t.headers))}
-	if header > g.parent && slices.ContainsFunc(u.cells(header), func(cell int) bool { return u.tag(cell) == "td" && u.shows(cell) }) {
-		t.headerRows = u.count(u.nodes[header].selectors[0], max(g.parent, 0), header+1)
-	}
-	seen, full := 0, 0
+	widths := map[int]int{}
 	for _, at := range spots {
-		for _, row := range groups[at].leaders {
-			if !t.noteRow(at.unit, row) {
-				return nil
-			}
+		for _, row := range at.group.Starts {
 			if at.unit.holdsData(row) {
-				if seen++; len(at.unit.cells(row)) == len(t.headers) {
-					full++
+				if widths[len(at.unit.Cells(row))]++; !t.noteRow(at.unit, row) {
+					return nil
 				}
 			}
 		}
 	}
-	// Short rows are the exception, or else the rows are no table's.
-	if 3*full < seen || len(t.cellTags) < len(t.headers) {
+	// Rows of many widths are no table's.
+	if len(t.cellTags) == 0 || len(widths) > 3 {
 		return nil
 	}
-	t.headers = append(t.headers, make([]string, len(t.cellTags)-len(t.headers))...)
+	t.titleSpans = []string{strconv.Itoa(len(t.cellTags))}
+	for _, at := range spots {
+		for row := range at.unit.Tags(at.group.parent, "tr") {
+			t.noteTitle(at.unit, row)
+		}
+	}
 	return t
+}
+
+func (s *sheet) hasPlainCell(row int) bool {
+	return slices.ContainsFunc(s.Cells(row), func(cell int) bool { return s.tag(cell) == "td" && s.shows(cell) })
+}
+
+// noteTitle notes a span wider than the table. A narrower one may open a row of data.
+func (t *table) noteTitle(u *unit, row int) {
+	if u.tag(row+1) == "td" && u.spans(row+1, "colspan") && u.isTitleRow(row) {
+		span := u.Attr(row+1, "colspan")
+		if n, err := strconv.Atoi(span); (err != nil || n > len(t.cellTags)) && !slices.Contains(t.titleSpans, span) {
+			t.titleSpans = append(t.titleSpans, span)
+		}
+	}
 }
 
 // noteRow widens the pattern to take a row, and reports whether it can.
 func (t *table) noteRow(u *unit, row int) bool {
-	cells := u.cells(row)
-	if len(cells) > 0 && u.isTitleRow(row) {
-		if span, _ := u.doc.Attr(cells[0], "colspan"); u.tag(cells[0]) == "td" && u.spans(cells[0], "colspan") && !slices.Contains(t.titleSpans, span) {
-			// A narrower span may open a row of data.
-			if n, err := strconv.Atoi(span); (err != nil || n > len(t.headers)) && span == element.Canonical(span) {
-				t.titleSpans = append(t.titleSpans, span)
-			}
-		}
-	}
-	if !u.holdsData(row) {
-		return true
-	}
+	cells := u.Cells(row)
 	for i, cell := range cells {
 		if i == len(t.cellTags) {
 			t.cellTags = append(t.cellTags, nil)
 		}
 		t.cellTags[i].addFrom(u, cell, cell+1, true)
 		if i > 0 {
-			end := u.nodes[cells[i-1]].end
+			end := u.End(cells[i-1])
 			t.between.addFrom(u, end, cell, true)
 			t.regular = t.regular && cell == end+1 && u.tag(end) == "/"+u.tag(cells[i-1]) && len(t.cellTags[i-1]) == 1
 		}
@@ -158,56 +101,90 @@ func (s *sheet) textsOf(elements []int) (n int) {
 
 // isTitleRow reports whether a row is one cell that spans the others.
 func (s *sheet) isTitleRow(row int) bool {
-	cells := s.cells(row)
+	cells := s.Cells(row)
 	if !slices.ContainsFunc(cells, func(cell int) bool { return s.spans(cell, "colspan") }) {
 		return false
 	}
 	// Filled spans leave copies of the cell.
-	return s.cellCount(row) <= 1 || !slices.ContainsFunc(cells, func(cell int) bool { return s.inner(cell) != s.inner(cells[0]) })
+	return s.FilledCells(row) <= 1 || !slices.ContainsFunc(cells, func(cell int) bool { return s.inner(cell) != s.inner(cells[0]) })
 }
 
 // holdsData reports whether a row is more than a header, a title or a rule.
 func (s *sheet) holdsData(row int) bool {
-	return len(s.cells(row)) > 1 && !s.isTitleRow(row) && !s.isHeaderRow(row)
+	return len(s.Cells(row)) > 1 && !s.isTitleRow(row) && !s.namesColumns(row)
 }
 
-// fields makes a field of each column that has a header or a value.
-func (t *table) fields(rows []*unit) (fields []*field) {
-	t.columns = make([]*field, len(t.headers))
-	for i, header := range t.headers {
-		f := &field{ways: []*way{{}}, label: header, role: labelRole, score: weights.label, position: i}
-		for _, u := range rows {
-			cells := u.cells(u.root)
-			if i < len(cells) && u.holdsData(u.root) && u.shows(cells[i]) && u.inner(cells[i]) != header {
-				f.cells = append(f.cells, cell{values: []string{u.inner(cells[i])}})
+// fields makes a field of each column that has a header or a value, and more of
+// cells that hold a link, a time or several things.
+func (t *table) fields(s *scope, rows []*unit) (fields []*field) {
+	t.columns = make([][]*field, len(t.cellTags))
+	cellsOf := make([][]int, len(rows))
+	for n, u := range rows {
+		cellsOf[n] = u.Cells(u.root)
+	}
+	for i := range t.columns {
+		header, texts := "", make([]cell, len(rows))
+		var units []*unit
+		for n, u := range rows {
+			if i < len(cellsOf[n]) {
+				cell := cellsOf[n][i]
+				header, units = cmp.Or(header, u.columnName(cell)), append(units, newUnit(u.sheet, cell))
+				if text := u.inner(cell); text != "" {
+					texts[n].values = []string{text}
+				}
 			}
 		}
-		if f.name, f.named = slug(header), fromLabel; f.name == "" {
-			f.name, f.named = "column", fromNothing
-		}
 		// A column that is empty in the sample may be filled further down.
-		if f.cells != nil || header != "" {
-			f.stripAffixes()
-			t.columns[i], fields = f, append(fields, f)
+		whole := wholeField(texts, header, 0)
+		if hidden := countIf(units, func(u *unit) bool { return u.Hints(u.root)&layout.IsHidden != 0 }); header != "" || whole.filled() > 0 && hidden < len(units) {
+			t.columns[i] = s.partsOfCell(whole, units)
+		}
+		for _, f := range t.columns[i] {
+			f.position, fields = len(fields), append(fields, f)
 		}
 	}
 	return fields
 }
 
+// partsOfCell returns the fields of a column. Where its cells open with a link
+// or have a time for machines, that takes the place of their whole text.
+func (s *scope) partsOfCell(whole *field, cells []*unit) []*field {
+	if !slices.ContainsFunc(cells, func(u *unit) bool { return u.hi > u.lo+1 }) {
+		return []*field{whole}
+	}
+	inner := newScope(cells, maxListDepth, true, s.work)
+	parts := slices.DeleteFunc(inner.choose(inner.learn()), func(f *field) bool { return f.coverage < 0.5*whole.coverage })
+	slices.SortStableFunc(parts, func(a, b *field) int { return a.position - b.position })
+	texts := slices.DeleteFunc(slices.Clone(parts), (*field).isAddress)
+	links := slices.DeleteFunc(parts, func(f *field) bool { return f.attr() != "href" })
+	if len(texts) == 0 {
+		return append(links, whole)
+	}
+	lead := texts[0]
+	if lead.isList() || lead.filled() < whole.filled() || !(lead.link+lead.heading > 0.8 && len(texts) > 1 || lead.attr() != "" && len(texts) == 1) {
+		whole.link, whole.profile, whole.heading = lead.link, lead.profile, lead.heading
+		return append([]*field{whole}, links...)
+	}
+	for _, f := range texts {
+		if f.otherNames = append(f.otherNames, whole.name+"_"+f.name); f.named == fromLabel && f.label == "" {
+			f.name, f.named = "text", fromNothing
+		}
+	}
+	lead.name, lead.named, lead.label = whole.name, whole.named, whole.label
+	return append(texts, links...)
+}
+
 // records returns the pattern of the rows, with only the kept fields named.
 // A row may end early, which leaves its last fields absent.
-func (t *table) records(name string, row *selector, kept []*field) []*syntax.Node {
+func (t *table) records(name string, row *selector, asked []*syntax.Node, kept []*field) []*syntax.Node {
 	// A header row has no <td>, so a row of data is told from it by its first.
 	required := slices.IndexFunc(t.cellTags, func(tags tagSet) bool { return !slices.Contains(tags, "th") })
 	var cells []*syntax.Node
 	for i, tags := range t.cellTags {
 		var branches [][]*syntax.Node
 		for _, tag := range tags {
-			value := syntax.Inner("")
-			if f := t.columns[i]; slices.Contains(kept, f) {
-				value.Field, value.Note = f.binding(), f.note()
-			}
-			branches = append(branches, []*syntax.Node{syntax.Tag(tag), value})
+			fields := slices.DeleteFunc(slices.Clone(t.columns[i]), func(f *field) bool { return !slices.Contains(kept, f) })
+			branches = append(branches, readPart(syntax.Tag(tag), fields))
 		}
 		cell := append(t.gapBefore(i), oneOf(branches)...)
 		if i > required && required >= 0 {
@@ -215,7 +192,7 @@ func (t *table) records(name string, row *selector, kept []*field) []*syntax.Nod
 		}
 		cells = append(cells, cell...)
 	}
-	body := append([]*syntax.Node{row.node()}, oneOf(append(t.titles(), cells))...)
+	body := slices.Concat(asked, []*syntax.Node{row.node()}, oneOf(append(t.titles(), cells)))
 	return append(t.passHeader(), syntax.Each(name, body...))
 }
 
@@ -252,14 +229,4 @@ func (t *table) passHeader() []*syntax.Node {
 	rows := syntax.Each("", syntax.Tag("tr"), syntax.Inner(""))
 	rows.Min, rows.Max, rows.Note = t.headerRows, t.headerRows, "the header"
 	return []*syntax.Node{rows}
-}
-
-// continuesElsewhere reports whether the page has further tables, and all have
-// the same header: one list in sections.
-func (t *table) continuesElsewhere(u *unit, row int) bool {
-	starts := u.places[u.nodes[u.closest(row, "table")].selectors[0]]
-	return len(starts) > 1 && t.headerRows == 0 && !slices.ContainsFunc(starts, func(start int) bool {
-		header := u.markedHeader(start, u.nodes[start].end, len(t.headers))
-		return header < 0 || !slices.Equal(u.headerTexts(header, header), t.headers)
-	})
 }

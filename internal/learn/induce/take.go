@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -12,7 +14,7 @@ import (
 func (s *scope) takeLabelled() {
 	var all proposals
 	s.eachSpot(func(p *spot) {
-		if p.label < 0 || p.mark().claim != free {
+		if p.label < 0 || p.mark().claim != free || s.depth > 0 && p.unit.mark(p.label).role != labelRole {
 			return
 		}
 		for _, t := range p.targets() {
@@ -70,7 +72,7 @@ func (s *scope) labelledScore(p *proposal) float64 {
 
 // labelKey is the same for "Director:" and "Directors".
 func labelKey(label string) string {
-	return strings.TrimSuffix(strings.Join(plainWords(strings.Replace(label, "(s)", "", 1)), " "), "s")
+	return strings.TrimSuffix(strings.Join(lexicon.Words(strings.Replace(label, "(s)", "", 1)), " "), "s")
 }
 
 // lacks reports whether the field is empty in the units of all the spots.
@@ -99,13 +101,14 @@ func (s *scope) takeUnlabelled() {
 	var all proposals
 	s.eachSpot(func(p *spot) {
 		m, add := p.mark(), all.offerFor(p)
-		everywhere := p.attr == "" && p.text == p.unit.nodes[p.at].text && !s.alone() && m.units == len(s.units) && !p.isDeclared()
-		if everywhere || s.alone() && !p.speaksForItself() {
+		// A link that most items have is a button.
+		everywhere := !s.alone() && m.units == len(s.units) || s.depth > 0 && p.link() >= p.unit.lo && m.units > 4 && s.common(m, 0.8)
+		if everywhere && p.attr == "" && p.text == p.unit.nodes[p.at].text && !p.isDeclared() || s.alone() && !p.speaksForItself() {
 			return
 		}
 		for _, t := range p.targets() {
 			if m.claim == free || p.attr != "" && m.claim != taken {
-				s.byPosition(p.unit, t, p.attr, add)
+				s.byPosition(p.unit, t, add)
 			} else if t.tag >= 0 && t.take == takeInner {
 				p.unit.bySoleName(t, add)
 			}
@@ -116,7 +119,10 @@ func (s *scope) takeUnlabelled() {
 	})
 	for _, p := range all.ranked(s.unlabelledScore) {
 		limit := shared
-		if p.take == takeWhen && formByPattern(p.arg) != nil {
+		// A name that only ever marks one element is a field even where labels
+		// such as "Price" and "Sale" have divided its values among them.
+		named := p.sole() && p.take == takeInner && p.target != nil && !p.target.bare()
+		if p.take == takeWhen && formByPattern(p.arg) != nil || s.depth > 0 && named && p.target.meaning != "" {
 			limit = taken
 		}
 		fresh := freeSpots(p.spots, limit)
@@ -126,9 +132,6 @@ func (s *scope) takeUnlabelled() {
 		if len(fresh) == 0 {
 			continue
 		}
-		// A name that only ever marks one element is a field even where labels
-		// such as "Price" and "Sale" have divided its values among them.
-		named := p.sole() && p.take == takeInner && p.target != nil && !p.target.bare()
 		host := s.hostFor(p, fresh)
 		if host == nil && !named && (ratio(len(fresh), len(p.spots)) < 0.7 || len(fresh) < s.leastUnlabelled(p)) {
 			continue
@@ -159,12 +162,12 @@ func (u *unit) bySoleName(t target, add offer) {
 // show that it varies.
 func (p *spot) speaksForItself() bool {
 	u := p.unit
-	if p.isHeadline() || p.attr == "content" || formOf(p.text) != nil {
+	if p.isHeadline() || p.attr == "content" || layout.FormOf(p.text) != nil {
 		return true
 	}
 	return slices.ContainsFunc(p.holders, func(holder int) bool {
 		return slices.ContainsFunc(u.nodes[holder].selectors, func(sel *selector) bool {
-			return sel.trust >= weights.meaningfulName && u.count(sel, u.lo, u.hi) == 1 && u.nodes[holder].zone == mainZone
+			return sel.trust >= weights.meaningfulName && u.count(sel, u.lo, u.hi) == 1 && u.mark(holder).zone == mainZone
 		})
 	})
 }
@@ -174,13 +177,14 @@ func (p *spot) speaksForItself() bool {
 // pages about one team's players do on the team, or a shelf of goods on a price.
 func (p *spot) isDeclared() bool {
 	u := p.unit
-	if u.root >= 0 && p.attr == "" && isPrice(p.text) {
-		return true
+	if u.root >= 0 && p.attr == "" && p.mark().copies == 1 {
+		said := p.classMeanings()
+		return layout.IsPrice(p.text) || isMoment(p.text) || max(said["author"], said["company"], said["location"], said["address"]) > 0.8
 	}
-	if u.root >= 0 || p.attr != "" || u.nodes[p.at].zone != mainZone {
+	if u.root >= 0 || p.attr != "" || u.mark(p.at).zone != mainZone {
 		return false
 	}
-	return u.inMiddleOfTitle(p.text) && u.headingRank(p.at) > 0 || len(p.holders) > 0 && u.doc.HasAttr(p.holders[0], "itemprop")
+	return u.inMiddleOfTitle(p.text) && u.headingRank(p.at) > 0 || len(p.holders) > 0 && u.Doc.HasAttr(p.holders[0], "itemprop")
 }
 
 // hostFor returns the field whose gaps a proposal fills: the same kind of
@@ -232,9 +236,9 @@ func (s *scope) varied(spots []*spot) bool {
 // purity says how far the spots look like one field. Counting tags mixes
 // fields as soon as a unit lacks one.
 func purity(spots []*spot) float64 {
-	_, style := commonest(spots, func(p *spot) uint64 { return p.unit.nodes[p.at].style })
+	_, style := commonest(spots, func(p *spot) uint32 { return p.unit.nodes[p.at].style })
 	_, label := commonest(spots, (*spot).labelText)
-	_, numeric := commonest(spots, func(p *spot) bool { return hasLetter(p.text) })
+	_, numeric := commonest(spots, func(p *spot) bool { return lexicon.HasLetter(p.text) })
 	return (1 + style) / 2 * (1 + label) / 2 * (2 + numeric) / 3
 }
 
@@ -258,13 +262,7 @@ func (c cell) covers(p *spot) bool {
 // verify returns the field that a proposal gives, or nil if the matcher shows
 // that it misses its spots or takes what belongs to others.
 func (s *scope) verify(p *proposal) *field {
-	w := &way{locator: p.locator, repeat: repeatOf(p)}
-	for _, at := range p.spots {
-		w.markup.addFrom(at.unit, at.from, at.to, false)
-		if p.section.text != "" {
-			w.crossed.addFrom(at.unit, at.section+1, at.label-1, true)
-		}
-	}
+	w := newWay(p)
 	f := s.trial(w, p.spots)
 	if f == nil && w.repeat != nil {
 		w.repeat = nil
@@ -332,16 +330,26 @@ func (s *scope) isInRecords(u *unit, at int) bool {
 }
 
 func (s *scope) claim(f *field) {
-	if f.attr() != "" {
-		return
-	}
 	for i, c := range f.cells {
 		level := taken
 		if f.isList() {
 			level = shared
 		}
 		for _, r := range c.ranges {
-			s.units[i].claim(r[0], r[1], level, false)
+			if f.attr() == "" || f.spots[0].standsForText() {
+				s.units[i].claim(r[0], r[1], level, f.attr() != "")
+			}
 		}
 	}
+}
+
+func newWay(p *proposal) *way {
+	w := &way{locator: p.locator, repeat: repeatOf(p)}
+	for _, at := range p.spots {
+		w.markup.addFrom(at.unit, at.from, at.to, false)
+		if p.section.text != "" {
+			w.crossed.addFrom(at.unit, at.section+1, at.label-1, true)
+		}
+	}
+	return w
 }

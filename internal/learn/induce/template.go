@@ -2,8 +2,10 @@ package induce
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -12,10 +14,7 @@ import (
 const sampleLength = 40
 
 func (f *field) binding() syntax.Binding {
-	if f.asPrice {
-		return syntax.Binding{Name: f.name, Type: record.Price.String()}
-	}
-	return syntax.Binding{Name: f.name, Sub: f.sub}
+	return syntax.Binding{Name: f.name, Type: f.convert, Sub: f.sub}
 }
 
 // note gives a sample, the type that the values could take, and a unit that was stripped.
@@ -24,11 +23,15 @@ func (f *field) note() string {
 	if len(values) == 0 {
 		return ""
 	}
+	if f.spots != nil { // from the first page by name, whatever the order of learning
+		first := slices.MinFunc(f.spots, func(a, b *spot) int { return strings.Compare(a.unit.source, b.unit.source) })
+		values = slices.Concat(f.cells[first.unit.index].values, values)
+	}
 	note := "e.g. " + clip(values[0], sampleLength)
-	if hasLetter(f.suffix) && isNumber(values[0]) {
+	if lexicon.HasLetter(f.suffix) && isNumber(values[0]) {
 		note += " (" + strings.Trim(f.suffix, "() ") + ")"
 	}
-	if suggested := record.GuessType(values); suggested != record.Text && f.attr() == "" && !f.asPrice {
+	if suggested := record.GuessType(values); suggested != record.Text && f.attr() == "" && f.convert == "" {
 		note += "; try type=" + suggested.String()
 	}
 	return note
@@ -48,10 +51,7 @@ func segments(fields []*field) (nodes []*syntax.Node) {
 			}
 			pattern := w.pattern(f.binding(), note)
 			if f.isList() && w.repeat == nil {
-				// All places of a name must agree that it is a list.
-				once := syntax.Repeated("", pattern...)
-				once.Min, once.Max = 1, 1
-				pattern = []*syntax.Node{once}
+				pattern = []*syntax.Node{once(pattern...)}
 			}
 			segment := syntax.Segment(pattern...)
 			if w.take == takeAttr {
@@ -67,22 +67,41 @@ func segments(fields []*field) (nodes []*syntax.Node) {
 // plain list, and so do rows that hold nothing but further records.
 func (l *list) records(name string) []*syntax.Node {
 	if l.table != nil {
-		return l.table.records(name, l.parts[0].selector, l.fields[0])
+		return l.table.records(name, l.parts[0].selector, l.asked, l.fields[0])
 	}
-	if fields := l.allFields(); len(fields) == 1 && l.link == nil {
+	if fields := l.allFields(); len(fields) == 1 && l.asked == nil {
 		fields[0].name, name = name, ""
 	}
-	return []*syntax.Node{syntax.Each(name, l.record(func(part int, tag *syntax.Node) []*syntax.Node {
-		if part == 0 && l.link != nil {
-			tag.Binds = []syntax.Binding{{Attr: "href", Name: l.link.name}}
-		}
-		return readPart(tag, l.fields[part])
-	})...)}
+	record := l.record(func(part int, tag *syntax.Node) []*syntax.Node { return readPart(tag, l.fields[part]) })
+	return []*syntax.Node{syntax.Each(name, slices.Concat(l.asked, record)...)}
+}
+
+// placeholder binds nothing. It gives a field that was asked for its place, also where it was not found.
+func placeholder(w Wanted, found *field) *syntax.Node {
+	empty := &syntax.Node{Op: syntax.OpVariable, Field: syntax.Binding{Name: w.Name, Type: w.Type}, NoContent: true, Note: "not found"}
+	if found == nil {
+		return empty
+	}
+	if empty.Field.Type, empty.Note = found.convert, ""; found.isList() {
+		return once(empty)
+	}
+	return empty
+}
+
+// once makes a list of one value, since all places of a name must agree that it is a list.
+func once(pattern ...*syntax.Node) *syntax.Node {
+	list := syntax.Repeated("", pattern...)
+	list.Min, list.Max = 1, 1
+	return list
 }
 
 // readPart returns the nodes that bind the fields of one part of a record.
 func readPart(tag *syntax.Node, fields []*field) []*syntax.Node {
 	whole := syntax.Inner("")
+	if at := slices.IndexFunc(fields, (*field).isOwnLink); at >= 0 {
+		tag.Binds = []syntax.Binding{{Attr: "href", Name: fields[at].name, Type: fields[at].convert}}
+		fields = slices.Delete(slices.Clone(fields), at, at+1)
+	}
 	if len(fields) == 1 {
 		f := fields[0]
 		if w := f.ways[0]; len(f.ways) > 1 || f.isList() || w.locator != (locator{}) {
@@ -150,6 +169,9 @@ func (l *list) record(read func(part int, tag *syntax.Node) []*syntax.Node) (nod
 // listPattern puts the repeat of the records into the field's container.
 func (f *field) listPattern(records ...*syntax.Node) []*syntax.Node {
 	w := f.ways[0]
+	if section := f.list.section; section != nil {
+		records = []*syntax.Node{syntax.Each("", section.node(), syntax.Within(records...))}
+	}
 	if w.target == nil {
 		records[len(records)-1].Min = 1
 		return records

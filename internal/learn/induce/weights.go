@@ -17,11 +17,11 @@ const (
 	maxListDepth      = 3           // lists within lists
 	maxLists          = 24          // in one scope
 	maxItems          = 150         // of a list, learned from
-	maxChildren       = 2000        // of an element, read as records
-	maxReadings       = 12          // of those children as a list
+	maxReadings       = 3           // of one element's children as a list
+	maxCandidates     = 150         // for the list of a page
 	maxRetries        = 6           // ways tried to one list
-	maxCells          = 200         // in a row
 	maxPassage        = 1500        // elements in a block of free writing
+	maxHiddenTexts    = 10          // in a hidden message; a tab or a folded section has more
 	maxAffix          = 120         // bytes in a fixed prefix or suffix
 )
 
@@ -51,23 +51,26 @@ const fixedShare = 0.85
 
 var weights = struct {
 	// Trust in a selector.
-	meaningfulName, layoutName, generatedName, bareTag float64
+	meaningfulName, layoutName, severalNames, generatedName, bareTag float64
 	// Factors on the trust in a locator.
-	ambiguous, counted, nested, farOuter, bareText, routeStep, looseRoute, repeats, landmark, byForm float64
+	ambiguous, counted, nested, farOuter, bareText, routeStep, looseRoute, repeats, landmark, byForm, byIcon, lastResort float64
 	// Terms of a field's score.
-	coverage, nearness, headline, label, heading, inTitle, form, price, listShare, sideZone, sameness, link, nameless, namelessList float64
+	coverage, nearness, headline, label, heading, inTitle, form, price, role, listShare, sideZone, sameness, link, nameless, namelessList float64
 	// halfDistance is how many texts from the headline halve nearness.
 	halfDistance float64
 	// Scores from which a field of an item is kept, one of a page kept, kept though it never varies, and shown first.
 	leastScore, leastPageScore, constantScore, mainScore float64
+	// Scores from which a list is what a page is for, what several pages are for, and better than a page with few facts.
+	sureList, sharedList, likelyList float64
 }{
-	meaningfulName: 0.95, layoutName: 0.8, generatedName: 0.65, bareTag: 0.6,
+	meaningfulName: 0.95, layoutName: 0.8, severalNames: 0.76, generatedName: 0.65, bareTag: 0.6,
 
 	ambiguous: 0.85, counted: 0.75, nested: 0.95, farOuter: 0.95, bareText: 0.95, routeStep: 0.995,
-	looseRoute: 0.93, repeats: 1.2, landmark: 0.55, byForm: 0.75,
+	looseRoute: 0.93, repeats: 1.2, landmark: 0.55, byForm: 0.75, byIcon: 0.85, lastResort: 0.1,
 
-	coverage: 2.5, nearness: 2.5, headline: 5, label: 2, heading: 0.8, inTitle: 1.5, form: 1, price: 0.7, listShare: 4,
+	coverage: 2.5, nearness: 2.5, headline: 5, label: 2, heading: 0.8, inTitle: 1.5, form: 1, price: 0.7, role: 5, listShare: 4,
 	sideZone: 2.5, sameness: 2, link: 0.5, nameless: 0.3, namelessList: 3,
 	halfDistance: 50,
-	leastScore:   1.5, leastPageScore: 2, constantScore: 3.5, mainScore: 4.2,
+	leastScore:   0.5, leastPageScore: 2, constantScore: 3.5, mainScore: 4.2,
+	sureList: 0, sharedList: 2, likelyList: -12,
 }
