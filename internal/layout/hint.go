@@ -188,7 +188,7 @@ func (r hintReader) read(i int) Hint {
 			hints |= r.named(attr.Value).hints &^ Inherited
 		case "style":
 			style = element.DecodeAttr(string(attr.Value))
-		case "shadowrootmode", "shadowroot":
+		case "shadowrootmode", "shadowroot", "shadowmode": // the last in MHTML
 			hints &^= IsInert
 		default:
 			hints |= attrHints(tag, name, attr.Value)

@@ -41,6 +41,9 @@ func withoutGuard(text []byte) []byte {
 func (p *Page) readAsJSON(mediaType string) bool {
 	text := withoutGuard(p.HTML)
 	if !startsAsJSON(text) {
+		if isJSONType(mediaType) && rootName(text) == "" {
+			p.Doubt = "it should be JSON, but does not begin with { or ["
+		}
 		return false
 	}
 	if !json.Valid(text) {

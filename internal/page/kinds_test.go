@@ -38,6 +38,7 @@ func TestKindsOfPage(t *testing.T) {
 		{"JSON Lines", "{\"a\":1}\r\n\r\n{\"a\":2}\r\n", "", JSON, `[{"a":1},{"a":2}]`, ""},
 		{"cut JSON", `{"price": 1`, "application/json", JSON, `{"price": 1`, "truncated"},
 		{"faulty JSON", "{\n'a': 1}", "application/json", JSON, "{\n'a': 1}", "line 2"},
+		{"JSON by name only", "// saved\n[1]", "application/json", HTML, "// saved\n[1]", "does not begin"},
 		{"text in brackets", `[1] <p>Note</p>`, "", HTML, `[1] <p>Note</p>`, ""},
 		{"XHTML by type", `<html><script src="a"/><b/><br/>x</html>`, "application/xhtml+xml", HTML, `<html><script src="a"></script><b></b><br/>x</html>`, ""},
 		{"XHTML by its script", xhtml + `<script src="a"/><b/>x`, "", HTML, xhtml + `<script src="a"></script><b/>x`, ""},
@@ -99,7 +100,8 @@ func TestMHTML(t *testing.T) {
 	const want = `<link href="a.css"><p class="budget">2,750,000 €</p>`
 	crlf := strings.ReplaceAll(savedAsOneFile, "\n", "\r\n")
 	for name, file := range map[string]string{
-		"LF": savedAsOneFile, "CRLF": crlf, "mark": byteOrderMark + "\r\n" + crlf, "UTF-16": inUTF16(crlf),
+		"LF": savedAsOneFile, "CRLF": crlf, "CR": strings.ReplaceAll(crlf, "\n", ""), "mixed": strings.Replace(crlf, "\r", "", 8),
+		"mark": byteOrderMark + "\r\n" + crlf, "UTF-16": inUTF16(crlf),
 		"lower case":     strings.NewReplacer("Content-", "content-", "=E2=82=AC", "=e2=82=ac").Replace(crlf),
 		"older encoding": strings.NewReplacer("=E2=82=AC", "=80", "text/html\r", "text/html; charset=\"windows-1252\"\r").Replace(crlf),
 	} {

@@ -15,10 +15,13 @@ import (
 	"strings"
 )
 
+// lineEnds makes them alike, since multipart expects all to be as the first is.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // mimeMessage splits a MIME message into its header and the rest.
 func mimeMessage(data []byte) (textproto.MIMEHeader, io.Reader, error) {
-	content := bufio.NewReader(unmarked(bytes.NewReader(data)))
-	atEnd(content) // skips blank lines
+	text := lineEnds.Replace(string(startOf(data, len(data))))
+	content := bufio.NewReader(strings.NewReader(strings.TrimLeft(text, "\n")))
 	header, err := textproto.NewReader(content).ReadMIMEHeader()
 	return header, content, err
 }
