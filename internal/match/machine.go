@@ -1,6 +1,8 @@
 package match
 
 import (
+	"strings"
+
 	"github.com/websift/websift/internal/element"
 )
 
@@ -224,6 +226,9 @@ func (m *machine) consumes(in *inst, pos int32) bool {
 	for _, test := range s.node.Tests {
 		var passed bool
 		switch {
+		case test.Starts:
+			value, has := m.doc.Attr(i, test.Name)
+			passed = has && strings.HasPrefix(strings.TrimSpace(value), test.Value)
 		case test.Bare:
 			passed = m.doc.HasAttr(i, test.Name)
 		case test.Name == "class":

@@ -71,7 +71,7 @@ func (p *planner) step(n *syntax.Node, at context) (s *step, err error) {
 	case syntax.OpTag:
 		s.code = element.CodeOf(n.Tag)
 		for _, test := range n.Tests {
-			if test.Name == "class" {
+			if test.Name == "class" && !test.Starts {
 				s.classes = append(s.classes, element.Classes(test.Value)...)
 			}
 		}

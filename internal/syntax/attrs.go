@@ -176,8 +176,8 @@ func (p *parser) tagAttrs(tok token, n *Node) error {
 	binds := map[string]int{}
 	for _, attr := range tok.attrs() {
 		prefix, name, hasPrefix := strings.Cut(attr.Name, ":")
-		if !hasPrefix || prefix != "match" && !slices.Contains(bindPrefixes, prefix) {
-			if meant := Nearest(prefix, append([]string{"match"}, bindPrefixes...), 1); hasPrefix && meant != "" {
+		if !hasPrefix || prefix != "match" && prefix != "starts" && !slices.Contains(bindPrefixes, prefix) {
+			if meant := Nearest(prefix, append([]string{"match", "starts"}, bindPrefixes...), 1); hasPrefix && meant != "" {
 				p.warn(attr.pos, "did you mean "+meant+":"+name+"?", "%s has no effect", attr.Name)
 			}
 			n.Attrs = append(n.Attrs, attr.Attr)
@@ -189,8 +189,8 @@ func (p *parser) tagAttrs(tok token, n *Node) error {
 		if err := p.vet(attr, seen); err != nil {
 			return err
 		}
-		if prefix == "match" {
-			n.Tests = append(n.Tests, Attr{name, attr.Value, attr.Bare})
+		if prefix == "match" || prefix == "starts" {
+			n.Tests = append(n.Tests, Attr{name, attr.Value, attr.Bare, prefix == "starts"})
 			continue
 		}
 		if _, ok := binds[name]; !ok {

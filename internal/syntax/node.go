@@ -79,7 +79,7 @@ type Node struct {
 
 	// Tag is a lower-case name such as "b", "/b" or "!--".
 	Tag   string
-	Tests []Attr    // match:NAME
+	Tests []Attr    // match:NAME and starts:NAME
 	Binds []Binding // bind:NAME and its options
 	Attrs []Attr    // all others, which have no effect
 	// Text is decoded and canonical. In a comment or doctype it is the markup
@@ -108,6 +108,8 @@ type Attr struct {
 	Name, Value string
 	// Bare says that it has no value; a bare test asks only for presence.
 	Bare bool
+	// Starts makes a test ask only for the value's beginning.
+	Starts bool
 }
 
 // A Binding names a value and says how it is converted. What the template

@@ -45,7 +45,11 @@ func spellTagAttrs(b *strings.Builder, n *Node) {
 		spellAttr(b, attr)
 	}
 	for _, test := range n.Tests {
-		spellAttr(b, Attr{"match:" + test.Name, test.Value, test.Bare})
+		prefix := "match:"
+		if test.Starts {
+			prefix = "starts:"
+		}
+		spellAttr(b, Attr{Name: prefix + test.Name, Value: test.Value, Bare: test.Bare})
 	}
 	for _, bind := range n.Binds {
 		for _, prefix := range bindPrefixes {
