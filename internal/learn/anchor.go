@@ -158,8 +158,7 @@ func (t *task) labelCost(p *Page, i int) (cost float64, ok bool) {
 	if e := p.Doc.Elements[i]; e.Hidden() || e.End-e.Start >= 8*longestLabel {
 		return 0, false
 	}
-	own := p.labelAt(i)
-	text := own.text
+	text := p.Doc.Text(i)
 	if utf8.RuneCountInString(text) > longestLabel {
 		return 0, false
 	}
@@ -170,7 +169,7 @@ func (t *task) labelCost(p *Page, i int) (cost float64, ok bool) {
 	if !layout.EndsWithColon(text) && p.MarkOf(i) == layout.WithColon {
 		cost -= gainColon
 	}
-	steady := t.steadiness(p, func(other *Page) bool { return other.texts()[own] })
+	steady := t.steadinessOf(p, i)
 	if steady < 0 && !layout.EndsWithColon(text) && t.echo(text) == 0 {
 		return cost + costUnsteady/2, true
 	}

@@ -72,6 +72,7 @@ func (t *task) weighOtherPages(all, fresh []*candidate) {
 			c.elsewhere = append(c.elsewhere, c.trial.first(p))
 		}
 		c.cost += t.oddity(c)
+		c.prior = c.cost
 	}
 	dissent := make([]float64, len(fresh))
 	for i := range t.others {

@@ -85,6 +85,7 @@ const (
 	costMisshapen  = 3.0 // its values on unlabelled pages look unlike the examples
 	costSegment    = 1.5 // for each further segment that the examples need
 	fallbackMargin = 2.5 // how much dearer than the main rule a spare one may be
+	doubtMargin    = 1.0 // a rule for another place that is no dearer than this is told of
 	dearestLink    = 8.0 // a further segment dearer than this only memorises an example
 	goodList       = 2.5 // a list that scores this well ends the search
 	dearestSpare   = 3.2

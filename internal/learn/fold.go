@@ -93,3 +93,6 @@ func abbreviate(text string, most int) string {
 	}
 	return text
 }
+
+// overlap reports whether one folded text holds the other.
+func overlap(a, b string) bool { return strings.Contains(a, b) || strings.Contains(b, a) }

@@ -121,8 +121,8 @@ func (g *proposer) onLabels() {
 		if !ok || cost > costLabel+costDataAnchor {
 			continue
 		}
-		label := syntax.Text(g.p.Doc.Text(i))
-		g.telling = passed == 1 && (layout.EndsWithColon(label.Text) || g.echo(label.Text) > 0.8)
+		label, text := g.labelNode(g.p, i), g.p.Doc.Text(i)
+		g.telling = passed == 1 && (layout.EndsWithColon(text) || g.echo(text) > 0.8)
 		g.follow(i, cost, nodes(label), true)
 		if i > g.floor && g.p.IsTag(i-1) { // tells the label from the same words in a menu
 			for j, s := range g.selectorsOf(g.p, i-1)[:min(2, len(g.selectorsOf(g.p, i-1)))] {
@@ -286,7 +286,7 @@ func (g *proposer) viaLabel(container int, cost float64, scope []*syntax.Node) {
 		}
 		labelCost, ok := g.labelCost(g.p, i)
 		if way, wayCost, found := g.way(i+1, true); ok && found {
-			lead := append(nodes(syntax.Text(g.p.Doc.Text(i))), way...)
+			lead := append(nodes(g.labelNode(g.p, i)), way...)
 			g.add(i, labelCost+wayCost+costWithin+0.3*max(cost, 0), scope, lead, g.takes[0].nodes)
 		}
 		return

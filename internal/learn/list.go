@@ -3,6 +3,7 @@ package learn
 import (
 	"slices"
 
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -190,8 +191,11 @@ func (t *task) listLoss(l lesson, n int, hits []hit, links []link) float64 {
 	}
 	first, last := links[0].with, links[len(links)-1].with
 	holder := p.holder(hits[first].from, hits[last].to)
+	owner := t.ownerOf(p, hits[first], hits[last])
 	unlikeness := func(h hit) float64 {
 		switch o := p.Outline(min(h.from, p.Len()-1)); {
+		case owner != layout.Root && t.labelOver(p, h.from) != owner:
+			return lossWrong
 		case known[o.Classes] || known[o.Tags] && holder >= 0 && h.from > holder && h.from < p.End(holder):
 			return 0
 		case known[o.Tags]:
@@ -309,7 +313,7 @@ func (t *task) fillsIn(chain chainOfLists, next *listing) bool {
 }
 
 // weighEmptyLists charges for finding nothing on unlabelled pages, and for
-// finding items unlike those of the examples.
+// finding items unlike those of the examples or under another label.
 func (t *task) weighEmptyLists(all []*listing) {
 	others := spread(t.others, mostOtherPages/4)
 	if len(others) == 0 {
@@ -317,10 +321,16 @@ func (t *task) weighEmptyLists(all []*listing) {
 	}
 	for _, c := range all {
 		run := t.try(c.pattern)
-		known := map[uint64]bool{}
+		known, owners := map[uint64]bool{}, []label(nil)
 		for _, l := range spread(t.lessons, mostTeachers) {
-			for _, h := range run.all(l.page) {
+			hits := run.all(l.page)
+			for _, h := range hits {
 				known[l.page.tagsAbove(h.from)] = true
+			}
+			if len(hits) > 0 {
+				if owner := t.ownerOf(l.page, hits[0], hits[0]); owner != layout.Root {
+					owners = append(owners, t.spellings(l.page, owner)...)
+				}
 			}
 		}
 		for _, p := range others {
@@ -328,7 +338,8 @@ func (t *task) weighEmptyLists(all []*listing) {
 			if len(hits) > 0 {
 				hits = spread(hits, wholeList)
 				all := len(hits)
-				fault = float64(len(slices.DeleteFunc(hits, func(h hit) bool { return known[p.tagsAbove(h.from)] }))) / float64(all)
+				belongs := func(h hit) bool { return known[p.tagsAbove(h.from)] && (owners == nil || t.isUnder(p, h, owners)) }
+				fault = float64(len(slices.DeleteFunc(hits, belongs))) / float64(all)
 			}
 			c.cost += costDissent * fault / float64(len(others)+1)
 		}

@@ -185,7 +185,7 @@ func (t *task) labelLoops(s series) (loops []loop) {
 		if passed++; !ok || cost > costLabel+costUnsteady/2 {
 			continue
 		}
-		lead, start := nodes(syntax.Text(p.Doc.Text(i))), i+1
+		lead, start := nodes(t.labelNode(p, i)), i+1
 		for ; start < from && p.Doc.Elements[start].IsEnd(); start++ {
 			lead = append(lead, syntax.Tag(p.Doc.Name(start)))
 		}

@@ -13,7 +13,7 @@ func (t *task) polish(pattern []*syntax.Node) []*syntax.Node {
 	if t.kind != record.Scalar && t.kind != record.List {
 		return pattern
 	}
-	return t.allowPlural(t.respace(pattern))
+	return t.allowPlural(t.dropOddLink(t.respace(pattern)))
 }
 
 // respace adds a substitution if one makes the values spelled as the examples
@@ -58,9 +58,8 @@ func (t *task) misspelled(pattern []*syntax.Node) (n int) {
 // allowPlural lets an English label such as "Director:" before a link be
 // "Directors:" too, as it is on the pages that have several.
 func (t *task) allowPlural(pattern []*syntax.Node) []*syntax.Node {
-	isLink := func(n *syntax.Node) bool { return n.Tag == "a" }
 	at := slices.IndexFunc(pattern, func(n *syntax.Node) bool { return n.Op == syntax.OpText })
-	if at < 0 || !slices.ContainsFunc(pattern[at:], isLink) {
+	if at < 0 || lastLink(pattern[at:]) == nil {
 		return pattern
 	}
 	label := pattern[at].Text

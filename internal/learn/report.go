@@ -42,12 +42,14 @@ type FieldReport struct {
 	needed int
 }
 
-// A Problem is an example that the template does not reproduce.
+// A Problem is an example that the template does not reproduce, or not surely.
 type Problem struct {
 	Path, Source string
 	// Value is the example's, and Nearest the page's most similar text, or "".
 	Value, Nearest string
 	Reason         string
+	// IsDoubt says that the template does give it, but perhaps from the wrong place.
+	IsDoubt bool
 }
 
 const longestSample = 60
@@ -107,7 +109,7 @@ func (t *task) report(s solution, sheets []sheet) FieldReport {
 		}
 		r.Examples++
 		problem, fits := t.compare(sheet.page, t.path, example, got)
-		told := slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Source == sheet.page.Source })
+		told := slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Source == sheet.page.Source && !p.IsDoubt })
 		if fits {
 			r.Fitted++
 		} else if !told && r.Segments != nil {

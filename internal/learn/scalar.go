@@ -16,6 +16,8 @@ type candidate struct {
 	loss            float64
 	// risk is the part of the cost that comes from how it could go wrong.
 	risk float64
+	// prior is its cost before the other rules had their say.
+	prior float64
 }
 
 func (c *candidate) score() float64 { return c.cost + c.loss }
@@ -50,10 +52,12 @@ func (t *task) solveScalar() solution {
 	if chain == nil {
 		return solution{}
 	}
-	s := solution{score: t.chainScore(chain)}
-	for _, c := range t.withSpare(chain, candidates) {
+	s := solution{score: t.chainScore(chain), problems: t.doubts(chain[0], candidates)}
+	withSpares := t.withSpare(chain, candidates)
+	for _, c := range withSpares {
 		s.patterns = append(s.patterns, t.polish(c.nodes()))
 	}
+	s.patterns = append(s.patterns, t.kinPatterns(withSpares)...)
 	s.spares = len(s.patterns) - len(chain)
 	return s
 }

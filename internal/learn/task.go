@@ -27,12 +27,15 @@ type task struct {
 
 	lessons []lesson
 	others  []*Page // pages about which the examples say nothing
+	pages   []*Page // some of both
 	// data holds the folded values of all fields, which make poor anchors.
 	data           map[string]bool
 	exampleLetters []string
 	selectors      map[place][]selector
 	lookups        map[lookup]*want
 	loopsByTag     map[place][]loop
+	spelled        map[label][]label
+	labelsOn       map[*Page][]int
 	problems       []Problem
 }
 
@@ -69,10 +72,14 @@ func newTask(name, path string, sheets []sheet, options Options) (*task, error) 
 	t := &task{
 		name: name, path: path, words: lexicon.NameWords(name), keep: options.Keep[path], options: options,
 		data: map[string]bool{}, selectors: map[place][]selector{}, loopsByTag: map[place][]loop{}, lookups: map[lookup]*want{},
+		spelled: map[label][]label{}, labelsOn: map[*Page][]int{},
 	}
 	t.keep.Name, t.keep.Attr = "", ""
 	if len(t.keep.Names()) > 0 { // the expression's groups are other fields
 		t.keep.Regex = ""
+	}
+	for _, s := range spread(sheets, mostOtherPages) {
+		t.pages = append(t.pages, s.page)
 	}
 	var first *lesson
 	for _, s := range sheets {
