@@ -65,11 +65,16 @@ func isTable(v *Value) bool {
 	}
 	ids := 0
 	for key, item := range v.Members() {
-		if item.Kind() == Object && (IsID(key) || item.Get("id").Raw() == key || item.Get("slug").Raw() == key) {
+		if item.Kind() == Object && (IsID(key) || item.IsKeyedBy(key)) {
 			ids++
 		}
 	}
 	return ids == v.Len()
+}
+
+// IsKeyedBy reports whether a key is the object's own id.
+func (v *Value) IsKeyedBy(key string) bool {
+	return key != "" && (v.Get("id").Raw() == key || v.Get("slug").Raw() == key)
 }
 
 // Alike returns the objects that have most of the keys that are usual among them.

@@ -106,9 +106,6 @@ func (t *task) leftEdges(p *Page, before string) []edge {
 		edges = append(edges, edge{"^" + regexp.QuoteMeta(trimmed) + gap, t.affixCost(p, trimmed), trimmed})
 	}
 	if word := lastRunes(trimmed[len(strings.TrimRightFunc(stem, lexicon.IsWordRune)):], longestLabel/2); word != trimmed {
-		if strings.HasSuffix(trimmed, `"`) && strings.HasSuffix(trimmed, `"`+word) {
-			word = `"` + word // a key in JSON
-		}
 		regex := regexp.QuoteMeta(word) + gap
 		if gap != "" && strings.HasSuffix(trimmed, " "+word) {
 			regex = "(?:^| )" + regex

@@ -11,6 +11,9 @@
 // (rows.go) are found as blocks (blocks.go), whose fields are then learned with
 // the blocks as pages (fill.go). The main costs stand in costs.go.
 //
+// A field is also learned as paths into embedded data, and the better rule is
+// kept (data.go).
+//
 // A field that works is mended without harm to its other pages in revise.go.
 package learn
 
@@ -107,7 +110,7 @@ func learnField(ctx context.Context, name string, sheets []sheet, options Option
 		return FieldReport{}, err
 	}
 	t.isInner = len(sheets) > 0 && sheets[0].page.isPart
-	s := t.solve()
+	s := t.solveWithData()
 	if err := ctx.Err(); err != nil {
 		return FieldReport{}, err
 	}

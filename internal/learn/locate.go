@@ -52,7 +52,7 @@ func (t *task) locate(p *Page, value any) *want {
 	default:
 		w.spots = append(w.spots, searchConverted(p, w, value, plain)...)
 	}
-	w.spots = cheapest(w.spots, mostSpots, func(s spot) float64 { return s.cost })
+	w.spots = cheapest(slices.DeleteFunc(w.spots, p.isInJSON), mostSpots, func(s spot) float64 { return s.cost })
 	return w
 }
 

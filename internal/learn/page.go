@@ -24,6 +24,7 @@ type Page struct {
 	base                        func() string
 	visible, hidden, attributes func() *corpus
 	texts                       func() map[label]bool
+	embedded                    func() *dataIndex
 	converted                   sync.Map // syntax.Binding → func() map[string][]spot
 }
 
@@ -35,6 +36,7 @@ func NewPage(source, url string, doc *element.Doc) *Page {
 	p.hidden = sync.OnceValue(func() *corpus { return p.readTexts(true) })
 	p.attributes = sync.OnceValue(p.readAttributes)
 	p.texts = sync.OnceValue(p.readShortTexts)
+	p.embedded = sync.OnceValue(p.readData)
 	return p
 }
 

@@ -55,19 +55,26 @@ func (t *task) solveRows() solution {
 	return t.chooseListing(t.blockListings(rows, all, math.Inf(1)))
 }
 
-func (t *task) locateRows(l lesson) (rows []row) {
-	list := items(l.value)
-	if keyed, ok := l.value.(record.Object); ok {
-		list = nil
+// rowsOf returns the objects of a list, or the entries of an object as such.
+func rowsOf(example any) (rows []record.Object) {
+	if keyed, ok := example.(record.Object); ok {
 		for _, field := range keyed {
 			if !record.Absent(field.Value) {
-				list = append(list, record.Object{{Name: keyField, Value: field.Name}, {Name: valueField, Value: field.Value}})
+				rows = append(rows, record.Object{{Name: keyField, Value: field.Name}, {Name: valueField, Value: field.Value}})
 			}
 		}
+		return rows
 	}
-	for _, item := range list {
-		r := row{}
-		r.fields, _ = item.(record.Object)
+	for _, item := range items(example) {
+		fields, _ := item.(record.Object)
+		rows = append(rows, fields)
+	}
+	return rows
+}
+
+func (t *task) locateRows(l lesson) (rows []row) {
+	for _, fields := range rowsOf(l.value) {
+		r := row{fields: fields}
 		if t.locateCells(l.page, t.path, r.fields, &r); r.cells != nil {
 			rows = append(rows, r)
 		}
