@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 )
 
@@ -95,24 +94,36 @@ func (p *pool) addShortNames(ctx context.Context) error {
 	return nil
 }
 
-// addByRareTerms scores the products whose ids the census has read anyway.
-func (p *pool) addByRareTerms(ctx context.Context) error {
-	scores := map[int64]float64{}
+// idsByRareTerms scores the products whose ids the census has read anyway, and lists the best first.
+func (p *pool) idsByRareTerms() []int64 {
+	type scored struct {
+		id    int64
+		score float64
+	}
+	var found []scored
+	places := map[int64]int{}
 	for _, r := range p.query.readings {
-		weight := r.strength * p.query.rarity(r.count) / float64(len(r.terms))
+		weight := r.strength * r.rarity / float64(len(r.terms))
 		for _, term := range r.terms {
 			for _, id := range p.query.census.terms[term].ids {
-				if !p.held[id] {
-					scores[id] += weight
+				if place, ok := places[id]; ok {
+					found[place].score += weight
+				} else if !p.held[id] {
+					places[id], found = len(found), append(found, scored{id, weight})
 				}
 			}
 		}
 	}
-	if len(scores) == 0 {
-		return nil
+	slices.SortFunc(found, func(a, b scored) int { return cmp.Or(descending(a.score, b.score), cmp.Compare(a.id, b.id)) })
+	ids := make([]int64, len(found))
+	for i, s := range found {
+		ids[i] = s.id
 	}
-	best := func(a, b int64) int { return cmp.Or(descending(scores[a], scores[b]), cmp.Compare(a, b)) }
-	ids := slices.SortedFunc(maps.Keys(scores), best)
+	return ids
+}
+
+func (p *pool) addByRareTerms(ctx context.Context) error {
+	ids := p.idsByRareTerms()
 	// Filters may refuse any of them, so read on until enough have passed.
 	for batch, wanted := poolSize, len(p.offers)+poolSize; len(ids) > 0 && len(p.offers) < wanted; batch *= 4 {
 		batch = min(batch, len(ids))
@@ -123,7 +134,11 @@ func (p *pool) addByRareTerms(ctx context.Context) error {
 			return err
 		}
 		offers = slices.DeleteFunc(offers, func(o Offer) bool { return !p.options.admits(o) })
-		slices.SortFunc(offers, func(a, b Offer) int { return best(a.ID, b.ID) })
+		places := make(map[int64]int, batch)
+		for place, id := range ids[:batch] {
+			places[id] = place
+		}
+		slices.SortFunc(offers, func(a, b Offer) int { return cmp.Compare(places[a.ID], places[b.ID]) })
 		p.add(offers[:min(len(offers), wanted-len(p.offers))])
 		ids = ids[batch:]
 	}
@@ -137,6 +152,9 @@ func (p *pool) addByCommonTerms(ctx context.Context, atoms []int) error {
 			return r.covers(i) && !r.fragment && p.query.census.terms[r.terms[0]].ids == nil
 		})
 	})
+	if p.outweighs(common) {
+		return nil
+	}
 	conditions := p.query.conditions(common)
 	var steps []Condition
 	if len(common) > 0 && len(common) < len(atoms) {
@@ -153,6 +171,20 @@ func (p *pool) addByCommonTerms(ctx context.Context, atoms []int) error {
 		}
 	}
 	return nil
+}
+
+// outweighs reports whether the pool has a match so near that a product with
+// only these atoms would not be shown beside it.
+func (p *pool) outweighs(atoms []int) bool {
+	const likeliest = 5
+	var theirs, all float64
+	for i, weight := range p.query.weights {
+		if all += weight; slices.Contains(atoms, i) {
+			theirs += weight
+		}
+	}
+	ranked := rank(p.query, p.offers[:min(len(p.offers), likeliest)])
+	return len(ranked) > 0 && theirs/all < nearEnough*ranked[0].words
 }
 
 func allButOne(conditions []Condition) Condition {

@@ -36,7 +36,7 @@ type census struct {
 
 func newCensus(ctx context.Context, index Index) (*census, error) {
 	c := &census{index: index, level: sampleLevels, terms: map[string]frequency{}}
-	err := c.measure(ctx, []string{everyProduct})
+	err := c.measure(ctx, []string{everyProduct}, nil)
 	c.size, c.level = c.terms[everyProduct].count, 0
 	for rest := c.size; rest > maxPostings && c.level < sampleLevels; rest /= sampleRatio {
 		c.level++
@@ -44,13 +44,20 @@ func newCensus(ctx context.Context, index Index) (*census, error) {
 	return c, err
 }
 
-// measure fills c.terms for the terms that it lacks.
-func (c *census) measure(ctx context.Context, terms []string) error {
-	var open []string
-	for _, term := range terms {
-		if _, known := c.terms[term]; !known {
-			c.terms[term] = frequency{}
-			open = append(open, term)
+// measure fills c.terms for the terms that it lacks. Unlikely terms are looked
+// for among all products first, which spares most of them the samples.
+func (c *census) measure(ctx context.Context, terms, unlikely []string) error {
+	const few = enoughSample * sampleRatio
+	open := c.unknown(terms)
+	if unlikely = c.unknown(unlikely); len(unlikely) > 0 {
+		postings, err := c.index.Postings(ctx, unlikely, few)
+		if err != nil {
+			return err
+		}
+		for i, ids := range postings {
+			if c.terms[unlikely[i]] = (frequency{len(ids), ids}); len(ids) == few {
+				open = append(open, unlikely[i])
+			}
 		}
 	}
 	for level := c.level; len(open) > 0; level-- {
@@ -80,4 +87,15 @@ func (c *census) measure(ctx context.Context, terms []string) error {
 		open = rare
 	}
 	return nil
+}
+
+// unknown returns, once each, the terms that have not been measured.
+func (c *census) unknown(terms []string) (open []string) {
+	for _, term := range terms {
+		if _, known := c.terms[term]; !known {
+			c.terms[term] = frequency{}
+			open = append(open, term)
+		}
+	}
+	return open
 }

@@ -16,6 +16,7 @@ type reading struct {
 	terms    []string // the product needs them all
 	strength float64  // 1 for what was typed, less for a respelling
 	count    int      // products that have the rarest of the terms
+	rarity   float64
 	// fragment marks a piece of a chunk, such as the 5 of "PS5". It earns a
 	// product some credit, but not the word.
 	fragment bool
@@ -87,11 +88,15 @@ func (q *query) insideGlyphs(i int) bool {
 
 // add measures readings and keeps those that some product may satisfy.
 func (q *query) add(ctx context.Context, readings []reading) error {
-	var terms []string
+	var terms, unlikely []string
 	for _, r := range readings {
-		terms = append(terms, r.terms...)
+		if r.to-r.from > 1 || q.atoms[r.from].kind == digits && len(q.word(r.from)) > 3 {
+			unlikely = append(unlikely, r.terms...)
+		} else {
+			terms = append(terms, r.terms...)
+		}
 	}
-	if err := q.census.measure(ctx, terms); err != nil {
+	if err := q.census.measure(ctx, terms, unlikely); err != nil {
 		return err
 	}
 	for _, r := range readings {
@@ -99,7 +104,7 @@ func (q *query) add(ctx context.Context, readings []reading) error {
 		for _, term := range r.terms {
 			r.count = min(r.count, q.census.terms[term].count)
 		}
-		if r.count > 0 {
+		if r.rarity = q.rarity(r.count); r.count > 0 {
 			q.readings = append(q.readings, r)
 		}
 	}

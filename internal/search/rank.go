@@ -35,12 +35,18 @@ type candidate struct {
 	complete bool
 	// anchored says that it has more of the query than a stray letter or digit.
 	anchored bool
-	trigrams []trigram
 }
 
 // rank scores the offers and sorts them, best first.
 func rank(q *query, offers []Offer) []*candidate {
 	candidates := make([]*candidate, len(offers))
+	askedCodes := q.codes()
+	askedTerms := map[string]bool{}
+	for _, r := range q.readings {
+		for _, term := range r.terms {
+			askedTerms[term] = true
+		}
+	}
 	for i, offer := range offers {
 		c := &candidate{Offer: offer, name: analyse(offer.Name)}
 		candidates[i] = c
@@ -48,9 +54,14 @@ func rank(q *query, offers []Offer) []*candidate {
 			c.complete, c.anchored = true, true
 			continue
 		}
-		fields := []text{c.name, analyse(offer.Brand), analyse(offer.SKU)}
-		c.compareWords(q, fields)
-		c.compareModels(q, fields)
+		fields := []text{c.name}
+		for _, field := range []string{offer.Brand, offer.SKU} {
+			if field != "" {
+				fields = append(fields, analyse(field))
+			}
+		}
+		c.compareWords(q, askedTerms, fields)
+		c.compareModels(q, askedCodes, fields)
 	}
 	compareLetters(q.text, candidates)
 	for _, c := range candidates {
@@ -63,16 +74,18 @@ func rank(q *query, offers []Offer) []*candidate {
 	return candidates
 }
 
-func (c *candidate) compareWords(q *query, fields []text) {
+func (c *candidate) compareWords(q *query, askedTerms map[string]bool, fields []text) {
 	type place struct {
 		term   string
 		span   span
 		inName bool
 	}
-	places := make([]place, 0, 2*len(c.name.atoms))
+	places := make([]place, 0, 16)
 	for n, field := range fields {
 		for _, s := range field.spans() {
-			places = append(places, place{field.term(s), s, n == 0})
+			if term := field.term(s); askedTerms[term] {
+				places = append(places, place{term, s, n == 0})
+			}
 		}
 	}
 	lacks := func(term string) bool {
@@ -86,7 +99,7 @@ func (c *candidate) compareWords(q *query, fields []text) {
 	for _, r := range q.readings {
 		weight := 0.0
 		if r.to-r.from > 1 {
-			weight = q.rarity(r.count)
+			weight = r.rarity
 		}
 		joinable += weight
 		if slices.ContainsFunc(r.terms, lacks) {
@@ -140,8 +153,7 @@ func (c *candidate) explain(explained []bool) {
 	}
 }
 
-func (c *candidate) compareModels(q *query, fields []text) {
-	askedCodes := q.codes()
+func (c *candidate) compareModels(q *query, askedCodes []span, fields []text) {
 	for _, code := range askedCodes {
 		for _, field := range fields {
 			c.model = max(c.model, shareOfCode(q.spell(code), field))
@@ -205,49 +217,63 @@ func areSiblings(a, b string) bool {
 	return a[:min(2, len(a))] == b[:min(2, len(b))] && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a)
 }
 
-// A trigram is three characters, packed.
-type trigram uint64
+// A trigramTable numbers the runs of three characters in some texts.
+type trigramTable struct {
+	numbers map[uint64]int32
+	// holders counts the texts that have each, and latest is the last of them, from 1.
+	holders, latest []int32
+	texts           int32
+}
 
-func trigramsOf(t text) []trigram {
-	trigrams := make([]trigram, 0, len(t.compact)+len(t.atoms))
+// add returns the numbers of a text's distinct trigrams.
+func (table *trigramTable) add(t text) []int32 {
+	table.texts++
+	found := make([]int32, 0, len(t.compact))
 	for _, chunk := range t.chunks() {
-		window, count := trigram(' '), 1
+		window, count := uint64(' '), 1
 		for _, r := range t.spell(chunk) + " " {
-			window = (window<<21 | trigram(r)) & (1<<63 - 1)
-			if count++; count >= 3 {
-				trigrams = append(trigrams, window)
+			window = (window<<21 | uint64(r)) & (1<<63 - 1)
+			if count++; count < 3 {
+				continue
+			}
+			n, known := table.numbers[window]
+			if !known {
+				n = int32(len(table.holders))
+				table.numbers[window], table.holders, table.latest = n, append(table.holders, 0), append(table.latest, 0)
+			}
+			if table.latest[n] != table.texts {
+				table.latest[n], found = table.texts, append(found, n)
+				table.holders[n]++
 			}
 		}
 	}
-	slices.Sort(trigrams)
-	return slices.Compact(trigrams)
+	return found
 }
 
 // compareLetters takes the cosine of trigram vectors. A trigram weighs by its
 // rarity among the candidates, which favours what tells them apart.
 func compareLetters(asked text, candidates []*candidate) {
-	counts := make(map[trigram]int, 8*len(candidates))
-	for _, c := range candidates {
-		c.trigrams = trigramsOf(c.name)
-		for _, t := range c.trigrams {
-			counts[t]++
-		}
+	table := trigramTable{numbers: make(map[uint64]int32, 12*len(candidates))}
+	wanted := table.add(asked) // they take the first numbers
+	clear(table.holders)
+	trigrams := make([][]int32, len(candidates))
+	for i, c := range candidates {
+		trigrams[i] = table.add(c.name)
 	}
 	squares := make([]float64, len(candidates)+1)
 	for count := range squares {
-		squares[count] = math.Pow(1+math.Log(float64(len(candidates)+1)/float64(count+1)), 2)
+		weight := 1 + math.Log(float64(len(candidates)+1)/float64(count+1))
+		squares[count] = weight * weight
 	}
-	wanted := trigramsOf(asked)
 	var wantedNorm float64
-	for _, t := range wanted {
-		wantedNorm += squares[counts[t]]
+	for _, n := range wanted {
+		wantedNorm += squares[table.holders[n]]
 	}
-	for _, c := range candidates {
+	for i, c := range candidates {
 		var shared, norm float64
-		for _, t := range c.trigrams {
-			square := squares[counts[t]]
-			norm += square
-			if _, ok := slices.BinarySearch(wanted, t); ok {
+		for _, n := range trigrams[i] {
+			square := squares[table.holders[n]]
+			if norm += square; int(n) < len(wanted) {
 				shared += square
 			}
 		}

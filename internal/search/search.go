@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// nearEnough is how much of the best match's words another needs, where none has them all.
+const nearEnough = 0.75
+
 // A Result is one page of hits.
 type Result struct {
 	Hits []Hit
@@ -109,6 +112,6 @@ func (p *pool) matches(ctx context.Context) ([]*candidate, error) {
 			return nil, err
 		}
 	}
-	least := 0.75 * ranked[0].words
+	least := nearEnough * ranked[0].words
 	return slices.DeleteFunc(ranked, func(c *candidate) bool { return c.words < least }), nil
 }

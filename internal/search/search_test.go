@@ -173,7 +173,7 @@ func TestMoreMatchesThanThePool(t *testing.T) {
 func TestSampledFrequenciesAreNear(t *testing.T) {
 	c, err := newCensus(t.Context(), crowded())
 	if err == nil {
-		err = c.measure(t.Context(), []string{"copper", "k4000"})
+		err = c.measure(t.Context(), []string{"k4000"}, []string{"copper"})
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -9,6 +9,9 @@ CREATE INDEX products_by_group ON products (group_id, id) WHERE group_id IS NOT 
 -- postgres: CREATE TABLE product_keys (key BIGINT NOT NULL, product_id BIGINT NOT NULL, PRIMARY KEY (key, product_id));
 -- sqlite: CREATE TABLE product_keys (key BIGINT NOT NULL, product_id BIGINT NOT NULL, PRIMARY KEY (key, product_id)) WITHOUT ROWID;
 
+-- A search looks for each term in each segment, so they are merged sooner.
+-- sqlite: INSERT INTO product_search (product_search, rank) VALUES ('automerge', 2);
+
 -- Each writer now sets its own limit.
 -- postgres: ALTER INDEX product_search_terms RESET (gin_pending_list_limit);
 
