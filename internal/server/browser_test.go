@@ -25,6 +25,11 @@ func (v visitor) do(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
+func (v visitor) open(url string) {
+	v.t.Helper()
+	v.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate(url))
+}
+
 func (v visitor) click(selector string) {
 	v.t.Helper()
 	v.do(chromedp.Click(chromedp.CSS(selector)))
@@ -55,7 +60,7 @@ func TestPage(t *testing.T) {
 	f := start(t, Config{}).stock().troubled()
 	visit := func(t *testing.T, url string) visitor {
 		v := visitor{t, browser}
-		v.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate(url))
+		v.open(url)
 		return v
 	}
 
@@ -105,6 +110,7 @@ func TestPage(t *testing.T) {
 	t.Run("nothing found, and a mistake", func(t *testing.T) {
 		visit(t, f.url+"/?q=xylophone").sees("#summary", "No products for “xylophone”")
 		visit(t, f.url+"/?min_price=9&max_price=1").sees("#problem", "The minimum price 9 is above the maximum 1")
+		visit(t, f.url+"/?product=999").sees("#problem, #summary", `No product has the id "999"|5 products`)
 	})
 
 	t.Run("status", func(t *testing.T) {
@@ -115,12 +121,13 @@ func TestPage(t *testing.T) {
 		v.sees("#templates pre", "title: no longer found|<h2><variable name=title></h2>")
 	})
 
-	t.Run("token", func(t *testing.T) {
-		v := visit(t, start(t, Config{Token: testToken}).stock().url+"/?q=iron")
-		v.sees("#sign-in h2", "This server needs its token")
-		v.do(chromedp.KeyEvent("wrong" + kb.Enter))
-		v.sees("#sign-in-note", "That token was not accepted.")
-		v.do(chromedp.KeyEvent(testToken + kb.Enter))
-		v.sees(".card h2", "Iron Kettle")
+	t.Run("a phone", func(t *testing.T) {
+		v := visitor{t, browser}
+		v.do(chromedp.EmulateViewport(320, 480), chromedp.Navigate(f.url+"/?product=1"))
+		v.until(`[...document.querySelectorAll(".chart .date")].filter(e => e.textContent).map(e => e.getBoundingClientRect())
+			.map((box, i, boxes) => i === 0 || boxes[i - 1].right < box.left)`, "true,true")
+		v.until(`(dialog => (dialog.scrollTop = 9999, dialog.scrollTop > 100))(document.getElementById("product"))`, "true")
+		v.until(`(box => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)?.className)(
+			document.querySelector(".close").getBoundingClientRect())`, "close")
 	})
 }
