@@ -68,6 +68,7 @@ func bindFetchFlags(flags *pflag.FlagSet, s *fetch.Settings) {
 	flags.StringVar(&s.WaitFor, "wait-for", s.WaitFor, "with --render, wait until the CSS `SELECTOR` matches")
 	flags.StringVar(&s.Chromium, "chromium", s.Chromium, "the browser's `PATH` (default $WEBSIFT_CHROMIUM, or the one installed)")
 	flags.BoolVar(&s.IgnoreRobots, "ignore-robots", s.IgnoreRobots, "do not obey robots.txt, where the site's owner permits that")
+	flags.BoolVar(&s.TrustPages, "no-outage-check", s.TrustPages, "accept pages that look like a maintenance notice or a sign-in form")
 	flags.BoolVar(&s.AllowPrivate, "allow-private", s.AllowPrivate, "follow links and redirects from public pages to private addresses")
 }
 

@@ -20,6 +20,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/websift/websift/internal/outage"
 )
 
 // A cache keeps one file a request: a line of JSON, then the body. A file
@@ -141,7 +143,11 @@ func mayStore(response *Response) bool {
 		return false
 	case isRedirect(response.Status):
 		// One that sets a cookie is a step of a session, not a fact about the address.
-		return len(header["Set-Cookie"]) == 0 && utf8.ValidString(header.Get("Location"))
+		return len(header["Set-Cookie"]) == 0 && utf8.ValidString(header.Get("Location")) &&
+			outage.OfRedirect(response.URL, header.Get("Location")) == outage.None
+	}
+	if _, err := response.Page(); IsTemporary(err) { // an apology must not outlast its outage
+		return false
 	}
 	// JSON would garble a cookie in an older encoding.
 	return !response.seemsCut() && utf8.ValidString(strings.Join(header["Set-Cookie"], ""))

@@ -217,7 +217,10 @@ func (c *Client) Get(ctx context.Context, request Request) (*Response, error) {
 			return nil, err
 		}
 		if location == "" {
-			response.Redirected = redirects > 0
+			if failure := c.settings.RedirectOutage(first, h.to.text); failure != nil && !h.raw {
+				return nil, failure
+			}
+			response.Redirected, response.asked, response.trusted = redirects > 0, first, c.settings.TrustPages
 			if response.site = request.Site; response.site == "" {
 				response.site = request.URL
 			}

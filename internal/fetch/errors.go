@@ -31,6 +31,9 @@ const (
 	BadEncoding       Cause = "bad compression"
 	NotAPage          Cause = "not a page"
 	Browser           Cause = "browser"
+	Unavailable       Cause = "site unavailable"
+	SignIn            Cause = "sign-in page"
+	CutShort          Cause = "cut short"
 )
 
 // An Error says why an address could not be fetched.
@@ -52,7 +55,7 @@ func (e *Error) Unwrap() error { return e.Err }
 // Temporary reports whether the same request may succeed later.
 func (e *Error) Temporary() bool {
 	switch e.Cause {
-	case Connection, Timeout, RobotsUnreachable:
+	case Connection, Timeout, RobotsUnreachable, Unavailable, SignIn, CutShort:
 		return true
 	case DNS:
 		var dns *net.DNSError
@@ -134,14 +137,19 @@ type unaddressed struct{ failure *Error }
 func (u unaddressed) Error() string { return u.failure.Err.Error() }
 func (u unaddressed) Unwrap() error { return u.failure }
 
+// IsMissing reports whether err is a server's word that a page is not there.
+func IsMissing(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone)
+}
+
 // IsDeadLink reports whether err says that an address leads to no page, now or later.
 func IsDeadLink(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
 	if !ok {
 		return false
 	}
-	return failure.Status == http.StatusNotFound || failure.Status == http.StatusGone ||
-		failure.Cause == DNS && !failure.Temporary() || failure.Cause == Disallowed || failure.Cause == NotAPage
+	return IsMissing(err) || failure.Cause == DNS && !failure.Temporary() || failure.Cause == Disallowed || failure.Cause == NotAPage
 }
 
 // IsTemporary reports whether err is a failure that may pass.

@@ -30,6 +30,9 @@ type Response struct {
 	HasMore bool
 
 	site string
+	// asked is the address before any redirect, and trusted is Settings.TrustPages.
+	asked   string
+	trusted bool
 	// unframed says that only the closing of the connection marked the body's end.
 	unframed bool
 	sent     http.Header // the request's
@@ -49,11 +52,23 @@ func (r *Response) Link(url string) Request {
 // Page returns the body as a page in UTF-8.
 func (r *Response) Page() (page.Page, error) { return r.PageIn("") }
 
+// WholePage is Page for a caller that will store its values: a page that breaks off is a failure.
+func (r *Response) WholePage() (page.Page, error) {
+	p, err := r.Page()
+	if err == nil && p.Cut && !r.trusted {
+		err = fail(r.URL, CutShort, "%s", p.Doubt)
+	}
+	return p, err
+}
+
 // PageIn is Page for a user who has named the encoding.
 func (r *Response) PageIn(encoding string) (page.Page, error) {
 	p, err := page.NewTyped(r.URL, r.URL, r.Body, r.Header.Get("Content-Type"), encoding)
 	if err != nil {
 		return p, &Error{URL: r.URL, Cause: NotAPage, Err: err}
+	}
+	if failure := r.standIn(p); failure != nil {
+		return p, failure
 	}
 	if r.unframed {
 		p.SuspectCut()

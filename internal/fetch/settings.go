@@ -43,6 +43,8 @@ type Settings struct {
 	MaxRedirects int   `json:"max_redirects"`
 
 	IgnoreRobots bool `json:"ignore_robots,omitempty"`
+	// TrustPages takes an apology or a sign-in form for the page that was asked for.
+	TrustPages bool `json:"trust_pages,omitempty"`
 	// AllowPrivate turns the private-address guard off.
 	AllowPrivate bool `json:"allow_private,omitempty"`
 

@@ -77,6 +77,9 @@ var (
 // and its address, which stays relative where the page's own is unknown. The
 // address is "" if there is no such page.
 func (p *Page) NextPage() (link int, address string) {
+	if answer := p.Data().Self(); answer != nil {
+		return Root, nextOfData(p.URL(), answer)
+	}
 	type target struct {
 		link    int
 		address string
