@@ -15,6 +15,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 
 	"github.com/websift/websift/internal/crawl"
+	"github.com/websift/websift/internal/fetch"
 	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/store"
 )
@@ -123,9 +124,22 @@ func summarize(a *app, db *store.DB, id int64, settings crawl.Settings, took tim
 			}
 			fmt.Fprintf(&text, "%s tries %s of the failed pages again.\n", command, humanize.Comma(retriable))
 		}
-		isHeld := slices.ContainsFunc(causes, func(cause store.Cause) bool { return cause.Cause == crawl.CauseHeld })
-		if c.Items == 0 && c.Done > 0 && !isHeld {
+		isOutage := slices.ContainsFunc(causes, func(cause store.Cause) bool { return crawl.IsOutage(cause.Cause) })
+		if slices.ContainsFunc(causes, func(cause store.Cause) bool { return cause.Cause == string(fetch.SignIn) }) {
+			// Most sites have a page or two behind a login, which is no news.
+			shielded, err := db.Shielded(ctx, id, string(fetch.SignIn))
+			if isOutage = isOutage || shielded > 0 || c.Items == 0; err != nil {
+				return err
+			}
+		}
+		if isOutage {
+			text.WriteString("The site did not send all its pages as before, so what was stored for those is kept.\n")
+			a.noMatch()
+		} else if c.Items == 0 && c.Done > 0 {
 			text.WriteString(emptyCrawlAdvice(settings))
+		}
+		if slices.ContainsFunc(causes, func(cause store.Cause) bool { return crawl.IsDoubt(cause.Cause) }) {
+			text.WriteString(crawl.DoubtAdvice + "\n")
 		}
 	case store.CrawlLimited:
 		text.WriteString("Stopped at --max-pages; with a higher one it goes on from here.")
@@ -137,6 +151,9 @@ func summarize(a *app, db *store.DB, id int64, settings crawl.Settings, took tim
 		}
 	}
 	a.notef("%s", text.String())
+	if err := noteChanges(ctx, a, db, c); err != nil {
+		return err
+	}
 	if err := noteDrift(ctx, a, db, c, causes); err != nil {
 		return err
 	}
@@ -146,6 +163,15 @@ func summarize(a *app, db *store.DB, id int64, settings crawl.Settings, took tim
 		a.noMatch()
 	}
 	return nil
+}
+
+// noteChanges sums up a crawl that had something to compare with.
+func noteChanges(ctx context.Context, a *app, db *store.DB, c store.Crawl) error {
+	t, err := db.LatestTally(ctx, c.ID)
+	if t.Changed+t.Removed > 0 || 0 < t.Added && t.Added < c.Items && c.ID > 1 {
+		a.notef("%s added, %s changed, %s removed; websift changes lists them.", humanize.Comma(t.Added), humanize.Comma(t.Changed), humanize.Comma(t.Removed))
+	}
+	return err
 }
 
 // emptyCrawlAdvice names the causes that can apply to these settings.

@@ -1,25 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/websift/websift/internal/harvest"
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/page"
-	"github.com/websift/websift/internal/product"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/store"
-)
-
-// Pages are committed in groups, which is many times quicker than one by one.
-const (
-	pagesPerCommit = 256
-	commitInterval = time.Second
 )
 
 // requireDB adds --db to a command that cannot do without it.
@@ -36,13 +29,14 @@ func templateName(path string) string {
 // A keeper is the --db flag of a command that can also store its results.
 // Without the flag its methods do nothing.
 type keeper struct {
-	address  string
-	app      *app
-	ctx      context.Context
-	db       *store.DB
-	template store.Template
-	pending  []func(*store.Tx) error
-	due      time.Time
+	address string
+	drift   driftFlags
+
+	app  *app
+	ctx  context.Context
+	kept *harvest.Keeper
+	// onward sees the pages of a list, whose rows may have moved to a page that was not read.
+	onward jobs.Onward
 }
 
 func (k *keeper) add(cmd *cobra.Command) {
@@ -51,93 +45,61 @@ func (k *keeper) add(cmd *cobra.Command) {
 
 func (k *keeper) wanted() bool { return k.address != "" }
 
-func (k *keeper) open(a *app) (err error) {
+// open comes after the inputs have been opened.
+func (k *keeper) open(a *app, web *webInputs) error {
 	if !k.wanted() {
 		return nil
 	}
-	if k.db, err = store.Open(a.ctx, k.address); err != nil {
+	db, err := store.Open(a.ctx, k.address)
+	if err != nil {
 		return err
 	}
+	a.atExit(func() { db.Close() })
 	// What was printed before Ctrl-C is stored too.
-	k.app, k.ctx, k.due = a, context.WithoutCancel(a.ctx), time.Now().Add(commitInterval)
-	a.atExit(func() { k.db.Close() })
+	k.app, k.ctx, k.kept = a, context.WithoutCancel(a.ctx), harvest.NewKeeper(db, a.tell)
+	web.missing = k.kept.Missing
 	return nil
 }
 
-// openFor opens the database for the records of a template.
-func (k *keeper) openFor(a *app, name, text string, shape record.Shape) error {
-	if err := k.open(a); err != nil || k.db == nil {
-		return err
+func (k *keeper) keeping(name string) harvest.Keeping {
+	return harvest.Keeping{Name: name, Unwatched: k.drift.unwatched, AutoRepair: k.drift.autoRepair}
+}
+
+func (k *keeper) use(keeping harvest.Keeping) error {
+	if k.kept == nil {
+		return nil
 	}
-	return k.db.Write(k.ctx, func(tx *store.Tx) (err error) {
-		k.template, err = tx.SaveTemplate(k.ctx, store.Template{Name: name, Text: text, Shape: shape})
-		return err
-	})
+	return k.kept.Use(k.ctx, keeping)
 }
 
-func (k *keeper) records(p page.Page, records []record.Object) error {
-	return k.keep(k.visit(p), func(tx *store.Tx, visit store.Visit) (store.Saved, error) {
-		return tx.SaveRecords(k.ctx, k.template, visit, records)
-	})
+func (k *keeper) records(p page.Page, records []record.Object, warned bool) error {
+	if k.kept == nil {
+		return nil
+	}
+	return k.kept.Records(k.ctx, p, records, warned)
 }
 
-func (k *keeper) products(visit store.Visit, products []product.Product) error {
-	return k.keep(visit, func(tx *store.Tx, visit store.Visit) (store.Saved, error) {
-		return tx.SaveProducts(k.ctx, visit, products)
-	})
+func (k *keeper) products(visit store.Visit, products []record.Product) error {
+	if k.kept == nil {
+		return nil
+	}
+	return k.kept.Products(k.ctx, visit, products)
 }
 
 func (k *keeper) visit(p page.Page) store.Visit {
-	visit := store.Visit{Source: p.Source, URL: p.URL, At: time.Now()}
-	// Pages that were piped in must not replace each other.
-	if p.Source == "-" && p.URL != "" {
-		visit.Source = p.URL
-	} else if p.Source == "-" && k.db != nil {
-		visit.Source = fmt.Sprintf("stdin:%.6x", sha256.Sum256(p.HTML))
+	if k.kept == nil {
+		return store.Visit{}
 	}
-	return visit
-}
-
-func (k *keeper) keep(visit store.Visit, save func(*store.Tx, store.Visit) (store.Saved, error)) error {
-	if k.db == nil {
-		return nil
-	}
-	k.pending = append(k.pending, func(tx *store.Tx) error {
-		_, err := save(tx, visit)
-		return err
-	})
-	if len(k.pending) < pagesPerCommit && time.Now().Before(k.due) {
-		return nil
-	}
-	return k.commit()
-}
-
-func (k *keeper) commit() error {
-	pending := k.pending
-	k.pending, k.due = nil, time.Now().Add(commitInterval)
-	if len(pending) == 0 {
-		return nil
-	}
-	return k.db.Write(k.ctx, func(tx *store.Tx) error {
-		for _, save := range pending {
-			if err := save(tx); err != nil {
-				return fmt.Errorf("%s: %w", k.db, err)
-			}
-		}
-		return nil
-	})
+	return harvest.VisitOf(p)
 }
 
 // close commits what is left, and returns the run's error, or else its own.
 func (k *keeper) close(runErr error) error {
-	if k.template.ID != 0 {
-		end := store.Ending{Proves: func(string, string) (bool, error) { return runErr == nil && k.app.status() != statusError, nil }}
-		k.pending = append(k.pending, func(tx *store.Tx) error { return tx.SettleRecords(k.ctx, k.template, end) })
+	if k.kept == nil {
+		return runErr
 	}
-	if err := k.commit(); runErr == nil {
-		return err
-	}
-	return runErr
+	_, goesOn := k.onward.Notice()
+	return cmp.Or(runErr, k.kept.Close(k.ctx, runErr == nil && k.app.status() != statusError && !goesOn))
 }
 
 // flagValue is "" for a flag that the command does not have.

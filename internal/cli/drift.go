@@ -18,7 +18,7 @@ type driftFlags struct{ autoRepair, unwatched bool }
 
 func (f *driftFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.autoRepair, "auto-repair", false, "if the site has changed, repair the template in the database and go on")
-	cmd.Flags().BoolVar(&f.unwatched, "no-drift-check", false, "store whatever the template's file finds, even over good values")
+	cmd.Flags().BoolVar(&f.unwatched, "no-drift-check", false, "store whatever the template finds, even over good values")
 	cmd.MarkFlagsMutuallyExclusive("auto-repair", "no-drift-check")
 }
 
@@ -27,19 +27,21 @@ func noteDrift(ctx context.Context, a *app, db *store.DB, c store.Crawl, causes 
 	if c.Template == "" || c.FinishedAt.IsZero() {
 		return nil
 	}
-	status, err := db.Drift(ctx, c.Template, "")
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	statuses, err := db.DriftsOf(ctx, c)
+	if err != nil {
 		return err
+	}
+	has := func(status string) bool {
+		return slices.ContainsFunc(statuses, func(d store.Drift) bool { return d.Status == status })
 	}
 	isHeld := slices.ContainsFunc(causes, func(cause store.Cause) bool { return cause.Cause == crawl.CauseHeld })
 	switch {
-	case status.CheckedAt.Before(c.StartedAt) && !isHeld:
-	case status.Status == store.DriftDrifting:
+	case has(store.DriftDrifting):
 		a.notef("The template has drifted. Run the same command with --auto-repair or a mended template, or with --no-drift-check to store what it finds.")
 		a.noMatch()
 	case isHeld:
 		a.notef("Pages that are held back keep their stored records. The same command visits them again, and with --no-drift-check stores what it finds.")
-	case status.Status == store.DriftRepaired:
+	case has(store.DriftRepaired):
 		a.notef("A repair of the template is in force; websift repair TEMPLATE --db DB prints it.")
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -35,8 +36,10 @@ of prices. It may run while a crawl is filling the database.`,
 				return errors.New("say what to export: products, records or prices")
 			case args[0] == "records" && shop != "":
 				return errors.New("--shop selects products and prices, not records")
-			case args[0] != "records" && filter != store.RecordFilter{}:
+			case args[0] != "records" && (filter.Template != "" || filter.History):
 				return errors.New("--template and --history select records")
+			case filter.Gone && (filter.History || args[0] == "prices"):
+				return errors.New("a history has what is gone anyway, so it takes no --gone")
 			}
 			return nil
 		},
@@ -51,49 +54,75 @@ of prices. It may run while a crawl is filling the database.`,
 			}
 			switch args[0] {
 			case "products":
+				if filter.Gone {
+					sink, err := out.objects(a, append(slices.Clip(product.Shape), goneColumn))
+					return export(a, sink, err, db.AllProducts(a.ctx, shop), func(p store.Product) record.Object { return withGone(p.Object(), p.GoneAt) }, "products")
+				}
 				sink, err := out.objects(a, product.Shape)
 				return export(a, sink, err, db.Products(a.ctx, shop), store.Product.Object, "products")
 			case "prices":
 				sink, err := out.objects(a, store.PriceShape)
 				return export(a, sink, err, db.Prices(a.ctx, shop), store.ProductPrice.Object, "prices")
 			}
-			shape, err := storedShape(a, db, &filter)
-			if err != nil {
-				return err
-			}
-			sink, err := out.records(a, shape)
-			return export(a, sink, err, db.Records(a.ctx, filter), func(r store.Record) record.Object { return output.Row(r.Record) }, "records")
+			return exportRecords(a, db, filter, &out)
 		},
 	}
 	requireDB(cmd, &address)
 	cmd.Flags().StringVar(&shop, "shop", "", "only the products or prices of the shop at `HOST`")
 	cmd.Flags().StringVar(&filter.Template, "template", "", "only the records of the template `NAME`")
 	cmd.Flags().BoolVar(&filter.History, "history", false, "the records that newer values have replaced")
+	cmd.Flags().BoolVar(&filter.Gone, "gone", false, "include what the sites no longer have, and add the column gone_at")
 	out.add(cmd)
 	return cmd
 }
 
-// storedShape also lets a template be named by its file.
-func storedShape(a *app, db *store.DB, filter *store.RecordFilter) (record.Shape, error) {
-	if filter.Template != "" {
-		known, err := db.Templates(a.ctx, "")
-		if err != nil {
-			return nil, err
-		}
-		var names []string
-		for _, template := range known {
-			names = append(names, template.Name)
-		}
-		slices.Sort(names)
-		if !slices.Contains(names, filter.Template) {
-			filter.Template = templateName(filter.Template)
-		}
-		if !slices.Contains(names, filter.Template) {
-			return nil, fmt.Errorf("%s has no template %q; its templates are %q", db, filter.Template, slices.Compact(names))
-		}
+// storedName checks a template's name, which may be "", and lets it be given by its file.
+func storedName(a *app, db *store.DB, name string) (string, error) {
+	if name == "" {
+		return "", nil
 	}
-	templates, err := db.TemplatesOf(a.ctx, *filter)
-	return store.CommonShape(templates), err
+	names, err := db.TemplateNames(a.ctx)
+	if !slices.Contains(names, name) {
+		name = templateName(name)
+	}
+	if err == nil && !slices.Contains(names, name) {
+		err = fmt.Errorf("%s has no template %q; its templates are %q", db, name, names)
+	}
+	return name, err
+}
+
+func exportRecords(a *app, db *store.DB, filter store.RecordFilter, out *outputFlags) (err error) {
+	if filter.Template, err = storedName(a, db, filter.Template); err != nil {
+		return err
+	}
+	templates, err := db.TemplatesOf(a.ctx, filter)
+	if err != nil {
+		return err
+	}
+	shape := store.CommonShape(templates)
+	// A list page's record has only the items that it still shows.
+	if list := shape.ListName(); filter.Gone && list != "" {
+		shape, filter.Items = shape.Column(list).Fields, true
+	}
+	if filter.Gone && shape != nil {
+		shape = append(slices.Clip(shape), goneColumn)
+	}
+	sink, err := out.records(a, shape)
+	return export(a, sink, err, db.Records(a.ctx, filter), func(r store.Record) record.Object {
+		if filter.Gone {
+			r.Fields = withGone(r.Fields, r.GoneAt)
+		}
+		return output.Row(r.Record)
+	}, "records")
+}
+
+var goneColumn = record.Column{Name: "gone_at"}
+
+func withGone(fields record.Object, at time.Time) record.Object {
+	if at.IsZero() {
+		return append(fields, record.Field{Name: goneColumn.Name})
+	}
+	return append(fields, record.Field{Name: goneColumn.Name, Value: at.Format(time.RFC3339)})
 }
 
 func export[T any](a *app, to *sink, openErr error, rows iter.Seq2[T, error], object func(T) record.Object, what string) error {

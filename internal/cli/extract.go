@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/websift/websift/internal/crawl"
+	"github.com/websift/websift/internal/harvest"
 	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/learn/induce"
 	"github.com/websift/websift/internal/output"
@@ -19,6 +22,7 @@ func extractCommand(a *app) *cobra.Command {
 		out     outputFlags
 		db      keeper
 		options jobs.ExtractOptions
+		gather  gatherFlags
 		saveTo  string
 	)
 	cmd := &cobra.Command{
@@ -33,7 +37,8 @@ layout is named and set aside, and makes the exit status 1.`,
 		Example: `  websift extract films/
   websift extract films/ -o films.csv
   websift extract films/ --save-template film.sift
-  websift extract https://example.com/results --format csv`,
+  websift extract https://example.com/results --format csv
+  websift extract https://example.com/jobs --paginate --details --db jobs.db -o jobs.csv`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if options.MaxFields < 0 {
 				return errors.New("--max-fields must not be negative")
@@ -49,31 +54,49 @@ layout is named and set aside, and makes the exit status 1.`,
 			if err != nil {
 				return err
 			}
-			extraction, err := jobs.Extract(a.ctx, inputs, options)
+			name := "extract"
+			if saveTo != "" {
+				name = templateName(saveTo)
+			}
+			if gather.learning.ExtractOptions = options; gather.wanted() {
+				return gather.run(a, inputs.Names, gatherRun{in: &in, out: &out, db: &db, template: crawl.Template{Name: name}, saveTo: saveTo})
+			} else if gather.maxPages != 0 {
+				return errors.New("--max-pages needs --paginate")
+			}
+			if err := db.open(a, &in.web); err != nil {
+				return err
+			}
+			extraction, err := harvest.Extract(a.ctx, db.kept, inputs, gather.learning, db.keeping(name))
 			if err != nil {
 				return a.unlessNotLearned(err)
 			}
-			name, text, shape := "extract", extraction.Text(), extraction.Program.Shape()
 			if saveTo != "" {
-				name = templateName(saveTo)
-				if err := output.WriteFile(saveTo, []byte(text)); err != nil {
+				if err := output.WriteFile(saveTo, []byte(extraction.Templates.Bundle().Text())); err != nil {
 					return err
 				}
 			}
-			if err := db.openFor(a, name, text, shape); err != nil {
+			if err := db.use(extraction.Keeping); err != nil {
 				return err
 			}
+			shape := extraction.Templates.Root().Shape()
 			sink, err := out.records(a, shape)
 			if err != nil {
 				return err
 			}
 			inputs.ReuseBuffers = true
-			return sink.close(db.close(extraction.Each(a.ctx, func(p page.Page, fields record.Object) error {
-				if err := db.records(p, []record.Object{fields}); err != nil {
-					return err
+			err = extraction.Each(a.ctx, func(p page.Page, fields record.Object) error {
+				if fields == nil {
+					return db.records(p, nil, false)
 				}
-				return sink.record(record.Record{Source: p.Source, Fields: fields})
-			})))
+				if shape.ListName() != "" {
+					db.onward.See(inputs, p)
+				}
+				return cmp.Or(db.records(p, []record.Object{fields}, false), sink.record(record.Record{Source: p.Source, Fields: fields}))
+			})
+			if notice, goesOn := db.onward.Notice(); goesOn {
+				defer a.tell(notice) // below the table
+			}
+			return sink.close(db.close(err))
 		},
 	}
 	cmd.Flags().StringVar(&saveTo, "save-template", "", "keep what was learned in `FILE`, to edit and to use with match")
@@ -81,6 +104,9 @@ layout is named and set aside, and makes the exit status 1.`,
 		fmt.Sprintf("keep the best `N` fields (default %d, and every labelled one)", induce.DefaultMaxFields))
 	out.add(cmd)
 	db.add(cmd)
+	db.drift.add(cmd)
+	gather.add(cmd)
+	gather.addLearning(cmd)
 	in.add(cmd)
 	return cmd
 }

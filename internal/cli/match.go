@@ -1,6 +1,14 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/websift/websift/internal/crawl"
+	"github.com/websift/websift/internal/page"
+)
 
 const bindingsFormat = "bindings"
 
@@ -11,6 +19,7 @@ func matchCommand(a *app) *cobra.Command {
 		templates templateFlags
 		run       matchRun
 		links     followFlags
+		gather    gatherFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "match TEMPLATE [INPUT...]",
@@ -34,17 +43,34 @@ The exit status is 1 if a page did not match; --explain says why.`,
 			if err != nil {
 				return err
 			}
+			if _, err := loaded.Gathering(); err != nil {
+				return err
+			}
 			run.Program = loaded.Root()
 			inputs, err := in.open(a, args[1:])
 			if err != nil {
 				return err
+			}
+			switch name := templateName(args[0]); {
+			case loaded.Gathers() && !run.Explain && slices.ContainsFunc(inputs.Names, page.IsURL):
+				template := crawl.Template{Name: name, Bundle: loaded.Bundle(), All: run.All, FollowDepth: int(links.depth)}
+				return gather.run(a, inputs.Names, gatherRun{in: &in, out: &out, db: &run.db, template: template})
+			case gather.maxPages != 0 || run.db.drift.autoRepair:
+				return errors.New("--max-pages and --auto-repair need a template with <sift:list paginate> or details=, and a URL; crawl has them for any")
+			case loaded.Gathers() && !run.Explain:
+				a.warnf("these pages are read as they are: next pages and details need the list's URL")
 			}
 			run.Follow = links.follower(a, loaded, &in.web)
 			sink, err := out.records(a, run.Program.Shape())
 			if err != nil {
 				return err
 			}
-			if err := run.db.openFor(a, templateName(args[0]), loaded.Bundle().Text(), run.Program.Shape()); err != nil {
+			keeping := run.db.keeping(templateName(args[0]))
+			keeping.Templates, keeping.All = loaded, run.All
+			if err = run.db.open(a, &in.web); err == nil {
+				err = run.db.use(keeping)
+			}
+			if err != nil {
 				return err
 			}
 			return sink.close(run.db.close(run.all(a, inputs, sink)))
@@ -54,6 +80,8 @@ The exit status is 1 if a page did not match; --explain says why.`,
 	cmd.Flags().BoolVar(&run.Explain, "explain", false, "say why a page or a segment did not match")
 	out.add(cmd)
 	run.db.add(cmd)
+	run.db.drift.add(cmd)
+	gather.add(cmd)
 	in.add(cmd)
 	templates.add(cmd)
 	links.add(cmd)

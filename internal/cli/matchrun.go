@@ -72,7 +72,10 @@ func (r *matchRun) all(a *app, inputs *jobs.Input, sink *sink) error {
 			err = match(p, run, sink, write)
 		}
 		r.Tell(inputs, p, run.Matched)
-		if err = cmp.Or(err, r.db.records(p, run.Records)); err == nil && asBindings {
+		if r.db.wanted() && (len(run.Records) > 1 || r.Program.Shape().ListName() != "") {
+			r.db.onward.See(inputs, p)
+		}
+		if err = cmp.Or(err, r.db.records(p, run.Records, len(run.Warnings) > 0)); err == nil && asBindings {
 			_, err = run.bindings.WriteTo(sink)
 		}
 		for i := 0; err == nil && !asBindings && i < len(run.Records); i++ {

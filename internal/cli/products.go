@@ -82,7 +82,7 @@ func (f *productsFlags) run(a *app, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.db.open(a); err != nil {
+	if err := f.db.open(a, &f.in.web); err != nil {
 		return err
 	}
 	if err := f.find(a, inputs, sink); err != nil {

@@ -21,6 +21,7 @@ func commands(a *app) []*cobra.Command {
 	var list []*cobra.Command
 	for _, command := range []func(*app) *cobra.Command{
 		// One line a command, in name order.
+		changesCommand,
 		checkCommand,
 		crawlCommand,
 		diffCommand,

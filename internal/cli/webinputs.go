@@ -17,6 +17,8 @@ type webInputs struct {
 
 	client  *fetch.Client
 	baseURL string
+	// missing, unless nil, is told of each address that answers 404 or 410.
+	missing func(url string)
 	links   sync.Map // a downloaded page's Source, to its Response's Link method
 }
 
@@ -48,6 +50,9 @@ func (w *webInputs) attach(a *app, inputs *page.Inputs) error {
 // page names the page as it was typed, and gives it the address it came from.
 func (w *webInputs) page(ctx context.Context, url, encoding string) (page.Page, error) {
 	response, err := w.client.Get(ctx, fetch.Typed(url))
+	if w.missing != nil && fetch.IsMissing(err) {
+		w.missing(fetch.Redact(url))
+	}
 	if err != nil {
 		return page.Page{}, fetch.WithoutAddress(err, url)
 	}

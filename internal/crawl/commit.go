@@ -52,6 +52,9 @@ func (r *run) commit(ctx context.Context, job *river.Job[jobArgs], at site, visi
 	if f.jobs == 0 {
 		r.signalIdle()
 	}
+	if e, ok := r.extractor.(*recordFinder); ok && f.jobs == 0 && f.waiting == 0 {
+		e.siteEnded(at.id)
+	}
 	return nil
 }
 
@@ -71,9 +74,16 @@ func (r *run) store(ctx context.Context, f *frontier, v *visit) error {
 			data = nil
 		}
 	}
+	if v.digest != 0 {
+		if repeats, err := f.enterRows(ctx, t.ID, v); err != nil {
+			return err
+		} else if repeats {
+			return f.conclude(ctx, t, verdict{state: stateSkipped, cause: causeRepeat})
+		}
+	}
 	var saved store.Saved
+	source := cmp.Or(v.arrived, v.URL)
 	if data != nil {
-		source := cmp.Or(v.arrived, v.URL)
 		var err error
 		if saved, err = data(ctx, f.tx, store.Visit{Source: source, URL: source, Crawl: r.id, Copy: v.isCopy, At: v.at}); err != nil {
 			return err
@@ -106,7 +116,11 @@ func (r *run) store(ctx context.Context, f *frontier, v *visit) error {
 			return f.conclude(ctx, t, verdict{state: stateWaiting})
 		}
 	}
-	return f.conclude(ctx, t, v.verdict)
+	outcome, err := r.weighLinks(ctx, f.tx, v, source, len(patterns))
+	if err != nil {
+		return err
+	}
+	return f.conclude(ctx, t, outcome)
 }
 
 // leadsBack reports whether the redirects noted so far lead from one address to another.

@@ -10,7 +10,12 @@
 // deletes itself and makes the site's next jobs in one transaction (commit.go).
 // Only one attempt can delete a job, which is why nothing is stored twice.
 //
+// Records that would replace others wait for a review (hold.go). At the end,
+// conclude.go marks what is gone, unless doubts.go suspects an outage. list.go
+// and rows.go are the crawl of one paged list.
+//
 // start.go begins or resumes a crawl, run.go works on one and worker.go on all.
 // scope.go says which links belong, traps.go which lead nowhere, pacer.go when
 // a host may be asked again, and rescue.go takes over from dead processes.
+// queue.go has all SQL on River's tables.
 package crawl

@@ -115,6 +115,8 @@ type verdict struct {
 	state, cause, detail string
 	// transient marks a failure that the next run tries again.
 	transient bool
+	// leaf says that such a failure hides no data but the page's own.
+	leaf bool
 }
 
 // settle records the verdict on an address that was waiting or queued.
@@ -132,8 +134,8 @@ func (f *frontier) settle(ctx context.Context, id int64, v verdict) error {
 	case stateSkipped:
 		f.skipped++
 	}
-	_, err := f.tx.Exec(ctx, "UPDATE pages SET state = $1, cause = $2, detail = $3, transient = $4, visited_at = $5 WHERE id = $6",
-		v.state, store.Null(v.cause), store.Null(v.detail), store.Null(v.transient), visited, id)
+	_, err := f.tx.Exec(ctx, "UPDATE pages SET state = $1, cause = $2, detail = $3, transient = $4, visited_at = $5, leaf = $7 WHERE id = $6",
+		v.state, store.Null(v.cause), store.Null(v.detail), store.Null(v.transient), visited, id, store.Null(v.leaf))
 	return err
 }
 

@@ -20,6 +20,9 @@ const (
 	kindSitemap = "sitemap"
 	// kindGuess is /sitemap.xml where robots.txt names none. It may be missing.
 	kindGuess = "guess"
+	// A paged list has its later pages, and those behind its rows.
+	kindList    = "list"
+	kindDetails = "details"
 )
 
 // Waiting pages are visited by rank, the lowest first, and then in the order
@@ -66,6 +69,8 @@ type linkReader struct {
 	index             map[string]int
 	// keys go into the seenSet once the links are stored.
 	keys []uint64
+	// linked counts all the links, new or not.
+	linked int
 }
 
 // add takes an absolute address, if the crawl wants it.
@@ -143,6 +148,7 @@ func (r *linkReader) readPage(doc *element.Doc, seen *seenSet) {
 		if href = strings.TrimSpace(href); href == "" || href[0] == '#' && (!r.scope.routes || address.Route(href) == "") {
 			continue
 		}
+		r.linked++
 		href = page.EncodeQuery(href, r.encoding)
 		// Most links are on every page. Knowing them by their spelling, and by
 		// as much of the base as they depend on, saves resolving them.

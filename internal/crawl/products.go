@@ -17,9 +17,10 @@ const mostSitesKnown = 1024
 // page teaches about its site goes, through the database, to the site's later
 // pages, on any worker and in later crawls.
 type productFinder struct {
-	db    *patientDB
-	mu    sync.Mutex
-	sites map[string]*siteKnowledge
+	db       *patientDB
+	trusting bool
+	mu       sync.Mutex
+	sites    map[string]*siteKnowledge
 }
 
 type siteKnowledge struct {
@@ -27,22 +28,43 @@ type siteKnowledge struct {
 	unsaved atomic.Bool
 }
 
-func (p *productFinder) extract(ctx context.Context, f fetched) (pageData, verdict, error) {
+func (p *productFinder) extract(ctx context.Context, f fetched) (reading, error) {
 	known, err := p.knowledge(ctx, f.site.name)
 	if err != nil {
-		return nil, verdict{}, err
+		return reading{}, err
 	}
 	result, err := product.Find(f.page, &known.site, product.Options{})
 	if err != nil {
-		return nil, verdict{state: stateFailed, cause: causeUnreadable, detail: err.Error()}, nil
+		return reading{verdict: verdict{state: stateFailed, cause: causeUnreadable, detail: err.Error()}}, nil
 	}
 	if known.site.Merge(result.Taught) {
 		known.unsaved.Store(true)
 	}
 	products := result.Products()
-	return func(ctx context.Context, tx *store.Tx, visit store.Visit) (store.Saved, error) {
+	read := reading{verdict: verdict{state: stateDone}, found: len(products)}
+	read.data = func(ctx context.Context, tx *store.Tx, visit store.Visit) (store.Saved, error) {
 		return tx.SaveProducts(ctx, visit, products)
-	}, verdict{state: stateDone}, nil
+	}
+	if len(products) > 0 || p.trusting {
+		return read, nil
+	}
+	err = p.db.retry(ctx, func() error {
+		had, err := p.db.HasProductPage(ctx, f.page.Source)
+		if had {
+			read.verdict = verdict{state: stateDone, cause: CauseHeld, detail: "the page no longer shows its product", transient: true, leaf: true}
+		}
+		return err
+	})
+	return read, err
+}
+
+func (p *productFinder) settle(ctx context.Context, tx *store.Tx, end *ending) error {
+	for _, address := range end.missing {
+		if err := tx.RetireProducts(ctx, store.Visit{Source: address, URL: address, Crawl: end.Crawl}); err != nil {
+			return err
+		}
+	}
+	return tx.SettleProducts(ctx, end.Ending)
 }
 
 func (p *productFinder) held(name string) *siteKnowledge {

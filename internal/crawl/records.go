@@ -34,6 +34,8 @@ type Template struct {
 	// drift, and with AutoRepair the template is mended.
 	Unwatched  bool `json:"unwatched,omitempty"`
 	AutoRepair bool `json:"auto_repair,omitempty"`
+	// Origin is set if the template was learned, and equal for commands that would learn the same.
+	Origin string `json:"origin,omitempty"`
 }
 
 func (t *Template) compile() (*follow.Templates, error) {
@@ -46,84 +48,160 @@ func (t *Template) identity() any {
 	return []any{t.Name, slices.Sorted(maps.Values(t.Bundle.Files)), t.All, t.FollowDepth}
 }
 
-// A matcher is the extractor of a crawl with a template.
+// A recordFinder is the extractor of a crawl with a template.
+type recordFinder struct {
+	run       *run
+	templates *follow.Templates
+	// version is the one under which the crawl's records are stored.
+	version store.Template
+	// list is nil unless the template gathers a paged list.
+	list *list
+	// recalled is how many stored records each site is compared with.
+	recalled int
+	// due takes the matchers that want a review.
+	due chan review
+
+	mu       sync.Mutex
+	matchers map[matcherKey]*matcher
+	// rounds counts the times that a repair has opened the crawl again.
+	rounds int
+}
+
+// A template may fit one site and not another, so each is watched and repaired apart.
+type matcherKey struct {
+	site    string
+	version int64
+}
+
+// A matcher applies one template to one site.
 type matcher struct {
-	run   *run
-	watch *watch.Watch
+	run    *run
+	siteID int64
 	// followers holds a *follow.Follower for each *watch.Edition.
 	followers sync.Map
 	holding
 }
 
-func (r *run) newMatcher(ctx context.Context) (*matcher, error) {
-	template := r.settings.Template
-	m := &matcher{run: r, holding: holding{due: make(chan struct{}, 1), digests: map[uint64]bool{}}}
-	err := r.db.retry(ctx, func() error {
-		version, err := r.db.Template(ctx, r.template)
-		if err != nil {
-			return err
+func (r *run) newRecordFinder(ctx context.Context) (e *recordFinder, err error) {
+	e = &recordFinder{run: r, due: make(chan review, wakeBatch), matchers: map[matcherKey]*matcher{}}
+	if e.templates, err = r.settings.Template.compile(); err != nil {
+		return nil, err
+	}
+	return e, r.db.write(ctx, func(tx *store.Tx) error {
+		const mostInAll, least = 100_000, 20
+		sites, err := store.One(ctx, tx, store.Column[int], "SELECT count(*) FROM crawl_sites WHERE crawl_id = $1", r.id)
+		if e.recalled = max(least, min(watch.Recalled, mostInAll/max(sites, 1))); err == nil {
+			e.version, err = r.db.Template(ctx, r.template)
 		}
-		m.watch, err = watch.Open(ctx, r.db.DB, version, template.Bundle, watch.Options{
-			Off: template.Unwatched, AutoRepair: template.AutoRepair, All: template.All, Recall: m.recall, Warn: r.warn,
-		})
-		if err != nil {
-			return err
+		if err == nil && e.templates.Gathers() {
+			e.list, err = openList(ctx, r.db.DB, e.version.Name, e.templates, tx.SaveTemplate)
 		}
-		return m.watch.Recall(ctx)
+		return err
 	})
-	if err == nil {
-		m.began = m.watch.Edition()
-	}
-	return m, err
 }
 
-// extract is the one place where a page's records are about to be stored.
-func (m *matcher) extract(ctx context.Context, f fetched) (pageData, verdict, error) {
-	edition := m.watch.Edition()
-	records, v, err := m.match(ctx, edition, f)
-	if err != nil || v.state != stateDone {
-		return nil, v, err
+// matcher returns a site's matcher for one of the crawl's templates.
+func (e *recordFinder) matcher(ctx context.Context, f fetched, version store.Template, templates *follow.Templates) (*matcher, error) {
+	r, template := e.run, e.run.settings.Template
+	key := matcherKey{store.SiteOf(f.page.Source), version.ID}
+	filter := store.RecordFilter{Site: key.site, BeforeCrawl: r.id, Limit: e.recalled}
+	if f.task.Kind == kindDetails { // which may be anywhere
+		key.site, filter.Site = store.SiteOf(f.site.seed), ""
 	}
-	if data, instead, err := m.screen(ctx, edition, f, records, v); err != nil || data != nil {
-		return data, instead, err
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if m := e.matchers[key]; m != nil {
+		return m, nil
 	}
-	if len(records) == 0 {
-		return nil, v, nil
+	m := &matcher{run: r, siteID: f.site.id, holding: holding{due: e.due, digests: map[uint64]bool{}}}
+	if err := r.db.retry(ctx, func() (err error) {
+		m.gate, err = watch.OpenGate[heldPage](ctx, r.db.DB, version, templates, filter, watch.Options{
+			Off: template.Unwatched, AutoRepair: template.AutoRepair, All: template.All && f.task.Kind != kindDetails, Site: key.site, Warn: r.warn,
+		})
+		return err
+	}); err != nil {
+		return nil, err
 	}
-	return func(ctx context.Context, tx *store.Tx, visit store.Visit) (store.Saved, error) {
-		return tx.SaveRecords(ctx, edition.Version, visit, records)
-	}, v, nil
+	m.began, e.matchers[key] = m.gate.Edition(), m
+	return m, nil
 }
 
-func (m *matcher) committing(context.Context, *store.Tx, site) error { return nil }
+func (e *recordFinder) extract(ctx context.Context, f fetched) (reading, error) {
+	version, templates := e.version, e.templates
+	switch {
+	case f.task.Kind == kindDetails:
+		version, templates = e.list.details, e.templates.Details()
+	case e.list != nil:
+		version = e.list.pages
+	}
+	m, err := e.matcher(ctx, f, version, templates)
+	if err != nil {
+		return reading{}, err
+	}
+	found, err := m.match(ctx, f)
+	switch {
+	case err != nil || found.state != stateDone:
+		return reading{verdict: found.verdict}, err
+	case e.list != nil && f.task.Kind != kindDetails:
+		return e.list.read(ctx, m, f, found)
+	}
+	return m.keep(ctx, f, found)
+}
+
+func (e *recordFinder) committing(context.Context, *store.Tx, site) error { return nil }
+
+func (e *recordFinder) settle(ctx context.Context, tx *store.Tx, end *ending) error {
+	if e.list != nil {
+		return e.list.settle(ctx, tx, e.version, e.run.scope, end)
+	}
+	for _, address := range end.missing {
+		if err := tx.RetireRecord(ctx, e.version, store.Visit{Source: address, Crawl: end.Crawl}); err != nil {
+			return err
+		}
+	}
+	return tx.SettleRecords(ctx, e.version, end.Ending)
+}
+
+// matched is what an edition of a template found on a page.
+type matched struct {
+	verdict
+	edition *watch.Edition
+	records []record.Object
+	parts   watch.Parts
+}
 
 // match returns a page's records, with their links followed.
-func (m *matcher) match(ctx context.Context, edition *watch.Edition, f fetched) (records []record.Object, v verdict, err error) {
-	v.state = stateDone
-	template := m.run.settings.Template
-	follower, ok := m.followers.Load(edition)
+func (m *matcher) match(ctx context.Context, f fetched) (found matched, err error) {
+	found.state, found.edition = stateDone, m.gate.Edition()
+	template, templates := m.run.settings.Template, found.edition.Templates
+	follower, ok := m.followers.Load(found.edition)
 	if !ok {
-		follower, _ = m.followers.LoadOrStore(edition, follow.New(edition.Templates, m.run.client, template.FollowDepth))
+		follower, _ = m.followers.LoadOrStore(found.edition, follow.New(templates, m.run.client, template.FollowDepth))
 	}
-	result, err := edition.Templates.Root().Match(f.doc, match.Options{URL: f.page.URL, All: template.All})
-	switch {
-	case err != nil:
-		return nil, verdict{state: stateFailed, cause: causeUnreadable, detail: err.Error()}, nil
-	case len(result.Matches) == 0:
-		v.cause = CauseNoMatch
-	case len(result.Warnings) > 0:
-		v.cause, v.detail = causeValueLost, result.Warnings[0]
+	result, err := templates.Root().Match(f.doc, match.Options{URL: f.page.URL, All: template.All && f.task.Kind != kindDetails})
+	if err != nil {
+		return matched{verdict: verdict{state: stateFailed, cause: causeUnreadable, detail: err.Error()}}, nil
 	}
-	for _, found := range result.Matches {
-		fields, warnings, err := follower.(*follow.Follower).Expand(ctx, found.Fields, f.page.URL, f.response.Link)
+	if len(result.Warnings) > 0 {
+		found.cause, found.detail = causeValueLost, result.Warnings[0]
+	}
+	for _, match := range result.Matches {
+		if len(match.Fields) > 0 && record.Absent(match.Fields) {
+			continue
+		}
+		fields, warnings, err := follower.(*follow.Follower).ExpandParts(ctx, match.Fields, f.page.URL, f.response.Link, found.parts.Add)
 		if err != nil {
-			return nil, v, err
+			return found, err
 		}
-		records = append(records, fields)
+		found.records = append(found.records, fields)
 		for _, warning := range warnings {
-			failure, ok := errors.AsType[*fetch.Error](warning)
-			v.cause, v.detail, v.transient = causeValueLost, warning.Error(), v.transient || ok && failure.Temporary()
+			if failure, ok := errors.AsType[*fetch.Error](warning); !found.transient {
+				found.cause, found.detail, found.transient = causeValueLost, warning.Error(), ok && failure.Temporary()
+			}
 		}
 	}
-	return records, v, nil
+	if len(found.records) == 0 {
+		found.cause, found.detail = CauseNoMatch, ""
+	}
+	return found, nil
 }

@@ -47,6 +47,11 @@ type run struct {
 	scope     *scope
 	extractor extractor
 	seen      *seenSet
+	fetched   *Preview
+	// gathers says that the crawl is of a paged list.
+	gathers bool
+	// earlier holds the crawls before this one in its series.
+	earlier []int64
 
 	// stop ends the run with an error.
 	stop context.CancelCauseFunc
@@ -79,28 +84,45 @@ func runOnce(ctx context.Context, db *patientDB, crawl int64, local Local) error
 		db:     db, warn: local.Warn, seen: newSeenSet(), idle: make(chan struct{}, 1),
 	}
 	var err error
-	if r.storedCrawl, err = r.load(ctx, crawl); err != nil || r.state != store.CrawlRunning {
+	if r.storedCrawl, err = r.load(ctx, crawl); err != nil || r.state == store.CrawlReplaced || r.state != store.CrawlRunning && r.concluded {
 		return err
 	}
 	if r.scope, err = newScope(r.settings.Reach); err != nil {
 		return err
 	}
 	r.scope.routes = r.settings.Fetch.Render
-	fetching, err := r.settings.fetching(local.Fetch)
-	if err != nil {
+	if r.fetched = local.preview; r.fetched != nil {
+		r.client = r.fetched.client
+	} else {
+		fetching, err := r.settings.fetching(local.Fetch)
+		if err == nil {
+			r.client, err = newClient(db, fetching, local)
+		}
+		if err != nil {
+			return err
+		}
+		defer r.client.Close()
+	}
+	if err := db.retry(ctx, func() (err error) {
+		r.earlier, err = store.Collect(store.Each(ctx, db, store.Column[int64], "SELECT id FROM crawls WHERE id < $1 AND (series = $2 OR key = $3)", r.id, r.series, r.key))
+		return err
+	}); err != nil {
 		return err
 	}
-	if r.client, err = fetch.New(fetching, fetch.Hooks{Pacer: &pacer{db: db}, Warn: local.Warn, Archive: local.Archive}); err != nil {
-		return err
-	}
-	defer r.client.Close()
 	if r.extractor, err = r.newExtractor(ctx); err != nil {
 		return err
+	}
+	if e, ok := r.extractor.(*recordFinder); ok {
+		r.gathers = e.list != nil
 	}
 	if r.queue, err = r.newQueue(local.Concurrency); err != nil {
 		return err
 	}
 	return r.work(ctx)
+}
+
+func newClient(db *patientDB, settings fetch.Settings, local Local) (*fetch.Client, error) {
+	return fetch.New(settings, fetch.Hooks{Pacer: &pacer{db: db}, Warn: local.Warn, Archive: local.Archive})
 }
 
 func (r *run) load(ctx context.Context, id int64) (crawl storedCrawl, err error) {
@@ -125,7 +147,9 @@ func (r *run) work(parent context.Context) error {
 		err = r.db.retry(ctx, func() error { return r.queue.Start(ctx) })
 	}
 	if err == nil {
-		err = r.watchWithReviews(ctx)
+		if err = r.watchToTheEnd(ctx); err == nil {
+			err = r.conclude(ctx)
+		}
 		stop(err)
 		<-r.queue.Stopped()
 	}

@@ -49,6 +49,8 @@ type Settings struct {
 	Template *Template `json:"template,omitempty"`
 	// MaxPages, if above zero, stops the crawl after so many pages.
 	MaxPages int `json:"max_pages,omitempty"`
+	// MaxLists takes its place for a template that gathers a list, and counts only the list's own pages.
+	MaxLists int `json:"max_lists,omitempty"`
 	// PerSite is the most requests to one site at a time, by all workers together.
 	PerSite int `json:"per_site"`
 	// Refresh starts again, unless an earlier refresh is unfinished.
@@ -77,6 +79,22 @@ func (s Settings) Check() error {
 	return errors.Join(err, s.Fetch.Check())
 }
 
+// trusting reports whether the user has turned the guards against outages off.
+func (s Settings) trusting() bool {
+	return s.Fetch.TrustPages || s.Template != nil && s.Template.Unwatched
+}
+
+// loads is how often a list may grow in the browser.
+func (s Settings) loads() int {
+	switch {
+	case !s.Fetch.Render:
+		return 0
+	case s.MaxLists > 0:
+		return s.MaxLists - 1
+	}
+	return mostLoads
+}
+
 // Local is what one process brings to the crawls that it works on.
 type Local struct {
 	// Concurrency is how many pages of a crawl it fetches at a time.
@@ -88,6 +106,9 @@ type Local struct {
 	Warn func(message string)
 	// Archive, unless nil, is given every page that this process fetches.
 	Archive *page.ArchiveWriter
+
+	// preview, unless nil, has fetched some of the crawl's pages already.
+	preview *Preview
 }
 
 // Check reports a setting that cannot work.

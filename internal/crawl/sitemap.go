@@ -146,7 +146,7 @@ func (v *visit) readSitemap(body []byte, reader *linkReader) {
 		listed, err = sitemap{}, fmt.Errorf("indexes of sitemaps are nested more than %d deep", maxSitemapNesting)
 	}
 	reader.addListed(listed)
-	v.links, v.state = reader.links, stateRead
+	v.links, v.linked, v.state = reader.links, reader.linked, stateRead
 	if !listed.index && len(listed.addresses) > 0 && !slices.ContainsFunc(listed.addresses, reader.isOnSite) {
 		v.verdict = verdict{state: stateSkipped, cause: causeForeignSitemap, detail: "it lists " + listed.addresses[0]}
 	}
@@ -158,6 +158,7 @@ func (v *visit) readSitemap(body []byte, reader *linkReader) {
 
 func (r *linkReader) addListed(listed sitemap) {
 	base := r.from.String()
+	r.linked += len(listed.addresses)
 	for _, ref := range listed.addresses {
 		if listed.index {
 			r.links = appendSitemap(r.links, base, ref, kindSitemap)

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/websift/websift/internal/fetch"
+	"github.com/websift/websift/internal/follow"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/store"
 )
@@ -25,6 +27,8 @@ type Plan struct {
 	// typed holds a seed as it was given, where that is not its tidy form.
 	typed    map[string]string
 	template store.Template
+	// gathers says that the crawl is of a paged list.
+	gathers bool
 }
 
 // NewPlan checks a crawl of the sites at the seeds.
@@ -65,11 +69,32 @@ func NewPlan(seeds []string, settings Settings) (*Plan, error) {
 			return nil, err
 		}
 		p.template = store.Template{Name: t.Name, Text: t.Bundle.Text(), Shape: templates.Root().Shape()}
+		if templates.Gathers() {
+			return p, p.gather(templates)
+		}
+		if _, err := templates.Gathering(); err != nil { // it may still name a key
+			return nil, err
+		}
 	}
 	return p, nil
 }
 
-func (p *Plan) urls() (urls []string) {
+// gather fits the settings to a crawl of a paged list.
+func (p *Plan) gather(templates *follow.Templates) (err error) {
+	s := &p.Settings
+	if s.Depth != AnyDepth || len(s.Include)+len(s.Exclude)+len(s.Only) > 0 {
+		return errors.New("a template with <sift:list> visits only its list, so --depth, --include, --exclude and --only do not apply")
+	}
+	p.gathers, s.Reach, s.MaxLists, s.MaxPages = true, Reach{Depth: AnyDepth, NoSitemaps: true}, cmp.Or(s.MaxLists, s.MaxPages), 0
+	if !templates.Root().Template().List().Paginate {
+		s.MaxLists = 1
+	}
+	p.template, err = listVersion(s.Template.Name, templates)
+	return err
+}
+
+// URLs returns the seeds in their tidy form, in order and without passwords.
+func (p *Plan) URLs() (urls []string) {
 	for _, seed := range p.seeds {
 		urls = append(urls, seed.String())
 	}
@@ -79,9 +104,19 @@ func (p *Plan) urls() (urls []string) {
 
 // key is equal for plans that would visit the same pages for the same data.
 func (p *Plan) key() string {
-	identity := []any{p.urls(), p.Settings.Reach, p.Settings.Fetch.Render, p.Settings.Fetch.IgnoreRobots}
-	if p.Settings.Template != nil {
-		identity = append(identity, p.Settings.Template.identity())
+	if p.Settings.Template == nil {
+		return p.digest()
+	}
+	return p.digest(p.Settings.Template.identity())
+}
+
+// series is equal for plans that should meet the same things, although the template has been edited.
+func (p *Plan) series() string { return p.digest(p.template.Name, p.gathers) }
+
+func (p *Plan) digest(more ...any) string {
+	identity := append([]any{p.URLs(), p.Settings.Reach, p.Settings.Fetch.Render, p.Settings.Fetch.IgnoreRobots}, more...)
+	if p.Settings.Fetch.Data != "" { // another search, which like a password is not stored
+		identity = append(identity, hashCredentials(fetch.Settings{Data: p.Settings.Fetch.Data}, p.seeds[0].Host))
 	}
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(toJSON(identity))))
 }
@@ -103,18 +138,20 @@ type Started struct {
 // crawl is there already it is resumed, with the plan's pace and limit, and
 // pages that failed for a passing reason are tried again.
 func (p *Plan) Start(ctx context.Context, db *store.DB) (started Started, err error) {
-	settings := p.Settings.shared()
+	settings, key, series := p.Settings.shared(), p.key(), p.series()
 	err = db.Write(ctx, func(tx *store.Tx) error {
 		if err := p.shortenTurns(ctx, tx, db.NowMillis()); err != nil {
 			return err
 		}
-		earlier, err := store.One(ctx, tx, scanCrawl, selectCrawl+"key = $1 AND state <> 'replaced'"+tx.ForUpdate(), p.key())
+		earlier, err := store.One(ctx, tx, scanCrawl, selectCrawl+"key = $1 AND state <> 'replaced'"+tx.ForUpdate(), key)
 		switch {
 		case errors.Is(err, store.ErrNotFound):
 		case err != nil:
 			return err
-		case !settings.Refresh || earlier.settings.Refresh && earlier.state == store.CrawlRunning:
-			started, err = resume(ctx, tx, earlier, settings)
+		case !settings.Refresh || earlier.settings.Refresh && (earlier.state == store.CrawlRunning || !earlier.concluded):
+			if started, err = resume(ctx, tx, earlier, settings); err == nil && earlier.concluded && !started.Finished {
+				_, err = tx.BeginRun(ctx, earlier.id)
+			}
 			return err
 		default:
 			if err := retire(ctx, tx, earlier.id); err != nil {
@@ -122,7 +159,9 @@ func (p *Plan) Start(ctx context.Context, db *store.DB) (started Started, err er
 			}
 		}
 		started = Started{}
-		started.Crawl, err = p.create(ctx, tx, settings)
+		if started.Crawl, err = p.create(ctx, tx, key, series, settings); err == nil {
+			_, err = tx.BeginRun(ctx, started.Crawl)
+		}
 		return err
 	})
 	return started, err
@@ -147,44 +186,48 @@ func (p *Plan) shortenTurns(ctx context.Context, tx *store.Tx, now string) error
 
 // A storedCrawl is a row of crawls.
 type storedCrawl struct {
-	id       int64
-	state    string
-	settings Settings
+	id                 int64
+	key, series, state string
+	// concluded says that what is gone has been marked.
+	concluded bool
+	settings  Settings
 	// encoded is settings as stored, which tells when they change.
 	encoded  string
 	template int64
 	admitted int
 }
 
-const selectCrawl = "SELECT id, state, settings, CAST(settings AS TEXT), template_version_id, admitted FROM crawls WHERE "
+const selectCrawl = "SELECT id, key, coalesce(series, key), state, concluded, settings, CAST(settings AS TEXT), template_version_id, admitted FROM crawls WHERE "
 
 func scanCrawl(c *storedCrawl) []any {
-	return []any{&c.id, &c.state, store.JSON(&c.settings), &c.encoded, store.OrZero(&c.template), &c.admitted}
+	return []any{&c.id, &c.key, &c.series, &c.state, &c.concluded, store.JSON(&c.settings), &c.encoded, store.OrZero(&c.template), &c.admitted}
 }
 
-func (p *Plan) create(ctx context.Context, tx *store.Tx, settings Settings) (crawl int64, err error) {
+func (p *Plan) create(ctx context.Context, tx *store.Tx, key, series string, settings Settings) (crawl int64, err error) {
 	var template store.Template
 	if settings.Template != nil {
 		if template, err = tx.SaveTemplate(ctx, p.template); err != nil {
 			return 0, err
 		}
 	}
-	if crawl, err = store.One(ctx, tx, store.Column[int64], `INSERT INTO crawls (key, urls, settings, template_version_id, state, started_at, attended)
-		VALUES ($1, $2, $3, $4, 'running', $5, FALSE) RETURNING id`, p.key(), toJSON(p.urls()), toJSON(settings), store.Null(template.ID), time.Now()); err != nil {
+	if crawl, err = store.One(ctx, tx, store.Column[int64], `INSERT INTO crawls (key, urls, settings, template_version_id, state, started_at, series, attended, concluded)
+		VALUES ($1, $2, $3, $4, 'running', $5, $6, FALSE, FALSE) RETURNING id`, key, toJSON(p.URLs()), toJSON(settings), store.Null(template.ID), time.Now(), series); err != nil {
 		return 0, err
 	}
 	scope := scope{subdomains: settings.Subdomains}
 	var names []string
 	seeds := map[string][]link{}
-	for _, seed := range p.seeds {
-		name, kind := scope.siteName(seed), kindSeed
-		if namesSitemap(seed) {
+	for i, seed := range p.seeds {
+		name, kind, pattern := scope.siteName(seed), kindSeed, ""
+		if p.gathers {
+			pattern = fmt.Sprintf("%09d", i)
+		} else if namesSitemap(seed) {
 			kind = kindSitemap
 		}
 		if seeds[name] == nil {
 			names = append(names, name)
 		}
-		seeds[name] = append(seeds[name], link{url: seed.String(), href: p.typed[seed.String()], kind: kind, rank: rankSeed})
+		seeds[name] = append(seeds[name], link{url: seed.String(), href: p.typed[seed.String()], kind: kind, rank: rankSeed, pattern: pattern})
 	}
 	for _, name := range names {
 		site, err := store.One(ctx, tx, store.Column[int64], "INSERT INTO crawl_sites (crawl_id, site, seed) VALUES ($1, $2, $3) RETURNING id", crawl, name, seeds[name][0].url)
@@ -213,8 +256,9 @@ func resume(ctx context.Context, tx *store.Tx, earlier storedCrawl, settings Set
 		// The lock comes first, so that the counts and the pages change as one.
 		"UPDATE crawl_sites SET jobs = jobs WHERE crawl_id = $1",
 		"UPDATE crawl_sites SET waiting = waiting + " + retried + "), failed = failed - " + retried + " AND state = 'failed'), done = done - " +
-			retried + " AND state = 'done') WHERE crawl_id = $1",
-		"UPDATE pages SET state = 'waiting', cause = NULL, detail = NULL, transient = NULL WHERE " + sitesOfCrawl + " AND cause IS NOT NULL AND transient",
+			retried + " AND state = 'done'), skipped = skipped - " + retried + " AND state = 'skipped') WHERE crawl_id = $1",
+		"UPDATE crawl_sites SET items = coalesce((SELECT sum(CASE WHEN transient THEN 0 ELSE size END) FROM pages WHERE site_id = crawl_sites.id AND digest IS NOT NULL), items) WHERE crawl_id = $1",
+		"UPDATE pages SET state = 'waiting', cause = NULL, detail = NULL, transient = NULL, leaf = NULL, size = NULL, digest = NULL WHERE " + sitesOfCrawl + " AND cause IS NOT NULL AND transient",
 	}
 	if settings.MaxPages > 0 {
 		statements = append(statements, "UPDATE crawls SET admitted = (SELECT count(*) FROM pages WHERE "+sitesOfCrawl+
@@ -224,8 +268,8 @@ func resume(ctx context.Context, tx *store.Tx, earlier storedCrawl, settings Set
 		return Started{}, err
 	}
 	settings.Refresh = earlier.settings.Refresh
-	reopened, err := tx.Exec(ctx, `UPDATE crawls SET state = 'running', finished_at = NULL, settings = $2
-		WHERE id = $1 AND EXISTS (SELECT 1 FROM crawl_sites WHERE crawl_id = $1 AND waiting > 0)`, earlier.id, toJSON(settings))
+	reopened, err := tx.Exec(ctx, `UPDATE crawls SET state = 'running', finished_at = NULL, settings = $2, concluded = FALSE
+		WHERE id = $1 AND (NOT concluded OR EXISTS (SELECT 1 FROM crawl_sites WHERE crawl_id = $1 AND waiting > 0))`, earlier.id, toJSON(settings))
 	return Started{Crawl: earlier.id, Resumed: true, Finished: reopened == 0 && earlier.state != store.CrawlRunning}, err
 }
 

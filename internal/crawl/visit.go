@@ -22,7 +22,7 @@ const (
 // A visit is all that came of one task. Nothing of it is stored yet.
 type visit struct {
 	task
-	verdict
+	reading
 	at time.Time
 	// arrived is the address after redirects, if that is another one.
 	arrived string
@@ -30,8 +30,9 @@ type visit struct {
 	movedTo string
 	// isCopy says that the page names another as its canonical address.
 	isCopy bool
-	data   pageData
 	links  []link
+	// linked counts its links, new or not.
+	linked int
 	keys   []uint64
 	// private says that the links may lead to private addresses.
 	private bool
@@ -46,20 +47,29 @@ func (v veto) Error() string { return cmp.Or(v.cause, "known already") }
 // visit's verdict. The error is the database's, or else a *fetch.Error that
 // asks for a long pause, which the visit also records as its failure.
 func (r *run) visit(ctx context.Context, at site, t task) (v *visit, err error) {
-	v = &visit{task: t, verdict: verdict{state: stateDone}, private: t.Private}
+	v = &visit{task: t, private: t.Private}
+	if v.state = stateDone; t.Kind == kindList && r.settings.MaxLists > 0 && t.Depth >= r.settings.MaxLists {
+		v.verdict = verdict{state: stateSkipped, cause: CauseLimit, transient: true}
+		return v, nil
+	}
 	defer func() {
 		// One odd page must not end the crawl, each time that it is resumed.
 		if fault := recover(); fault != nil {
-			v = &visit{task: t, verdict: verdict{state: stateFailed, cause: causeUnreadable, detail: fmt.Sprint("internal error: ", fault)}}
+			v = &visit{task: t}
+			v.verdict = verdict{state: stateFailed, cause: causeUnreadable, detail: fmt.Sprint("internal error: ", fault)}
 		}
+		v.leaf = v.leaf || t.Kind == kindDetails
 	}()
 	request := fetch.Request{URL: cmp.Or(t.Href, t.URL), AllowPrivate: t.Private, Site: at.seed, Post: t.Kind == kindSeed}
-	if t.isSitemap() {
+	switch {
+	case t.isSitemap():
 		request.Raw, request.MaxSize = true, maxSitemapSize
-	} else {
+	case !r.gathers:
 		request.Redirect = func(to string) error { return r.judgeRedirect(ctx, at, t, to) }
+	case t.Kind != kindDetails:
+		request.More = r.settings.loads()
 	}
-	response, err := r.client.Get(ctx, request)
+	response, err := r.fetched.get(ctx, r.client, t.URL, request)
 	v.at = time.Now()
 	if err != nil {
 		return v, r.noteFailure(ctx, at, v, err)
@@ -77,14 +87,15 @@ func (r *run) visit(ctx context.Context, at site, t task) (v *visit, err error) 
 		v.readSitemap(response.Body, &reader)
 		return v, nil
 	}
-	if final.String() != t.URL {
+	// A list and its rows are known by the addresses that lead to them.
+	if final.String() != t.URL && !r.gathers {
 		v.arrived = final.String()
 	}
 	return v, r.readPage(ctx, v, response, &reader)
 }
 
 func (r *run) readPage(ctx context.Context, v *visit, response *fetch.Response, reader *linkReader) error {
-	p, err := response.Page()
+	p, err := response.WholePage()
 	if err != nil {
 		return r.noteFailure(ctx, reader.site, v, err)
 	}
@@ -92,15 +103,16 @@ func (r *run) readPage(ctx context.Context, v *visit, response *fetch.Response, 
 	reader.address, reader.encoding = p.URL, p.Encoding
 	doc := p.Scan()
 	defer doc.Release()
-	if r.settings.Depth == AnyDepth || v.Depth < r.settings.Depth {
+	if !r.gathers && (r.settings.Depth == AnyDepth || v.Depth < r.settings.Depth) {
 		reader.readPage(doc, r.seen)
 	}
-	v.links, v.keys, v.isCopy = reader.links, reader.keys, isCopy(doc, p.Source)
+	v.links, v.linked, v.keys, v.isCopy = reader.links, reader.linked, reader.keys, !r.gathers && isCopy(doc, p.Source)
 	if v.Kind == kindSeed {
 		v.links = append(v.links, r.sitemapsOf(ctx, response.Link(reader.from.String()))...)
 	}
 	if r.scope.givesData(reader.from) {
-		v.data, v.verdict, err = r.extractor.extract(ctx, fetched{reader.site, p, doc, response})
+		v.reading, err = r.extractor.extract(ctx, fetched{v.task, reader.site, p, doc, response})
+		v.links = append(v.links, v.onward...)
 	}
 	return err
 }
@@ -108,6 +120,12 @@ func (r *run) readPage(ctx context.Context, v *visit, response *fetch.Response, 
 // judgeRedirect stops a redirect that leaves the crawl's scope, or leads to an
 // address that is dealt with in its own right.
 func (r *run) judgeRedirect(ctx context.Context, at site, t task, target string) error {
+	refuse := func(v verdict) error {
+		if failure := r.settings.Fetch.RedirectOutage(t.URL, target); failure != nil {
+			v = failedBy(failure, t.URL)
+		}
+		return veto{v}
+	}
 	to, ok := r.scope.key(target)
 	switch {
 	case !ok || to.String() == t.URL:
@@ -117,9 +135,9 @@ func (r *run) judgeRedirect(ctx context.Context, at site, t task, target string)
 	case t.Kind == kindSeed: // where it leads is what the user meant
 		return nil
 	case !r.scope.onSite(at, to):
-		return veto{verdict{state: stateSkipped, cause: causeOffSite, detail: "to " + to.String()}}
+		return refuse(verdict{state: stateSkipped, cause: causeOffSite, detail: "to " + to.String()})
 	case !r.scope.wanted(to):
-		return veto{verdict{state: stateSkipped, cause: causeExcluded, detail: "to " + to.String()}}
+		return refuse(verdict{state: stateSkipped, cause: causeExcluded, detail: "to " + to.String()})
 	}
 	var known int
 	err := r.db.retry(ctx, func() (err error) {
@@ -127,7 +145,7 @@ func (r *run) judgeRedirect(ctx context.Context, at site, t task, target string)
 		return err
 	})
 	if known > 0 {
-		return veto{verdict{state: stateMoved, detail: to.String()}}
+		return refuse(verdict{state: stateMoved, detail: to.String()})
 	}
 	return err
 }
@@ -142,18 +160,16 @@ func (r *run) noteFailure(ctx context.Context, at site, v *visit, err error) err
 	if !ok || failure.Cause == fetch.Vetoed {
 		return err
 	}
-	v.verdict = verdict{state: stateFailed, cause: fetch.CauseOf(err), detail: fetch.WithoutAddress(err, v.URL).Error(), transient: failure.Temporary()}
+	v.verdict = failedBy(failure, cmp.Or(v.Href, v.URL))
 	switch {
 	case v.Kind == kindGuess && !v.transient:
 		v.verdict = verdict{state: stateRead}
 	case failure.Cause == fetch.Disallowed || failure.Cause == fetch.NotAPage:
 		v.state, v.detail = stateSkipped, ""
-	case failure.Cause == fetch.Browser || failure.Cause == fetch.TooLarge || failure.Status == 401 || failure.Status == 403:
-		v.transient = true // another flag on the next run may mend it
 	}
 	if v.Kind == kindSeed {
 		// Without its seed a crawl has nothing, so it is always tried again.
-		v.transient = v.state == stateFailed
+		v.transient, v.leaf = v.state == stateFailed, !r.gathers && fetch.IsDeadLink(err)
 		if failure.Cause == fetch.Status && !failure.Temporary() {
 			v.links = r.sitemapsOf(ctx, fetch.Request{URL: v.URL, AllowPrivate: true, Site: at.seed})
 			v.private = isLoopback(v.URL) // no answer tells more
@@ -163,6 +179,15 @@ func (r *run) noteFailure(ctx context.Context, at site, v *visit, err error) err
 		return failure
 	}
 	return nil
+}
+
+func failedBy(failure *fetch.Error, address string) verdict {
+	// Another flag on the next run may mend these. Most sites have a few such pages on every run.
+	needsFlag := failure.Cause == fetch.Browser || failure.Cause == fetch.TooLarge || failure.Cause == fetch.SignIn || failure.Status == 401 || failure.Status == 403
+	return verdict{
+		state: stateFailed, cause: fetch.CauseOf(failure), detail: fetch.WithoutAddress(failure, address).Error(),
+		transient: failure.Temporary() || needsFlag, leaf: needsFlag,
+	}
 }
 
 // sitemapsOf returns the sitemaps of the host that a request is for. A crawl

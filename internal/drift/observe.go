@@ -18,6 +18,8 @@ type Observation struct {
 	Failures []match.Failure
 	// Known says that earlier records are about this page.
 	Known bool
+	// Estranged says that nothing is left of what those said about it alone. Only Compare sets it.
+	Estranged bool
 
 	// changes has the fields that had a value in those records, by path.
 	changes map[string]change
@@ -92,6 +94,7 @@ func (b *Baseline) Compare(p Page, was, now []record.Object) Observation {
 	if len(was) > 0 {
 		page := sync.OnceValue(func() *view { return newView(p) })
 		b.compare(&o, page, was, b.agrees(was, now) || b.bond(page(), &entry{p.Source, was}).isSure())
+		o.Estranged = o.Doubt() != "" && b.isEstranged(was, o.Records)
 	}
 	return o
 }

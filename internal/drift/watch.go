@@ -38,7 +38,7 @@ func (b *Baseline) Spoilt(o Observation, findings []Finding) (names []string) {
 	for _, f := range b.fields {
 		i := slices.IndexFunc(findings, func(finding Finding) bool { return finding.Field == f.path })
 		c, had := o.changes[f.path]
-		spoilt := c.fate == missed
+		spoilt := c.fate == missed || c.fate != unchanged && o.isHollow()
 		switch {
 		case i < 0:
 		case had:

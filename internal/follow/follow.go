@@ -35,13 +35,14 @@ type Follower struct {
 	templates *Templates
 	client    *fetch.Client
 	depth     int
+	follows   bool
 	memo      memo
 }
 
 // New returns a Follower that goes at most depth links deep. With 0 it leaves
 // each link's address in its place.
 func New(templates *Templates, client *fetch.Client, depth int) *Follower {
-	return &Follower{templates: templates, client: client, depth: depth}
+	return &Follower{templates: templates, client: client, depth: depth, follows: templates.Follows()}
 }
 
 // Expand returns the fields of a match of the root template, with each link
@@ -51,12 +52,17 @@ func New(templates *Templates, client *fetch.Client, depth int) *Follower {
 // pageURL is the matched page's address, and link says how far its links are
 // trusted: see fetch.Response.Link.
 func (f *Follower) Expand(ctx context.Context, fields record.Object, pageURL string, link func(url string) fetch.Request) (record.Object, []error, error) {
-	if !f.templates.follows {
+	return f.ExpandParts(ctx, fields, pageURL, link, func(Part) {})
+}
+
+// ExpandParts is Expand for a caller that checks the followed templates: each is told of every page that answered.
+func (f *Follower) ExpandParts(ctx context.Context, fields record.Object, pageURL string, link func(url string) fetch.Request, each func(Part)) (record.Object, []error, error) {
+	if !f.follows {
 		return fields, nil, nil
 	}
 	root := f.templates.bundle.Root
-	e := &expansion{Follower: f, ctx: ctx}
-	expanded := e.object(fields, place{template: root, link: link, trail: []step{{withoutFragment(pageURL), root}}})
+	e := &expansion{Follower: f, ctx: ctx, each: each}
+	expanded := e.object(fields, "", place{template: root, link: link, trail: []step{{withoutFragment(pageURL), root}}})
 	return expanded, e.warnings, ctx.Err()
 }
 
@@ -64,6 +70,7 @@ func (f *Follower) Expand(ctx context.Context, fields record.Object, pageURL str
 type expansion struct {
 	*Follower
 	ctx      context.Context
+	each     func(Part)
 	links    int
 	warnings []error
 	tooDeep  bool
@@ -80,23 +87,23 @@ type place struct {
 type step struct{ url, template string }
 
 // object copies, because the memo's objects are shared.
-func (e *expansion) object(fields record.Object, at place) record.Object {
+func (e *expansion) object(fields record.Object, prefix string, at place) record.Object {
 	expanded := slices.Clone(fields)
 	for i := range expanded {
-		expanded[i].Value = e.value(expanded[i].Name, expanded[i].Value, at)
+		expanded[i].Value = e.value(expanded[i].Name, prefix+expanded[i].Name, expanded[i].Value, at)
 	}
 	return expanded
 }
 
-func (e *expansion) value(name string, value any, at place) any {
+func (e *expansion) value(name, path string, value any, at place) any {
 	switch value := value.(type) {
 	case record.Object:
-		return e.object(value, at)
+		return e.object(value, path+".", at)
 	case []any:
 		items := make([]any, 0, len(value))
 		for _, item := range value {
 			// A list has no absent items.
-			if item = e.value(name, item, at); item != nil {
+			if item = e.value(name, itemPath(path, len(items)), item, at); item != nil {
 				items = append(items, item)
 			}
 		}
@@ -105,7 +112,7 @@ func (e *expansion) value(name string, value any, at place) any {
 		if e.depth == 0 {
 			return value.URL
 		}
-		nested, err := e.follow(value, at)
+		nested, err := e.follow(value, path, at)
 		if err != nil {
 			e.warn(name, value.URL, err)
 		}
@@ -126,7 +133,7 @@ func (e *expansion) warn(field, url string, err error) {
 }
 
 // follow returns neither fields nor error where a limit has been reported already.
-func (e *expansion) follow(link match.Link, from place) (record.Object, error) {
+func (e *expansion) follow(link match.Link, path string, from place) (record.Object, error) {
 	to := step{withoutFragment(link.URL), resolve(from.template, link.Template)}
 	switch {
 	case e.ctx.Err() != nil || e.links > maxLinks:
@@ -147,9 +154,13 @@ func (e *expansion) follow(link match.Link, from place) (record.Object, error) {
 		return nil, ErrTooMany
 	}
 	request := from.link(to.url)
+	part := Part{File: to.template, Path: path, Page: page.Page{Source: to.url}}
 	found := e.memo.get(e.ctx, memoKey{to, request.Site, request.AllowPrivate}, func() linkedPage {
-		return e.load(request, to.template)
+		return e.load(request, &part)
 	})
+	if errors.Is(found.err, ErrNoMatch) {
+		e.each(part)
+	}
 	if found.err != nil {
 		return nil, found.err
 	}
@@ -158,10 +169,12 @@ func (e *expansion) follow(link match.Link, from place) (record.Object, error) {
 		return nil, ErrCycle
 	}
 	e.warnings = append(e.warnings, found.warnings...)
-	return e.object(found.fields, place{
+	part.Fields = e.object(found.fields, path+".", place{
 		template: to.template, link: found.link, depth: from.depth + 1,
 		trail: append(slices.Clip(from.trail), to, arrived),
-	}), nil
+	})
+	e.each(part)
+	return part.Fields, nil
 }
 
 // A linkedPage is a match whose own links are still to be followed.
@@ -173,7 +186,9 @@ type linkedPage struct {
 	err      error
 }
 
-func (e *expansion) load(request fetch.Request, template string) linkedPage {
+// load also gives the part its page, which the memo does not keep.
+func (e *expansion) load(request fetch.Request, part *Part) linkedPage {
+	template := part.File
 	program := e.templates.programs[template]
 	if program == nil {
 		return linkedPage{err: fmt.Errorf("the template %s was not loaded", template)}
@@ -182,10 +197,11 @@ func (e *expansion) load(request fetch.Request, template string) linkedPage {
 	if err != nil {
 		return linkedPage{err: err}
 	}
-	p, err := response.Page()
+	p, err := response.WholePage()
 	if err != nil {
 		return linkedPage{err: err}
 	}
+	part.Page = p
 	doc := p.Scan()
 	defer doc.Release()
 	result, err := program.Match(doc, match.Options{URL: p.URL})

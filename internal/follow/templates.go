@@ -36,7 +36,8 @@ type Templates struct {
 
 	bundle   Bundle
 	programs map[string]*match.Program
-	follows  bool
+	// targets holds the file that each file's fields follow.
+	targets map[[2]string]string
 }
 
 // Load reads a template's file, and those that it follows.
@@ -70,6 +71,7 @@ func compile(root string, limits match.Limits, nesting int, read func(name strin
 	t := &Templates{
 		bundle:   Bundle{Root: root, Files: map[string]string{root: text}},
 		programs: map[string]*match.Program{},
+		targets:  map[[2]string]string{},
 	}
 	for queue := []string{root}; len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
@@ -81,9 +83,13 @@ func compile(root string, limits match.Limits, nesting int, read func(name strin
 			return nil, err
 		}
 		t.Warnings = append(t.Warnings, t.programs[name].Warnings()...)
-		for _, use := range followsOf(template) {
-			t.follows = true
+		uses := followsOf(template)
+		if list := template.List(); list.Details != "" {
+			uses = append(uses, use{target: list.Details, pos: list.Pos})
+		}
+		for _, use := range uses {
 			target := resolve(name, use.target)
+			t.targets[[2]string{name, use.field}] = target
 			if _, known := t.bundle.Files[target]; known {
 				continue
 			}
@@ -100,8 +106,8 @@ func compile(root string, limits match.Limits, nesting int, read func(name strin
 }
 
 type use struct {
-	target string
-	pos    syntax.Pos
+	field, target string
+	pos           syntax.Pos
 }
 
 func followsOf(template *syntax.Template) []use {
@@ -109,7 +115,7 @@ func followsOf(template *syntax.Template) []use {
 	syntax.Walk(template.Nodes, func(n *syntax.Node) bool {
 		for _, binding := range append(slices.Clip(n.Binds), n.Field) {
 			if binding.Follow != "" {
-				uses = append(uses, use{binding.Follow, n.Pos})
+				uses = append(uses, use{binding.Name, binding.Follow, n.Pos})
 			}
 		}
 		return true
@@ -130,7 +136,7 @@ func resolve(from, target string) string {
 func (t *Templates) Root() *match.Program { return t.programs[t.bundle.Root] }
 
 // Follows reports whether the root template has a follow=.
-func (t *Templates) Follows() bool { return t.follows }
+func (t *Templates) Follows() bool { return len(followsOf(t.Root().Template())) > 0 }
 
 // Bundle returns the templates' text.
 func (t *Templates) Bundle() Bundle { return Bundle{t.bundle.Root, maps.Clone(t.bundle.Files)} }

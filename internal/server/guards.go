@@ -50,12 +50,20 @@ func (s *Server) authorised(next http.Handler) http.Handler {
 	want := sha256.Sum256([]byte(s.config.Token))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		challenge := "Bearer"
+		// Feed readers can only send a password.
+		if r.URL.Path == feedPath {
+			challenge = `Basic realm="websift"`
+			if _, password, ok := r.BasicAuth(); ok {
+				scheme, token = "Bearer", password
+			}
+		}
 		got := sha256.Sum256([]byte(strings.TrimSpace(token)))
 		switch {
 		case s.config.Token == "" && isCrossOrigin(r):
 			writeError(w, http.StatusForbidden, "requests from other sites' pages are refused")
 		case s.config.Token != "" && (subtle.ConstantTimeCompare(got[:], want[:]) == 0 || !strings.EqualFold(scheme, "Bearer")):
-			w.Header().Set("WWW-Authenticate", "Bearer")
+			w.Header().Set("WWW-Authenticate", challenge)
 			writeError(w, http.StatusUnauthorized, `send the server's token in the header "Authorization: Bearer TOKEN"`)
 		default:
 			next.ServeHTTP(w, r)
@@ -93,7 +101,9 @@ func (s *Server) limited(route route) http.Handler {
 			}
 		}()
 		answer, err := route.answer(r)
-		switch {
+		switch feed, isFeed := answer.(*atomFeed); {
+		case err == nil && isFeed:
+			feed.write(w)
 		case err == nil:
 			writeJSON(w, http.StatusOK, answer)
 		case errors.Is(r.Context().Err(), context.DeadlineExceeded):

@@ -21,7 +21,7 @@ func checkAgainstDescription(t *testing.T, pattern string, answer reply) {
 	place := "/paths/" + url.PathEscape(strings.ReplaceAll(path, "/", "~1")) + "/" + strings.ToLower(method) + "/responses/200"
 	if answer.status != http.StatusOK {
 		place = "/components/responses/Error"
-	} else if !strings.HasPrefix(path, "/api/") && path != "/healthz" {
+	} else if !strings.HasPrefix(path, "/api/") && path != "/healthz" || path == feedPath {
 		return
 	}
 	expect(t, answer.header.Get("Content-Type"), jsonType)

@@ -1,7 +1,7 @@
 // Package server is the search page and the JSON API.
 //
 // server.go lists the routes and guards.go what every request must pass;
-// stored.go answers from the database, sources.go from named sources, and
+// stored.go, changes.go and feed.go answer from the database, sources.go from named sources, and
 // posted.go and learn.go from posted HTML. web/ is the page, and openapi.json
 // describes the API.
 package server
@@ -73,6 +73,9 @@ func (s *Server) routes() []route {
 	return []route{
 		{"GET /api/v1/search", s.search, database},
 		{"GET /api/v1/products/{id}", s.product, database},
+		{"GET /api/v1/records", s.records, database},
+		{"GET /api/v1/changes", s.changes, database},
+		{"GET " + feedPath, s.feed, database},
 		{"GET /api/v1/status", s.status, database},
 		{"GET /api/v1/sources", s.listSources, database},
 		{"GET /api/v1/sources/{source}/{key}", s.object, sites},
@@ -105,7 +108,7 @@ func New(config Config) (*Server, error) {
 	s.mux.Handle("GET /assets/{file}", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		serveFile(w, assets, r.PathValue("file"))
 	}))
-	for pattern, name := range map[string]string{"/{$}": "web/index.html", "/status": "web/index.html", "/openapi.json": "openapi.json"} {
+	for pattern, name := range map[string]string{"/{$}": "web/index.html", "/status": "web/index.html", "/changes": "web/index.html", "/openapi.json": "openapi.json"} {
 		s.mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, _ *http.Request) { serveFile(w, files, name) })
 	}
 	return s, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/websift/websift/internal/element"
@@ -32,14 +31,14 @@ func (s *Source) download(ctx context.Context, address string) (*fetch.Response,
 		return nil, err
 	}
 	response, err := client.Get(ctx, fetch.Typed(address))
-	if failure, ok := errors.AsType[*fetch.Error](err); ok && (failure.Status == http.StatusNotFound || failure.Status == http.StatusGone) {
+	if fetch.IsMissing(err) {
 		return nil, fmt.Errorf("%w: %w", ErrNotFound, err)
 	}
 	return response, err
 }
 
 // extract reads a key's page with one edition of the template.
-func (s *Source) extract(ctx context.Context, edition *watch.Edition, response *fetch.Response, p page.Page, doc *element.Doc) (Answer, error) {
+func (s *Source) extract(ctx context.Context, edition *watch.Edition, response *fetch.Response, p page.Page, doc *element.Doc, parts *watch.Parts) (Answer, error) {
 	client, err := s.connect()
 	if err != nil {
 		return Answer{}, err
@@ -59,7 +58,7 @@ func (s *Source) extract(ctx context.Context, edition *watch.Edition, response *
 	}
 	// A Follower remembers pages, so each answer has its own.
 	var failedLinks []error
-	answer.Fields, failedLinks, err = follow.New(edition.Templates, client, depth).Expand(ctx, result.Matches[0].Fields, p.URL, response.Link)
+	answer.Fields, failedLinks, err = follow.New(edition.Templates, client, depth).ExpandParts(ctx, result.Matches[0].Fields, p.URL, response.Link, parts.Add)
 	for _, failure := range failedLinks {
 		answer.Warnings = append(answer.Warnings, failure.Error())
 		if err == nil && fetch.IsTemporary(failure) {

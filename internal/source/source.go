@@ -12,6 +12,7 @@ import (
 	"github.com/websift/websift/internal/follow"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/store"
+	"github.com/websift/websift/internal/watch"
 )
 
 // A Mode says where answers come from.
@@ -68,9 +69,9 @@ type Source struct {
 	templates *follow.Templates
 	turns     keyLocks
 
-	mu      sync.Mutex
-	client  *fetch.Client // nil until a page is needed
-	version *version      // nil until the database is first used
+	mu     sync.Mutex
+	client *fetch.Client // nil until a page is needed
+	watch  *watch.Watch  // nil until the database is first used
 }
 
 // Shape describes the source's records.
@@ -101,16 +102,16 @@ func (s *Source) Get(ctx context.Context, key string, policy Policy) (Answer, er
 	case policy.Mode == Offline:
 		return stored, nil
 	}
-	version, err := s.currentVersion(ctx)
+	watched, err := s.currentWatch(ctx)
 	if err != nil {
 		return Answer{}, err
 	}
 	mayUseStored := isStored && policy.Mode == Cached
-	if mayUseStored && version.made(object) && object.URL == fetch.Redact(address) && time.Since(object.FetchedAt) < policy.MaxAge {
+	if mayUseStored && watched.Edition().Made(object.VersionID, object.FetchedAt) && object.URL == fetch.Redact(address) && time.Since(object.FetchedAt) < policy.MaxAge {
 		return stored, nil
 	}
 
-	fresh, err := s.ask(ctx, version.Watch, address, object)
+	fresh, err := s.ask(ctx, watched, address, object)
 	fresh.Source, fresh.Key = s.Name, key
 	drifted, isDrift := errors.AsType[*driftError](err)
 	_, isIncomplete := errors.AsType[*incompleteError](err)

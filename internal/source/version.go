@@ -3,7 +3,6 @@ package source
 import (
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -16,62 +15,36 @@ import (
 	"github.com/websift/websift/internal/watch"
 )
 
-// A version is the source's templates as the database knows them.
-type version struct {
-	*watch.Watch
-	// since is when the last of the followed templates was first seen.
-	since time.Time
-}
-
-// made reports whether these templates made the object, rather than ones that
-// have been edited since.
-func (v *version) made(object store.Object) bool {
-	return v.Edition().Made(object.VersionID) && !object.FetchedAt.Before(v.since)
-}
-
-// currentVersion stores the root template under the source's name, and the
-// others under names that begin with it.
-func (s *Source) currentVersion(ctx context.Context) (*version, error) {
+// currentWatch stores the template under the source's name, the first time.
+func (s *Source) currentWatch(ctx context.Context) (*watch.Watch, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.version != nil {
-		return s.version, nil
+	if s.watch != nil {
+		return s.watch, nil
 	}
-	var current version
 	var root store.Template
-	bundle := s.templates.Bundle()
-	err := s.db.Write(ctx, func(tx *store.Tx) (err error) {
-		root, err = tx.SaveTemplate(ctx, store.Template{Name: s.Name, Text: bundle.Text(), Shape: s.Shape()})
-		for file, text := range bundle.Files {
-			if err != nil || file == bundle.Root {
-				continue
-			}
-			var followed store.Template
-			followed, err = tx.SaveTemplate(ctx, store.Template{Name: s.Name + "/" + path.Base(file), Text: text})
-			if followed.CreatedAt.After(current.since) {
-				current.since = followed.CreatedAt
-			}
-		}
+	if err := s.db.Write(ctx, func(tx *store.Tx) (err error) {
+		root, err = tx.SaveTemplate(ctx, store.Template{Name: s.Name, Text: s.templates.Bundle().Text(), Shape: s.Shape()})
 		return err
+	}); err != nil {
+		return nil, err
+	}
+	opened, err := watch.Open(ctx, s.db, root, s.templates, watch.Options{
+		Off: s.options.Unwatched, AutoRepair: s.options.AutoRepair || s.AutoRepair, Recall: s.recall, Warn: s.options.Hooks.Warn,
 	})
 	if err == nil {
-		current.Watch, err = watch.Open(ctx, s.db, root, bundle, watch.Options{
-			Off: s.options.Unwatched, AutoRepair: s.options.AutoRepair || s.AutoRepair, Recall: s.recall, Warn: s.options.Hooks.Warn,
-		})
+		s.watch = opened
 	}
-	if err == nil {
-		s.version = &current
-	}
-	return s.version, err
+	return s.watch, err
 }
 
 // recalled is fewer than a crawl's, as one answer must not wait for them.
 const recalled = 200
 
-func (s *Source) recall(ctx context.Context, versionID int64) (records []record.Record, err error) {
+func (s *Source) recall(ctx context.Context, versionID int64, since time.Time) (records []record.Record, err error) {
 	objects, err := store.Collect(s.db.Objects(ctx, s.Name, recalled))
 	for _, object := range objects {
-		if object.VersionID == versionID {
+		if object.VersionID == versionID && !object.FetchedAt.Before(since) {
 			records = append(records, record.Record{Source: object.URL, Fields: object.Fields})
 		}
 	}
@@ -91,7 +64,7 @@ func (s *Source) ask(ctx context.Context, w *watch.Watch, address string, stored
 	if err != nil {
 		return Answer{}, err
 	}
-	p, err := response.Page()
+	p, err := response.WholePage()
 	if err != nil {
 		return Answer{}, err
 	}
@@ -103,11 +76,12 @@ func (s *Source) ask(ctx context.Context, w *watch.Watch, address string, stored
 	defer doc.Release()
 	for { // again after a repair, of which there are few
 		edition := w.Edition()
-		answer, err := s.extract(ctx, edition, response, p, doc)
+		var parts watch.Parts
+		answer, err := s.extract(ctx, edition, response, p, doc, &parts)
 		if err != nil && !errors.Is(err, ErrNoMatch) {
 			return answer, err
 		}
-		again, drift := review(ctx, w, edition, p, doc, stored, &answer)
+		again, drift := review(ctx, w, edition, p, doc, parts, stored, &answer)
 		if !again {
 			return answer, errors.Join(err, drift)
 		}
@@ -116,9 +90,9 @@ func (s *Source) ask(ctx context.Context, w *watch.Watch, address string, stored
 
 // review reports whether the template has been repaired. If not, it takes from
 // the answer what has drifted.
-func review(ctx context.Context, w *watch.Watch, edition *watch.Edition, p page.Page, doc *element.Doc, stored store.Object, answer *Answer) (again bool, err error) {
+func review(ctx context.Context, w *watch.Watch, edition *watch.Edition, p page.Page, doc *element.Doc, parts watch.Parts, stored store.Object, answer *Answer) (again bool, err error) {
 	var was, now []record.Object
-	if stored.URL == p.Source && edition.Made(stored.VersionID) {
+	if stored.URL == p.Source && edition.Made(stored.VersionID, stored.FetchedAt) {
 		was = []record.Object{stored.Fields}
 	}
 	if answer.Fields != nil {
@@ -130,7 +104,7 @@ func review(ctx context.Context, w *watch.Watch, edition *watch.Edition, p page.
 		}
 		return false, w.AllClear(ctx, true)
 	}
-	sighting, batch := edition.Inspect(p, doc, was, now), edition.NewBatch()
+	sighting, batch := edition.Inspect(p, doc, was, now, parts), edition.NewBatch()
 	batch.Add(sighting, p)
 	verdict, err := w.Review(ctx, batch, false)
 	if err != nil || verdict.Superseded || now == nil {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"reflect"
@@ -29,6 +30,8 @@ type Change struct {
 	// Template is the name of a record's template, and "" for a product.
 	Template    string
 	Key, Source string
+	// Title names the record or product to people.
+	Title string
 	// Field is "" unless Kind is Changed. Then Old or New is the whole record.
 	Field    string
 	Old, New any
@@ -66,14 +69,9 @@ type ChangeFilter struct {
 // Changes streams what runs have changed, oldest first.
 func (db *DB) Changes(ctx context.Context, filter ChangeFilter) iter.Seq2[Change, error] {
 	return func(yield func(Change, error) bool) {
-		query, args := db.selectChanges(filter)
-		var atMillis int64
-		columns := func(d *delta) []any {
-			return []any{&d.subject, &d.run, OrZero(&d.template), &d.key, &d.source, OrZero(&d.before), OrZero(&d.after), &atMillis}
-		}
 		// A row that several pages show changes once.
 		told, things := map[uint64]bool{}, 0
-		for d, err := range Each(ctx, db, columns, query, args...) {
+		for d, err := range db.deltas(ctx, filter) {
 			var changes []Change
 			if err == nil {
 				digest := xxhash.Sum64String(strconv.FormatInt(d.run, 10) + d.template + d.key + d.before + "\n" + d.after)
@@ -81,7 +79,7 @@ func (db *DB) Changes(ctx context.Context, filter ChangeFilter) iter.Seq2[Change
 					continue
 				}
 				told[digest] = true
-				changes, err = d.changes(Change{Cursor: d.subject, Template: d.template, Key: d.key, Source: d.source, At: time.UnixMilli(atMillis).UTC()})
+				changes, err = d.changes(Change{Cursor: d.subject, Template: d.template, Key: d.key, Source: d.source, At: d.at})
 			}
 			if err != nil {
 				yield(Change{}, err)
@@ -99,6 +97,34 @@ func (db *DB) Changes(ctx context.Context, filter ChangeFilter) iter.Seq2[Change
 	}
 }
 
+// deltas reads on past the filter's Limit, since some turn out to say nothing.
+// It takes that many at a time.
+func (db *DB) deltas(ctx context.Context, filter ChangeFilter) iter.Seq2[delta, error] {
+	var atMillis int64
+	columns := func(d *delta) []any {
+		return []any{&d.subject, &d.run, OrZero(&d.template), &d.key, &d.source, OrZero(&d.before), OrZero(&d.after), &atMillis}
+	}
+	return func(yield func(delta, error) bool) {
+		for {
+			query, args := db.selectChanges(filter)
+			read := 0
+			for d, err := range Each(ctx, db, columns, query, args...) {
+				if d.at = time.UnixMilli(atMillis).UTC(); !yield(d, err) || err != nil {
+					return
+				}
+				if read++; filter.NewestFirst {
+					filter.Before = d.subject
+				} else {
+					filter.After = d.subject
+				}
+			}
+			if filter.Limit == 0 || read < filter.Limit {
+				return
+			}
+		}
+	}
+}
+
 func (db *DB) selectChanges(filter ChangeFilter) (query string, args []any) {
 	const firstOfRun = "(SELECT min(id + 0) FROM changes WHERE run_id "
 	where := conditions{clauses: []string{"coalesce(old_fields, '') <> coalesce(new_fields, '')"}}
@@ -109,7 +135,7 @@ func (db *DB) selectChanges(filter ChangeFilter) (query string, args []any) {
 	}
 	if filter.Settled {
 		where.clauses = append(where.clauses, "id < coalesce("+firstOfRun+`IN (SELECT max(r.id) FROM crawls c JOIN runs r ON r.name = 'crawl ' || c.id
-			WHERE c.state = 'running' AND `+db.hasWorker()+" GROUP BY c.id)), 9223372036854775807)")
+			WHERE NOT c.concluded AND `+db.hasWorker()+" GROUP BY c.id)), 9223372036854775807)")
 	}
 	if !filter.Since.IsZero() {
 		where.add("at_ms >=", filter.Since.UnixMilli())
@@ -121,12 +147,7 @@ func (db *DB) selectChanges(filter ChangeFilter) (query string, args []any) {
 	if filter.NewestFirst {
 		query += " DESC"
 	}
-	if filter.Limit > 0 {
-		// Rows that turn out to say nothing must not make a page look like the last.
-		const spare = 1000
-		query += limitClause(filter.Limit + spare)
-	}
-	return query, where.args
+	return query + limitClause(filter.Limit), where.args
 }
 
 // changes completes a Change, once or for each field that differs.
@@ -142,6 +163,7 @@ func (d delta) changes(c Change) ([]Change, error) {
 			return nil, err
 		}
 	}
+	c.Title = cmp.Or(titleOf(after), titleOf(before), c.Key)
 	switch {
 	case d.before == "":
 		c.Kind, c.New = Added, after
@@ -152,6 +174,14 @@ func (d delta) changes(c Change) ([]Change, error) {
 	}
 	c.Kind = Changed
 	return fieldChanges(nil, c, "", before, after), nil
+}
+
+func titleOf(fields record.Object) string {
+	title := cmp.Or(fields.Key("title"), fields.Key("name"))
+	for i := 0; title == "" && i < len(fields); i++ {
+		title, _ = fields[i].Value.(string)
+	}
+	return title
 }
 
 // fieldChanges goes into nested objects, and names their fields as CSV columns are named.

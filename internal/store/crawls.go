@@ -72,14 +72,18 @@ type Cause struct {
 	Pages        int64
 	// Example is one of the pages, and Detail its message, if any.
 	Example, Detail string
+	// Passing says that the next run tries them again, and BehindRows that they are the own pages of a list's rows.
+	Passing, BehindRows bool
 }
 
 // Causes returns a crawl's causes, the commonest first.
 func (db *DB) Causes(ctx context.Context, crawl int64) ([]Cause, error) {
-	columns := func(c *Cause) []any { return []any{&c.State, &c.Cause, &c.Pages, &c.Example, OrZero(&c.Detail)} }
-	return Collect(Each(ctx, db, columns, `SELECT p.state, p.cause, g.n, p.url, p.detail
+	columns := func(c *Cause) []any {
+		return []any{&c.State, &c.Cause, &c.Pages, &c.Example, OrZero(&c.Detail), OrZero(&c.Passing), &c.BehindRows}
+	}
+	return Collect(Each(ctx, db, columns, `SELECT p.state, p.cause, g.n, p.url, p.detail, p.transient, p.kind = 'details'
 		FROM (SELECT min(p.id) AS id, count(*) AS n FROM crawl_sites s JOIN pages p ON p.site_id = s.id
-			WHERE s.crawl_id = $1 AND p.cause IS NOT NULL GROUP BY p.state, p.cause) g
+			WHERE s.crawl_id = $1 AND p.cause IS NOT NULL GROUP BY p.state, p.cause, p.kind = 'details') g
 		JOIN pages p ON p.id = g.id ORDER BY g.n DESC, p.cause`, crawl))
 }
 
@@ -87,6 +91,12 @@ func (db *DB) Causes(ctx context.Context, crawl int64) ([]Cause, error) {
 func (db *DB) Retriable(ctx context.Context, crawl int64) (int64, error) {
 	return One(ctx, db, Column[int64], `SELECT count(*) FROM crawl_sites s JOIN pages p ON p.site_id = s.id
 		WHERE s.crawl_id = $1 AND p.cause IS NOT NULL AND p.transient AND p.state = 'failed'`, crawl)
+}
+
+// Shielded counts the pages that a crawl failed on for some cause, and whose data from an earlier crawl is stored.
+func (db *DB) Shielded(ctx context.Context, crawl int64, cause string) (int64, error) {
+	return One(ctx, db, Column[int64], `SELECT count(*) FROM crawl_sites s JOIN pages p ON p.site_id = s.id WHERE s.crawl_id = $1 AND p.cause = $2
+		AND (p.url IN (SELECT source FROM records WHERE gone_at IS NULL) OR p.url IN (SELECT source FROM products WHERE gone_at IS NULL))`, crawl, cause)
 }
 
 // ActiveWorkers counts the processes that have worked on crawls in the last

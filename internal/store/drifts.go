@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -53,4 +55,12 @@ func (db *DB) Drift(ctx context.Context, template, site string) (Drift, error) {
 // Drifts returns the status of every template on each site where it was checked, by name.
 func (db *DB) Drifts(ctx context.Context) ([]Drift, error) {
 	return Collect(Each(ctx, db, scanDrift, selectDrift+" ORDER BY t.name, d.site"))
+}
+
+// DriftsOf returns what a crawl has found out about its template, and those behind it.
+func (db *DB) DriftsOf(ctx context.Context, c Crawl) ([]Drift, error) {
+	all, err := db.Drifts(ctx)
+	return slices.DeleteFunc(all, func(d Drift) bool {
+		return d.CheckedAt.Before(c.StartedAt) || d.Template != c.Template && !strings.HasPrefix(d.Template, c.Template+"/")
+	}), err
 }

@@ -16,8 +16,6 @@ type Keying struct {
 	// Rows says that the records are rows of a list, even where a page has
 	// only one. Otherwise a page's only record is known by the page's address.
 	Rows bool
-	// Unlinked says that the rows' links do not tell them apart.
-	Unlinked bool
 }
 
 // A row is a record, or an item of its list, on the way into or out of the table.
@@ -55,7 +53,7 @@ func (r *row) object() record.Object {
 
 // keyField returns the field that identifies rows of a shape, or "".
 func (k Keying) keyField(shape record.Shape) string {
-	if k.Field != "" || !k.Rows || k.Unlinked {
+	if k.Field != "" || !k.Rows {
 		return k.Field
 	}
 	return shape.Link()

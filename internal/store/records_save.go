@@ -60,6 +60,10 @@ func (tx *Tx) SaveRecords(ctx context.Context, template Template, visit Visit, m
 			return saved, err
 		}
 		keying = Keying{}
+	} else if len(items) > 0 { // an earlier version of the template had a list
+		if _, err := s.save(ctx, "items", items, nil, ""); err != nil {
+			return saved, err
+		}
 	}
 	keying.Rows = keying.Rows || len(rows) > 1
 	field := keying.keyField(template.Shape)

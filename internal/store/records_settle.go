@@ -21,6 +21,13 @@ type Ending struct {
 	Proves func(source, link string) (bool, error)
 }
 
+// Believes404s reports whether the pages that answer 404 or 410 in a run are
+// gone. A server that has lost its files answers so to nearly everything.
+func Believes404s(missing, answered int) bool {
+	const few = 10
+	return missing == 1 || missing <= answered || missing <= few && answered > 1
+}
+
 // A stray is a stored record that a run has not met where it was.
 type stray struct {
 	row
@@ -181,35 +188,12 @@ func (tx *Tx) retireRecord(ctx context.Context, template Template, s stray, run 
 // The rows of a list stay: they may well be on its other pages.
 func (tx *Tx) RetireRecord(ctx context.Context, template Template, visit Visit) error {
 	run, err := tx.run(ctx, visit.Crawl)
-	if err != nil || visit.Keying.Rows {
+	if err != nil {
 		return err
 	}
 	found, err := Collect(Each(ctx, tx, scanStray, selectStray+tx.Same("source", "$2")+" AND list = ''"+tx.ForUpdate(), template.TemplateID, visit.Source))
-	if err != nil || len(found) != 1 {
+	if err != nil || len(found) != 1 || template.listName() != "" {
 		return err
 	}
 	return tx.retireRecord(ctx, template, found[0], run)
-}
-
-// RetireRows marks as gone the rows with some keys, whose own pages answer 404 or 410.
-func (tx *Tx) RetireRows(ctx context.Context, template Template, crawl int64, keys map[string]bool) error {
-	run, err := tx.run(ctx, crawl)
-	if err != nil || len(keys) == 0 {
-		return err
-	}
-	var found []stray
-	for s, err := range Each(ctx, tx, scanStray, selectStray+"TRUE", template.TemplateID) {
-		if err != nil {
-			return err
-		}
-		if keys[s.key] {
-			found = append(found, s)
-		}
-	}
-	for _, s := range found {
-		if err := tx.retireRecord(ctx, template, s, run); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -21,21 +21,23 @@ type Template struct {
 	RepairOf int64
 	// Site is the one that the repair is for, or "" for all.
 	Site string
+	// Origin is set if extract learned it, and equal for commands that ask for the same.
+	Origin string
 	// Part says that its records go into another template's. They are kept to
 	// notice drift by, and neither listed nor told as changes.
 	Part      bool
 	CreatedAt time.Time
 }
 
-const selectTemplate = `SELECT v.id, t.id, t.name, v.version, v.text, v.shape, v.repair_of, v.site, t.part, v.created_at
+const selectTemplate = `SELECT v.id, t.id, t.name, v.version, v.text, v.shape, v.repair_of, v.site, v.origin, t.part, v.created_at
 	FROM template_versions v JOIN templates t ON t.id = v.template_id`
 
 func scanTemplate(t *Template) []any {
-	return []any{&t.ID, &t.TemplateID, &t.Name, &t.Version, &t.Text, shapeColumn{&t.Shape}, OrZero(&t.RepairOf), &t.Site, &t.Part, OrZero(&t.CreatedAt)}
+	return []any{&t.ID, &t.TemplateID, &t.Name, &t.Version, &t.Text, shapeColumn{&t.Shape}, OrZero(&t.RepairOf), &t.Site, &t.Origin, &t.Part, OrZero(&t.CreatedAt)}
 }
 
 // SaveTemplate returns the version of t.Name that has t.Text, and adds it,
-// with t.Shape, t.RepairOf and t.Site, if it is new.
+// with t's other fields, if it is new.
 func (tx *Tx) SaveTemplate(ctx context.Context, t Template) (Template, error) {
 	id, err := tx.templateID(ctx, t.Name, t.Part)
 	if err != nil {
@@ -43,12 +45,15 @@ func (tx *Tx) SaveTemplate(ctx context.Context, t Template) (Template, error) {
 	}
 	const find = selectTemplate + " WHERE t.id = $1 AND v.text = $2"
 	stored, err := One(ctx, tx, scanTemplate, find, id, t.Text)
+	if err == nil && t.Origin != "" && t.Origin != stored.Origin {
+		_, err = tx.Exec(ctx, "UPDATE template_versions SET origin = $1 WHERE id = $2", t.Origin, stored.ID)
+	}
 	if !errors.Is(err, ErrNotFound) {
 		return stored, err
 	}
-	if _, err := tx.Exec(ctx, `INSERT INTO template_versions (template_id, version, text, shape, repair_of, site, created_at)
-		VALUES ($1, (SELECT count(*) + 1 FROM template_versions WHERE template_id = $1), $2, $3, $4, $5, $6)`,
-		id, t.Text, encodeShape(t.Shape), Null(t.RepairOf), t.Site, time.Now()); err != nil {
+	if _, err := tx.Exec(ctx, `INSERT INTO template_versions (template_id, version, text, shape, repair_of, site, origin, created_at)
+		VALUES ($1, (SELECT count(*) + 1 FROM template_versions WHERE template_id = $1), $2, $3, $4, $5, $6, $7)`,
+		id, t.Text, encodeShape(t.Shape), Null(t.RepairOf), t.Site, t.Origin, time.Now()); err != nil {
 		return t, err
 	}
 	return One(ctx, tx, scanTemplate, find, id, t.Text)
@@ -73,6 +78,11 @@ func (db *DB) Templates(ctx context.Context, name string) ([]Template, error) {
 	var where conditions
 	where.add("t.name =", Null(name))
 	return Collect(Each(ctx, db, scanTemplate, selectTemplate+where.String()+" ORDER BY v.id", where.args...))
+}
+
+// TemplateNames returns the names under which records are stored, in order.
+func (db *DB) TemplateNames(ctx context.Context) ([]string, error) {
+	return Collect(Each(ctx, db, Column[string], "SELECT name FROM templates WHERE NOT part ORDER BY name"))
 }
 
 // Repaired returns the last in a site's chain of repairs that starts at t, or t

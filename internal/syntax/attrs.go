@@ -17,7 +17,7 @@ var attrNames = [len(opNames)][]string{
 	OpData:     {"name", "path", "regex", "sub", "type", "format", "follow"},
 	OpSegment:  {"required"},
 	OpIgnore:   {"tags"},
-	OpList:     {"paginate", "details", "link", "key"},
+	OpList:     {"paginate", "details", "link", "key", "fields"},
 }
 
 // bindPrefixes are the prefixes of a literal tag's attributes that bind a value.
@@ -56,6 +56,8 @@ func (n *Node) slot(name string) any {
 		return &n.Paginate
 	case "details":
 		return &n.Details
+	case "fields":
+		return &n.Fields
 	case "link":
 		return &n.Link
 	}

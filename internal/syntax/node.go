@@ -39,7 +39,7 @@ const (
 	OpFillSpans             //
 	OpWithin                // Body: a pattern or segments, searched for inside the start tag before it
 	OpEach                  // as OpRepeated without Lazy, but anything may stand before each repetition; with Path, one for each value
-	OpList                  // Paginate, Details, Link, Key: how the page's list is gathered
+	OpList                  // Paginate, Details, Link, Key, Fields: how the page's list is gathered
 	OpData                  // Field, Path: a value of the page's embedded data
 )
 
@@ -97,8 +97,8 @@ type Node struct {
 	// Path is a query of RFC 9535. In <sift:data>, "" is the current item.
 	Path string
 
-	Paginate      bool
-	Details, Link string
+	Paginate              bool
+	Details, Link, Fields string
 
 	Body []*Node
 }

@@ -12,10 +12,8 @@ import (
 	"unicode"
 
 	"github.com/websift/websift/internal/drift"
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/follow"
 	"github.com/websift/websift/internal/match"
-	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/store"
 )
@@ -34,15 +32,21 @@ type Edition struct {
 	kinds    map[string]bool
 	recalled time.Time
 	searches atomic.Int64
+	// linked holds the editions of the templates that it follows, and since is Watch's.
+	linked map[string]*Edition
+	since  time.Time
 }
 
 // Recalled is how many stored records say what a template's values look like.
 const Recalled = 1000
 
 func (w *Watch) newEdition(ctx context.Context, version store.Template, bundle follow.Bundle) (_ *Edition, err error) {
-	e := &Edition{Version: version, lineage: []int64{version.ID}}
+	e := &Edition{Version: version, lineage: []int64{version.ID}, since: w.since}
 	bundle.Files = maps.Clone(bundle.Files)
 	bundle.Files[bundle.Root] = version.Text
+	for file, linked := range w.linked {
+		bundle.Files[file] = linked.Edition().Version.Text
+	}
 	if e.Templates, err = follow.Compile(bundle, match.Limits{}); err != nil || w.options.Off {
 		return e, err
 	}
@@ -70,16 +74,28 @@ func (w *Watch) Recall(ctx context.Context) error {
 
 // enforce puts an edition in force, with the records that are stored now.
 func (w *Watch) enforce(ctx context.Context, bare *Edition) error {
-	e := &Edition{Version: bare.Version, Templates: bare.Templates, lineage: bare.lineage, kinds: map[string]bool{}, recalled: time.Now()}
-	for _, id := range e.lineage {
-		if len(e.records) >= Recalled {
+	var records []record.Record
+	for _, id := range bare.lineage {
+		if len(records) >= Recalled {
 			break
 		}
-		records, err := w.options.Recall(ctx, id)
+		more, err := w.options.Recall(ctx, id, w.since)
 		if err != nil {
 			return err
 		}
-		e.records = append(e.records, records...)
+		records = append(records, more...)
+	}
+	w.install(bare, records)
+	return nil
+}
+
+func (w *Watch) install(bare *Edition, records []record.Record) *Edition {
+	e := &Edition{
+		Version: bare.Version, Templates: bare.Templates, lineage: bare.lineage, since: bare.since,
+		records: records, kinds: map[string]bool{}, recalled: time.Now(), linked: map[string]*Edition{},
+	}
+	for file, linked := range w.linked {
+		e.linked[file] = linked.install(linked.Edition(), e.Templates.RecordsOf(file, records))
 	}
 	for _, r := range e.records {
 		e.kinds[kindOf(r.Source)] = true
@@ -91,7 +107,7 @@ func (w *Watch) enforce(ctx context.Context, bare *Edition) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.edition = e
-	return nil
+	return e
 }
 
 // kindOf is equal for addresses that are probably pages of one kind.
@@ -111,35 +127,7 @@ func kindOf(address string) string {
 // IsWatched reports whether there are earlier records to compare pages with.
 func (e *Edition) IsWatched() bool { return e.baseline != nil }
 
-// Made reports whether a version's records are this edition's to protect.
-func (e *Edition) Made(versionID int64) bool { return slices.Contains(e.lineage, versionID) }
-
-// A Sighting is a page's new records, compared with its stored ones.
-type Sighting struct {
-	drift.Observation
-	Edition *Edition
-
-	was []record.Object
-	// counts says that the page is known, or of a kind that should match.
-	counts bool
+// Made reports whether what a version stored at some time is this edition's to protect.
+func (e *Edition) Made(versionID int64, at time.Time) bool {
+	return slices.Contains(e.lineage, versionID) && !at.Before(e.since)
 }
-
-// Inspect compares what a page gives now with what is stored for it, if anything.
-func (e *Edition) Inspect(p page.Page, doc *element.Doc, was, now []record.Object) *Sighting {
-	s := &Sighting{Edition: e, was: was}
-	scanned := drift.Page{Source: p.Source, URL: p.URL, Doc: doc}
-	s.Observation = e.baseline.Compare(scanned, was, now)
-	// A redesign often moves pages too. Finding that out is slow, and a few suffice.
-	const mostSearches = 500
-	if !s.Known && e.searches.Add(1) <= mostSearches {
-		if moved := e.baseline.Recognise(scanned, now); moved != nil {
-			s.Observation = e.baseline.Compare(scanned, moved, now)
-		}
-	}
-	s.counts = s.Known || e.kinds[kindOf(p.Source)]
-	return s
-}
-
-// IsRisky reports whether the records should wait for a review before they are
-// stored: they would replace a value, or there is none to compare them with.
-func (s *Sighting) IsRisky() bool { return s.Doubt() != "" || !s.Known && len(s.Records) > 0 }

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,27 +12,6 @@ import (
 	"github.com/websift/websift/internal/store"
 	"github.com/websift/websift/internal/syntax"
 )
-
-// A Verdict is the outcome of a review.
-type Verdict struct {
-	Findings []drift.Finding
-	// Superseded says that another edition is in force, which should match the pages again.
-	Superseded bool
-}
-
-// Spoilt returns the fields of a page that must not be stored.
-func (v Verdict) Spoilt(s *Sighting) []string {
-	return s.Edition.baseline.Spoilt(s.Observation, v.Findings)
-}
-
-// Add takes over the findings on fields that v has none on.
-func (v *Verdict) Add(other Verdict) {
-	for _, finding := range other.Findings {
-		if !slices.ContainsFunc(v.Findings, func(f drift.Finding) bool { return f.Field == finding.Field }) {
-			v.Findings = append(v.Findings, finding)
-		}
-	}
-}
 
 // mostRepairs keeps a template that cannot be mended from costing a repair at every review.
 const mostRepairs = 5
@@ -45,7 +25,57 @@ func (w *Watch) Review(ctx context.Context, b *Batch, whole bool) (Verdict, erro
 	if b.Edition != w.Edition() {
 		return Verdict{Superseded: true}, nil
 	}
-	v := Verdict{Findings: b.checker.Report().Findings}
+	v, err := w.judge(ctx, b, whole)
+	for file, batch := range b.linked {
+		if err != nil || v.Superseded {
+			break
+		}
+		// A repair of the linked template is one of the whole.
+		if v.linked[file], err = w.linked[file].judge(ctx, batch, false); v.linked[file].Superseded {
+			v.Superseded = true
+		}
+	}
+	if err == nil && v.Superseded {
+		err = w.enforceAfresh(ctx)
+	}
+	return v, err
+}
+
+// enforceAfresh joins the latest editions of all the templates.
+func (w *Watch) enforceAfresh(ctx context.Context) error {
+	e := w.Edition()
+	joined, err := w.newEdition(ctx, e.Version, e.Templates.Bundle())
+	if err != nil {
+		return err
+	}
+	return w.enforce(ctx, joined)
+}
+
+// standIns returns the digests of the batch's records that stand on several pages, in place of unlike ones.
+func (w *Watch) standIns(b *Batch) map[uint64]bool {
+	const mostRemembered = 10_000
+	if len(w.strangers) > mostRemembered {
+		clear(w.strangers)
+	}
+	found := map[uint64]bool{}
+	for _, s := range b.estranged {
+		digest := s.digest()
+		if w.strangers[digest] == nil {
+			w.strangers[digest] = map[string]bool{}
+		}
+		if pages := w.strangers[digest]; len(pages) < 2 {
+			pages[s.Source] = true
+		}
+		if len(w.strangers[digest]) > 1 {
+			found[digest] = true
+		}
+	}
+	return found
+}
+
+// judge is Review for one template.
+func (w *Watch) judge(ctx context.Context, b *Batch, whole bool) (Verdict, error) {
+	v := Verdict{Findings: b.checker.Report().Findings, standIns: w.standIns(b), closes: b.closed > b.unclosed, linked: map[string]Verdict{}}
 	const fewSilent = 3
 	if len(v.Findings) == 0 && whole && b.Matched == 0 && b.silent >= fewSilent {
 		v.Findings = []drift.Finding{{Kind: drift.KindUnmatched, Message: fmt.Sprintf("the template finds nothing on any of %d pages", b.Pages)}}
@@ -111,11 +141,14 @@ func indent(text string) string {
 }
 
 func (w *Watch) report(ctx context.Context, version store.Template, findings []drift.Finding, repair drift.Repair, objection string) error {
-	status := store.Drift{Template: version.Name, Status: store.DriftDrifting, Report: describe(findings)}
+	status := store.Drift{Template: version.Name, Site: w.options.Site, Status: store.DriftDrifting, Report: describe(findings)}
 	advice := "No repair is ready: " + objection + "."
 	if repair.Changed {
 		status.Suggestion, status.Report = syntax.Print(repair.Template), status.Report+"\n\n"+repair.String()
 		advice = "A repaired template is ready: --auto-repair applies it, and websift repair TEMPLATE --db DB prints it."
+		if w.options.Manual {
+			advice = "A repaired template is ready: websift repair TEMPLATE --db DB prints it."
+		}
 		if objection != "" {
 			advice = "A repaired template is ready, but " + objection + ". websift repair TEMPLATE --db DB prints it."
 		}
@@ -123,12 +156,12 @@ func (w *Watch) report(ctx context.Context, version store.Template, findings []d
 	for _, finding := range findings {
 		w.told[finding.Field] = true
 	}
-	w.warn(fmt.Sprintf("drift: the template %s no longer fits its site", version.Name), indent(describe(findings)), "Stored values are kept. "+advice)
+	w.warn(fmt.Sprintf("drift: the template %s no longer fits %s", version.Name, w.siteName()), indent(describe(findings)), "Stored values are kept. "+advice)
 	return w.setStatus(ctx, status)
 }
 
 func (w *Watch) apply(ctx context.Context, old store.Template, findings []drift.Finding, repair drift.Repair) error {
-	status := store.Drift{Template: old.Name, Status: store.DriftRepaired, Report: describe(findings) + "\n\n" + repair.String()}
+	status := store.Drift{Template: old.Name, Site: w.options.Site, Status: store.DriftRepaired, Report: describe(findings) + "\n\n" + repair.String()}
 	var version store.Template
 	isOurs := false
 	err := w.db.Write(ctx, func(tx *store.Tx) (err error) {
@@ -142,7 +175,7 @@ func (w *Watch) apply(ctx context.Context, old store.Template, findings []drift.
 		}
 		// A text that is stored already would keep its own place in the chain of repairs.
 		for text := syntax.Print(repair.Template); err == nil && version.RepairOf != old.ID; text += "\n" {
-			version, err = tx.SaveTemplate(ctx, store.Template{Name: old.Name, Text: text, Shape: old.Shape, RepairOf: old.ID})
+			version, err = tx.SaveTemplate(ctx, store.Template{Name: old.Name, Text: text, Shape: old.Shape, RepairOf: old.ID, Site: w.options.Site})
 		}
 		if err != nil {
 			return err
@@ -155,18 +188,22 @@ func (w *Watch) apply(ctx context.Context, old store.Template, findings []drift.
 	if !isOurs {
 		return w.adopt(ctx, version)
 	}
-	w.warn(fmt.Sprintf("drift: the template %s no longer fitted its site", old.Name), indent(describe(findings)),
+	w.warn(fmt.Sprintf("drift: the template %s no longer fitted %s", old.Name, w.siteName()), indent(describe(findings)),
 		fmt.Sprintf("It is repaired, as version %d in the database. %s", version.Version, strings.TrimSpace(repair.String())))
 	return w.adopt(ctx, version)
 }
 
+func (w *Watch) siteName() string { return cmp.Or(w.options.Site, "its site") }
+
+// adopt puts a version in force, with the records that its forerunner was held to.
 func (w *Watch) adopt(ctx context.Context, version store.Template) error {
 	edition, err := w.newEdition(ctx, version, w.Edition().Templates.Bundle())
 	if err != nil {
 		return err
 	}
 	clear(w.told)
-	return w.enforce(ctx, edition)
+	w.install(edition, w.Edition().records)
+	return nil
 }
 
 // AllClear notes that the template fits, though earlier drift stays on record
@@ -174,18 +211,23 @@ func (w *Watch) adopt(ctx context.Context, version store.Template) error {
 func (w *Watch) AllClear(ctx context.Context, sure bool) error {
 	w.reviewing.Lock()
 	defer w.reviewing.Unlock()
+	for _, linked := range w.linked {
+		if err := linked.AllClear(ctx, sure); err != nil {
+			return err
+		}
+	}
 	e := w.Edition()
 	was, err := w.db.Drift(ctx, e.Version.Name, w.options.Site)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	if w.options.Off && was.Status != "" { // nothing is known any more
-		return w.setStatus(ctx, store.Drift{Template: e.Version.Name})
+		return w.setStatus(ctx, store.Drift{Template: e.Version.Name, Site: w.options.Site})
 	}
 	if was.Status == "" && !e.IsWatched() || was.Status == store.DriftDrifting && !sure {
 		return nil
 	}
-	status := store.Drift{Template: e.Version.Name, Status: store.DriftOK}
+	status := store.Drift{Template: e.Version.Name, Site: w.options.Site, Status: store.DriftOK}
 	if e.Version.RepairOf != 0 {
 		if status.Status = store.DriftRepaired; was.Status == store.DriftRepaired {
 			status.Report = was.Report
@@ -202,25 +244,29 @@ func (w *Watch) setStatus(ctx context.Context, status store.Drift) error {
 
 // Suggestion returns the repaired text that the database has for a template's
 // text: the one that waits, or else the one in force. It is "" if there is none.
+// Of several sites' it is the latest.
 func Suggestion(ctx context.Context, db *store.DB, text string) (suggestion, report string, err error) {
 	versions, err := db.Templates(ctx, "")
 	if err != nil {
 		return "", "", err
 	}
-	for _, version := range slices.Backward(versions) {
-		if version.Text != text {
-			continue
-		}
-		status, err := db.Drift(ctx, version.Name, "")
-		if err != nil && !errors.Is(err, store.ErrNotFound) {
-			return "", "", err
-		}
-		latest, err := db.Repaired(ctx, version, "")
-		switch {
-		case err != nil || status.Suggestion != "":
-			return status.Suggestion, status.Report, err
-		case latest.ID != version.ID:
-			return latest.Text, status.Report, nil
+	statuses, err := db.Drifts(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	slices.SortStableFunc(statuses, func(a, b store.Drift) int { return b.CheckedAt.Compare(a.CheckedAt) })
+	for _, status := range statuses {
+		for _, version := range versions {
+			if version.Text != text || version.Name != status.Template {
+				continue
+			}
+			latest, err := db.Repaired(ctx, version, status.Site)
+			switch {
+			case err != nil || status.Suggestion != "":
+				return status.Suggestion, status.Report, err
+			case latest.ID != version.ID:
+				return latest.Text, status.Report, nil
+			}
 		}
 	}
 	return "", "", nil

@@ -1,8 +1,9 @@
+import { startChangesPage } from "./changes.js";
 import { byId } from "./dom.js";
 import { startSearchPage } from "./search.js";
 import { startStatusPage } from "./status.js";
 
-const page = location.pathname.endsWith("/status") ? "status" : "search";
+const page = /\/(status|changes)$/.exec(location.pathname)?.[1] ?? "search";
 byId(`${page}-page`, HTMLElement).hidden = false;
 byId(`to-${page}`, HTMLElement).ariaCurrent = "page";
 
@@ -14,11 +15,12 @@ addEventListener("keydown", (event) => {
   queryBox.select();
 });
 
-if (page === "status") {
+if (page !== "search") {
   document.querySelector(".skip")?.remove();
   // The filters belong to the search box's form, and would be sent empty.
   byId("search-page", HTMLElement).remove();
-  startStatusPage();
+  if (page === "status") startStatusPage();
+  else startChangesPage();
 } else {
   if (!location.search) queryBox.focus();
   startSearchPage();

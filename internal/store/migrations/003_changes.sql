@@ -55,6 +55,8 @@ DROP INDEX record_history_by_source;
 ALTER TABLE templates ADD COLUMN part BOOLEAN NOT NULL DEFAULT FALSE;
 -- A repair holds for one site, or with '' for all.
 ALTER TABLE template_versions ADD COLUMN site TEXT NOT NULL DEFAULT '';
+-- For a template that extract has learned, a hash of what it was asked for.
+ALTER TABLE template_versions ADD COLUMN origin TEXT NOT NULL DEFAULT '';
 
 CREATE TABLE drifts (
     template_id BIGINT NOT NULL REFERENCES templates (id),
@@ -73,18 +75,26 @@ ALTER TABLE templates DROP COLUMN checked_at;
 
 ALTER TABLE crawls ADD COLUMN series TEXT; -- like key, but it outlasts an edit of the template
 ALTER TABLE crawls ADD COLUMN attended BOOLEAN NOT NULL DEFAULT TRUE; -- a worker has taken it up
+ALTER TABLE crawls ADD COLUMN concluded BOOLEAN NOT NULL DEFAULT TRUE; -- what is gone has been marked
 ALTER TABLE workers ADD COLUMN crawl_id BIGINT;
 
 ALTER TABLE pages ADD COLUMN href TEXT;    -- the address as it was written, if url is not that
-ALTER TABLE pages ADD COLUMN gave BOOLEAN; -- it gave data
+ALTER TABLE pages ADD COLUMN leaf BOOLEAN; -- its failure hides no other page's data
+ALTER TABLE pages ADD COLUMN size INTEGER; -- for a page of a paged list, how many rows it has
+ALTER TABLE pages ADD COLUMN digest BIGINT; -- and their hash
+CREATE INDEX pages_by_digest ON pages (site_id, digest) WHERE digest IS NOT NULL;
 
--- The pages that led a crawl to others, for the next to notice one that has gone blank.
-CREATE TABLE hubs (
-    crawl_id BIGINT NOT NULL,
-    url_hash BIGINT NOT NULL,
-    links    INTEGER NOT NULL,
-    PRIMARY KEY (crawl_id, url_hash)
+-- What a series of crawls has found, by which the next tells an outage from a change.
+CREATE TABLE measures (
+    id         BIGINT PRIMARY KEY, -- a hash of the series and of what is measured
+    at_least   BIGINT NOT NULL,
+    doubted_ms BIGINT              -- since when crawls have fallen short
 );
+
+-- One escaped NUL keeps PostgreSQL from looking into any row's fields.
+-- postgres: UPDATE records SET fields = CAST(regexp_replace(CAST(fields AS TEXT), '(?<!\\)((?:\\\\)*)\\u0000', '\1�', 'g') AS JSON) WHERE strpos(CAST(fields AS TEXT), '\u0000') > 0;
+-- postgres: UPDATE record_history SET fields = CAST(regexp_replace(CAST(fields AS TEXT), '(?<!\\)((?:\\\\)*)\\u0000', '\1�', 'g') AS JSON) WHERE strpos(CAST(fields AS TEXT), '\u0000') > 0;
+-- postgres: UPDATE objects SET fields = CAST(regexp_replace(CAST(fields AS TEXT), '(?<!\\)((?:\\\\)*)\\u0000', '\1�', 'g') AS JSON) WHERE strpos(CAST(fields AS TEXT), '\u0000') > 0;
 
 -- Earlier releases left a row here for each batch of jobs.
 -- sqlite: DELETE FROM river_notification;
