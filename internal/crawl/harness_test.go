@@ -79,7 +79,7 @@ func serve(t *testing.T, handler http.Handler) *site {
 	s := &site{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
-		s.requests = append(s.requests, r.URL.RequestURI())
+		s.requests = append(s.requests, r.RequestURI)
 		s.mu.Unlock()
 		handler.ServeHTTP(w, r)
 	}))

@@ -27,13 +27,17 @@ var errNotSitemap = errors.New("not a sitemap")
 
 // A sitemap lists pages, or as an index other sitemaps.
 type sitemap struct {
-	index     bool
-	addresses []string
+	index, feed bool
+	addresses   []string
 }
 
 // namesSitemap reports whether a seed is a sitemap rather than a page.
 func namesSitemap(u *url.URL) bool {
-	name := strings.TrimSuffix(strings.ToLower(path.Base(u.Path)), ".gz")
+	name := path.Base(u.Path)
+	if strings.HasSuffix(u.RawQuery, ".gz") { // as in get.php?file=sitemap.txt.gz
+		name = u.RawQuery
+	}
+	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
 	return strings.HasSuffix(name, ".xml") || strings.Contains(name, "sitemap") && strings.HasSuffix(name, ".txt")
 }
 
@@ -69,6 +73,7 @@ func (s *sitemap) add(location string) error {
 
 // A listing is one entry of a sitemap or feed.
 type listing struct {
+	Base  string       `xml:"base,attr"`
 	Loc   []listedLink `xml:"loc"`
 	Links []listedLink `xml:"link"`
 	GUID  struct {
@@ -96,12 +101,22 @@ func (l *listing) page() string {
 	return ""
 }
 
+// under applies an xml:base, which may itself be relative to the host.
+func under(base, ref string) string {
+	outer, outerErr := url.Parse(base)
+	inner, innerErr := url.Parse(ref)
+	if base == "" || outerErr != nil || innerErr != nil || inner.IsAbs() {
+		return ref
+	}
+	return outer.ResolveReference(inner).String()
+}
+
 func (s *sitemap) readXML(body []byte) error {
 	decoder := xml.NewDecoder(bytes.NewReader(body))
 	decoder.Strict = false // a bare "&" is common
 	// The body is UTF-8 by now, whatever it declares.
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
-	for atRoot := true; ; {
+	for atRoot, base := true, ""; ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -115,11 +130,15 @@ func (s *sitemap) readXML(body []byte) error {
 			return errNotSitemap
 		case atRoot:
 			s.index, atRoot = name == "sitemapindex", false
+			s.feed = !s.index && name != "urlset"
+			if i := slices.IndexFunc(tag.Attr, func(a xml.Attr) bool { return a.Name.Local == "base" }); i >= 0 {
+				base = tag.Attr[i].Value
+			}
 		case name == "url" || name == "sitemap" || name == "item" || name == "entry":
 			var entry listing
 			err := decoder.DecodeElement(&entry, &tag)
 			if ref := entry.page(); ref != "" {
-				err = cmp.Or(s.add(ref), err)
+				err = cmp.Or(s.add(under(under(base, entry.Base), ref)), err)
 			}
 			if err != nil {
 				return err
@@ -172,4 +191,21 @@ func (r *linkReader) isOnSite(ref string) bool {
 	absolute, _ := page.Resolve(r.from.String(), ref)
 	to, ok := address.Normalize(absolute)
 	return ok && r.scope.onSite(r.site, to)
+}
+
+// siteOfFeed returns the one other site that all of a feed's entries are on, or
+// "". Many sites leave their feed to a host of its own.
+func (s *scope) siteOfFeed(at site, body []byte) (name string) {
+	if !page.ListsPages(body) {
+		return ""
+	}
+	listed, _ := parseSitemap(body)
+	for _, ref := range listed.addresses {
+		to, ok := address.Normalize(ref)
+		if !listed.feed || !ok || s.onSite(at, to) || name != "" && s.siteName(to) != name {
+			return ""
+		}
+		name = s.siteName(to)
+	}
+	return name
 }

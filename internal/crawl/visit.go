@@ -80,8 +80,11 @@ func (r *run) visit(ctx context.Context, at site, t task) (v *visit, err error) 
 	}
 	if v.private = response.Private; t.Depth == 0 && !r.scope.onSite(at, final) {
 		v.movedTo = r.scope.siteName(final)
-		at.movedTo = v.movedTo
 	}
+	if t.Depth == 0 && !r.gathers {
+		v.movedTo = cmp.Or(r.scope.siteOfFeed(at, response.Body), v.movedTo)
+	}
+	at.movedTo = cmp.Or(v.movedTo, at.movedTo)
 	reader := linkReader{scope: r.scope, site: at, from: final}
 	if t.isSitemap() {
 		v.readSitemap(response.Body, &reader)
