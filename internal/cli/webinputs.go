@@ -49,7 +49,9 @@ func (w *webInputs) attach(a *app, inputs *page.Inputs) error {
 
 // page names the page as it was typed, and gives it the address it came from.
 func (w *webInputs) page(ctx context.Context, url, encoding string) (page.Page, error) {
-	response, err := w.client.Get(ctx, fetch.Typed(url))
+	request := fetch.Typed(url)
+	request.Encoding = encoding
+	response, err := w.client.Get(ctx, request)
 	if w.missing != nil && fetch.IsMissing(err) {
 		w.missing(fetch.Redact(url))
 	}
@@ -59,10 +61,7 @@ func (w *webInputs) page(ctx context.Context, url, encoding string) (page.Page, 
 	if bytes.HasPrefix(response.Body, []byte("WARC/1.")) {
 		return page.Page{}, errors.New("a WARC archive is read from a file or standard input: download it first")
 	}
-	if w.flags.values.Render {
-		encoding = "" // the browser's document is UTF-8
-	}
-	p, err := response.PageIn(encoding)
+	p, err := response.Page()
 	if p.Source = fetch.Redact(url); err != nil {
 		return p, errors.Unwrap(err)
 	}

@@ -61,6 +61,8 @@ type Request struct {
 	ETag, LastModified string
 	// Post sends the settings' Data, if there is any.
 	Post bool
+	// Encoding overrides what the page declares.
+	Encoding string
 	// Raw asks for a file of any type, and never renders it.
 	Raw bool
 	// More lets a rendered page's list grow so many times, by its "more" button
@@ -149,6 +151,7 @@ type hop struct {
 	reloaded     bool // the last hop was to the same address
 	more         int
 	accept       string
+	encoding     string
 
 	etag, lastModified string
 }
@@ -166,7 +169,7 @@ func (c *Client) firstHop(request Request) (hop, *Error) {
 	h := hop{
 		to: to, site: to, raw: request.Raw, limit: c.settings.MaxSize,
 		allowPrivate: request.AllowPrivate || c.settings.AllowPrivate,
-		post:         request.Post && c.settings.Data != "", more: request.More, accept: request.accept,
+		post:         request.Post && c.settings.Data != "", more: request.More, accept: request.accept, encoding: request.Encoding,
 	}
 	if request.MaxSize > 0 {
 		h.limit = request.MaxSize
@@ -284,7 +287,7 @@ func (c *Client) visit(ctx context.Context, h hop) (response *Response, location
 	if response, err = c.cachedOrDownloaded(ctx, h); err != nil {
 		return nil, "", err
 	}
-	if isRedirect(response.Status) {
+	if response.named = h.encoding; isRedirect(response.Status) {
 		return response, locationOf(response), nil
 	}
 	switch {

@@ -130,7 +130,8 @@ func (r *renderer) render(ctx context.Context, h hop, response *Response) (locat
 		return "", fail(h.to.text, Browser, "rendering: %w", err)
 	}
 	response.Body, response.loadedSheets = relay.withAnswers([]byte(html)), relay.loadedSheets()
-	response.encoding, response.unframed = source.Encoding, false
+	response.encoding, response.doubt = source.Encoding, source.Doubt
+	response.named, response.unframed = "", false
 	response.Header = response.Header.Clone()
 	response.Header.Set("Content-Type", "text/html; charset=utf-8")
 	return "", nil

@@ -36,8 +36,10 @@ type Response struct {
 	// unframed says that only the closing of the connection marked the body's end.
 	unframed bool
 	sent     http.Header // the request's
-	// encoding is that of a rendered page's source, since its Body is UTF-8.
-	encoding string
+	// named is the Request's Encoding, while Body is as it came.
+	named string
+	// encoding and doubt are those of a rendered page's source, since its Body is UTF-8.
+	encoding, doubt string
 	// sheet finds a style sheet that the page links to.
 	sheet func(url string, mayFetch bool) []byte
 	// loadedSheets are those that the browser asked for.
@@ -50,20 +52,8 @@ func (r *Response) Link(url string) Request {
 }
 
 // Page returns the body as a page in UTF-8.
-func (r *Response) Page() (page.Page, error) { return r.PageIn("") }
-
-// WholePage is Page for a caller that will store its values: a page that breaks off is a failure.
-func (r *Response) WholePage() (page.Page, error) {
-	p, err := r.Page()
-	if err == nil && p.Cut && !r.trusted {
-		err = fail(r.URL, CutShort, "%s", p.Doubt)
-	}
-	return p, err
-}
-
-// PageIn is Page for a user who has named the encoding.
-func (r *Response) PageIn(encoding string) (page.Page, error) {
-	p, err := page.NewTyped(r.URL, r.URL, r.Body, r.Header.Get("Content-Type"), encoding)
+func (r *Response) Page() (page.Page, error) {
+	p, err := page.NewTyped(r.URL, r.URL, r.Body, r.Header.Get("Content-Type"), r.named)
 	if err != nil {
 		return p, &Error{URL: r.URL, Cause: NotAPage, Err: err}
 	}
@@ -77,7 +67,17 @@ func (r *Response) PageIn(encoding string) (page.Page, error) {
 		p.LinkSheets(r.URL, r.sheet)
 	}
 	p.HasMore, p.Encoding = r.HasMore, cmp.Or(r.encoding, p.Encoding)
+	p.Doubt = cmp.Or(p.Doubt, r.doubt)
 	return p, nil
+}
+
+// WholePage is Page for a caller that will store its values: a page that breaks off is a failure.
+func (r *Response) WholePage() (page.Page, error) {
+	p, err := r.Page()
+	if err == nil && p.Cut && !r.trusted {
+		err = fail(r.URL, CutShort, "%s", p.Doubt)
+	}
+	return p, err
 }
 
 // seemsCut reports whether the connection may have broken before the page's end.

@@ -54,6 +54,7 @@ func (r *relay) reload(event *cdpfetch.EventRequestPaused) {
 	r.restartClock()
 	var p page.Page
 	if err == nil && !isRedirect(response.Status) {
+		response.named = r.page.encoding
 		p, err = response.Page()
 	}
 	switch {

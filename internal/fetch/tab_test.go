@@ -53,14 +53,18 @@ func testScriptsSeeCookies(t *testing.T, client *Client) {
 func testScriptsTakeThePagesCharset(t *testing.T, client *Client) {
 	const source = "document.write('\xf7\xe0\xe9')"
 	s := newSite(t, routes{
-		"/":      ok("<p>\xff</p><script src=a.js></script>", "Content-Type", "text/html; charset=windows-1251"),
-		"/ascii": ok("<meta charset=windows-1251><script src=a.js></script>"),
-		"/a.js":  ok(source, "Content-Type", "text/javascript"),
+		"/":           ok("<p>\xff</p><script src=a.js></script>", "Content-Type", "text/html; charset=windows-1251"),
+		"/ascii":      ok("<meta charset=windows-1251><script src=a.js></script>"),
+		"/undeclared": ok("<p>\xff</p><script src=a.js></script>"),
+		"/a.js":       ok(source, "Content-Type", "text/javascript"),
 	})
 	for _, path := range []string{"/", "/ascii"} {
 		if p, _ := wantRendered(t, client, s.URL+path, "чай").Page(); !strings.Contains(string(p.HTML), "чай") || p.Encoding != "windows-1251" {
 			t.Errorf("%s: %q in %q", path, p.HTML, p.Encoding)
 		}
+	}
+	if p, _ := mustGet(t, client, Request{URL: s.URL + "/undeclared", AllowPrivate: true, Encoding: "windows-1251"}).Page(); !strings.Contains(string(p.HTML), "чай") {
+		t.Errorf("with the encoding named: %q", p.HTML)
 	}
 }
 
