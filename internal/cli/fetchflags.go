@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/url"
 	"os"
 	"slices"
 	"strconv"
@@ -20,7 +21,7 @@ import (
 // fetchFlags belong to every command that can download.
 type fetchFlags struct {
 	values fetch.Settings
-	data   []string
+	data   formData
 	set    *pflag.FlagSet
 }
 
@@ -29,14 +30,7 @@ func (f *fetchFlags) register(cmd *cobra.Command) {
 	f.set = pflag.NewFlagSet("fetch", pflag.ContinueOnError)
 	f.set.SortFlags = false
 	bindFetchFlags(f.set, &f.values)
-	addData := func(data string) error {
-		f.data = append(f.data, data)
-		return nil
-	}
-	f.set.FuncP("post-data", "d", "POST the form `DATA`, \"a=1&b=2\", JSON or that in @FILE, to the URLs that you name (repeatable)", addData)
-	if cmd.Name() != "read" { // which has a --data of its own
-		f.set.Func("data", "the same as --post-data `DATA`", addData)
-	}
+	f.data.register(f.set, cmd.Name() != "read") // which has a --data of its own
 	cmd.Flags().AddFlagSet(f.set)
 
 	// They outnumber a command's own flags, so help lists them apart.
@@ -95,28 +89,46 @@ func (f *fetchFlags) over(s fetch.Settings) (fetch.Settings, error) {
 	}
 	s.Headers, s.Cookies = slices.Concat(s.Headers, headers), slices.Concat(cookies, s.Cookies)
 	if len(f.data) > 0 {
-		if s.Data, err = formData(f.data); err != nil {
-			return s, fmt.Errorf("--post-data: %w", err)
+		if s.Data = strings.Join(f.data, "&"); s.Data == "" {
+			return s, errors.New("the form's data is empty")
 		}
 	}
 	return s, s.Check()
 }
 
-// formData joins the parts as curl does: by "&", and without a file's line ends.
-func formData(parts []string) (data string, err error) {
-	parts = slices.Clone(parts)
-	for i, part := range parts {
-		if path, isFile := strings.CutPrefix(part, "@"); isFile {
-			if part, err = userfile.Text(path); err != nil {
-				return "", err
-			}
-			parts[i] = strings.ReplaceAll(part, "\n", "")
+// formData holds the parts of a form to post. Its flags work as curl's do.
+type formData []string
+
+func (d *formData) register(flags *pflag.FlagSet, withData bool) {
+	flags.FuncP("post-data", "d", "POST the form `DATA`, \"a=1&b=2\", JSON or that in @FILE, to the URLs that you name (repeatable)", d.addTextOrFile)
+	if withData {
+		flags.Func("data", "the same as --post-data `DATA`", d.addTextOrFile)
+	}
+	flags.Func("data-raw", "POST `DATA` that may begin with @", d.add)
+	flags.Func("data-urlencode", "POST the field `NAME=VALUE`, and escape its value", func(field string) error {
+		name, value, found := strings.Cut(field, "=")
+		if !found || name == "" {
+			return errors.New("write it as NAME=VALUE")
 		}
+		return d.add(name + "=" + url.QueryEscape(value))
+	})
+}
+
+func (d *formData) add(part string) error {
+	*d = append(*d, part)
+	return nil
+}
+
+func (d *formData) addTextOrFile(part string) error {
+	path, isFile := strings.CutPrefix(part, "@")
+	if !isFile {
+		return d.add(part)
 	}
-	if data = strings.Join(parts, "&"); data == "" {
-		return "", errors.New("there is nothing to send")
+	text, err := userfile.Text(path)
+	if err != nil {
+		return err
 	}
-	return data, nil
+	return d.add(strings.ReplaceAll(text, "\n", ""))
 }
 
 // A cacheSize is a flag such as "20GiB".

@@ -3,6 +3,7 @@ package cli
 import (
 	"compress/gzip"
 	"fmt"
+	"html"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -75,6 +76,9 @@ func troubledSite(dir string) http.Handler {
 			for err = nil; err == nil && r.Context().Err() == nil; {
 				_, err = endless.Write(chunk)
 			}
+		case path == "/form":
+			form, _ := io.ReadAll(r.Body)
+			fmt.Fprintf(w, "<h1>%s %s</h1>", r.Method, html.EscapeString(string(form)))
 		case path == "/echo":
 			fmt.Fprintf(w, "<h1>%s|%s|%s</h1>", r.UserAgent(), r.Header.Get("X-Key"), r.Header.Get("Cookie"))
 		default:
