@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/websift/websift/internal/content"
 	"github.com/websift/websift/internal/fitted"
 	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/lexicon"
@@ -196,7 +197,7 @@ func (f *contentFit) fitTrees(model int, how boosted, table fitted.Table[*layout
 func (f *contentFit) judge() {
 	byKind, all := map[string][]float64{}, []float64{}
 	f.eachUnseen(func(c *contentPage, _ [4]*fitted.Scorer) {
-		text := readText(c)
+		text := content.Read(layout.Read(c.page)).Text(true)
 		score := wordF1(text, c.Text)
 		if byKind[c.Kind], all = append(byKind[c.Kind], score), append(all, score); score < 0.7 {
 			f.miss("%s %s %.2f: %d bytes, want %d", c.Page, c.Kind, score, len(text), len(c.Text))
@@ -243,20 +244,4 @@ func (f *contentFit) keepFolds() error {
 		}
 	}
 	return nil
-}
-
-func readText(c *contentPage) string {
-	p := layout.Read(c.page)
-	var b strings.Builder
-	for _, block := range p.Blocks() {
-		if block.Chance > 0.45 {
-			for _, run := range p.Runs()[block.From:block.To] {
-				if run.Spaced {
-					b.WriteByte(' ')
-				}
-				b.WriteString(run.Text)
-			}
-		}
-	}
-	return b.String()
 }

@@ -355,7 +355,7 @@ func (g Grid) holdsPlainData() bool {
 			}
 			values++
 			allLinks = allLinks && p.LinkChars(cell) == p.Chars(cell)
-			if p.Chars(cell) > longCell || p.Lines(cell) > manyLines || p.holds(cell, "pre", "h1", "form", "textarea") {
+			if p.Chars(cell) > longCell || p.Lines(cell) > manyLines || p.Holds(cell, "pre", "h1", "form", "textarea") {
 				inLongCells += p.Chars(cell)
 			}
 		}
@@ -364,12 +364,12 @@ func (g Grid) holdsPlainData() bool {
 		}
 	}
 	isMenu := allLinks && len(g.Header) == 0
-	isForm := p.holds(g.Table, "input") && p.Closest(g.Table, "form") != Root && g.Width() <= 2
+	isForm := p.Holds(g.Table, "input") && p.Closest(g.Table, "form") != Root && g.Width() <= 2
 	return fullRows >= 2 && 3*fullRows >= len(g.Body) && 2*inLongCells < p.Chars(g.Table) && !isMenu && !isForm
 }
 
-// holds reports whether a tag with one of the names lies in node i.
-func (p *Page) holds(i int, names ...string) bool {
+// Holds reports whether a tag with one of the names lies in node i.
+func (p *Page) Holds(i int, names ...string) bool {
 	for range p.Tags(i, names...) {
 		return true
 	}
