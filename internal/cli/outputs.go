@@ -23,7 +23,9 @@ const flushInterval = 100 * time.Millisecond
 // outputFlags belong to every command that writes records or objects.
 type outputFlags struct {
 	// own is a text format that the command writes itself, and its default.
-	own       string
+	own string
+	// piped is the default away from a terminal, if that is not own.
+	piped     string
 	format    string
 	path      string
 	unguarded bool
@@ -38,6 +40,9 @@ func (f *outputFlags) formats() []string {
 
 func (f *outputFlags) add(cmd *cobra.Command) {
 	usual := cmp.Or(f.own, "table on a terminal, else jsonl")
+	if f.piped != "" {
+		usual += " on a terminal, else " + f.piped
+	}
 	cmd.Flags().StringVar(&f.format, "format", "", fmt.Sprintf("output `FORMAT`: %s (default %s)", strings.Join(f.formats(), ", "), usual))
 	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to `FILE`, in the format of its extension")
 	cmd.Flags().BoolVar(&f.unguarded, "no-formula-guard", false, "in CSV, put no ' before text that a spreadsheet would compute")
@@ -51,6 +56,9 @@ func (f *outputFlags) toFile() bool { return f.path != "" && f.path != "-" }
 func (f *outputFlags) chosen(a *app) (string, error) {
 	terminal := !f.toFile() && output.IsTerminal(a.stdout)
 	format := strings.ToLower(f.format)
+	if extension := strings.ToLower(filepath.Ext(f.path)); format == "" && f.own == "markdown" && (extension == ".md" || extension == ".markdown") {
+		format = f.own
+	}
 	if format == "" && filepath.Ext(f.path) != "" {
 		if format = output.FormatOf(f.path); format == "" {
 			return "", fmt.Errorf("cannot tell a format from the name %s: end it in .jsonl, .json, .csv, .xlsx, .parquet or .txt, or give --format", f.path)
@@ -63,7 +71,7 @@ func (f *outputFlags) chosen(a *app) (string, error) {
 	case format == "" && terminal:
 		return cmp.Or(f.own, "table"), nil
 	case format == "":
-		return cmp.Or(f.own, "jsonl"), nil
+		return cmp.Or(f.piped, f.own, "jsonl"), nil
 	case !slices.Contains(f.formats(), format):
 		return "", fmt.Errorf("unknown format %q: use %s", f.format, strings.Join(f.formats(), ", "))
 	case terminal && (format == "xlsx" || format == "parquet"):

@@ -31,10 +31,12 @@ func commands(a *app) []*cobra.Command {
 		learnCommand,
 		matchCommand,
 		productsCommand,
+		readCommand,
 		repairCommand,
 		searchCommand,
 		serveCommand,
 		studioCommand,
+		tablesCommand,
 		workerCommand,
 	} {
 		list = append(list, command(a))
@@ -98,6 +100,7 @@ An INPUT is a file (HTML, JSON, a feed, MHTML, HAR or WARC), a folder, an http(s
 URL, "-" for standard input, or @FILE for a list of them. The exit status is 0 on
 success, 1 when a page did not match or nothing was found, and 2 on an error.`,
 		Example: `  websift extract pages/                       # similar pages in, a table out
+  websift read https://example.com/story       # any page as Markdown
   websift learn pages/ --example title=Metropolis -o film.sift
   websift match film.sift pages/ -o films.csv
   websift products shop.html                   # names and prices`,

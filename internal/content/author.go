@@ -1,12 +1,16 @@
 package content
 
 import (
+	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/lexicon"
 )
@@ -23,24 +27,61 @@ var (
 func (r *Reading) findAuthor() string {
 	var people, declared []string
 	for _, author := range r.work.Prop("author").Items() {
-		if name := tidyName(author.Text("name")); name != "" && !slices.Contains(declared, name) {
+		if name := tidyName(author.Text("name")); name != "" && !slices.Contains(declared, name) && len(declared) < mostAuthors {
 			if declared = append(declared, name); !author.Is("Organization", "NewsMediaOrganization") {
 				people = append(people, name)
 			}
 		}
 	}
-	tagged := ""
-	for _, name := range lexicon.List("content.meta-author") {
-		tagged = cmp.Or(tagged, tidyName(r.meta(name)))
-	}
-	if len(people) > 0 && r.shows(people[0]) {
+	tagged := r.taggedAuthors()
+	byline, block := r.findByline()
+	r.dropFromHead(block)
+	switch {
+	case len(people) > 0 && r.shows(people[0]):
 		return strings.Join(people, ", ")
+	case len(tagged) > 0 && r.shows(tagged[0]) && !strings.Contains(byline, tagged[0]) && (byline == "" || len(tagged) > 1):
+		return strings.Join(tagged, ", ")
 	}
-	byline := r.findByline()
-	if tagged != "" && (byline == "" || strings.Contains(byline, tagged)) && r.shows(tagged) {
-		return cmp.Or(byline, tagged)
+	return cmp.Or(byline, strings.Join(people, ", "), strings.Join(tagged, ", "), r.onlyMarkedName(), strings.Join(declared, ", "))
+}
+
+func (r *Reading) taggedAuthors() (names []string) {
+	for _, tag := range authorTags() {
+		for _, value := range r.page.Data().Meta().Prop(tag).Items() {
+			name := tidyName(value.Text())
+			// Catalogues put the family name first.
+			if family, given, ok := strings.Cut(name, ", "); ok && tag == "citation_author" {
+				name = given + " " + family
+			}
+			if name != "" && !slices.Contains(names, name) && len(names) < mostAuthors {
+				names = append(names, name)
+			}
+		}
+		if names != nil {
+			return names
+		}
 	}
-	return cmp.Or(byline, strings.Join(people, ", "), tagged, strings.Join(declared, ", "))
+	return slices.DeleteFunc([]string{tidyName(r.looseProperty("author"))}, func(name string) bool { return name == "" })
+}
+
+const mostAuthors = 50
+
+var authorTags = sync.OnceValue(func() []string { return lexicon.List("content.meta-author") })
+
+// dropFromHead takes a line of the byline out of the text, unless its like follows, as in a thread.
+func (r *Reading) dropFromHead(block int) {
+	const longestLine = 120
+	blocks := r.page.Blocks()
+	if block < 0 || block > r.start+4 || blocks[block].Chars() > longestLine || r.page.Closest(int(blocks[block].Holder), "td", "li") != layout.Root && r.kept[block] {
+		return
+	}
+	class := r.page.Attr(int(blocks[block].Holder), "class")
+	for i := block + 2; i < len(blocks) && class != ""; i++ {
+		if r.kept[i] && blocks[i].Chars() <= longestLine && r.page.Doc.HasAttrValue(int(blocks[i].Holder), "class", class) {
+			return
+		}
+	}
+	r.kept[block] = false
 }
 
 func (r *Reading) shows(name string) bool {
@@ -70,53 +111,87 @@ func (r *Reading) nearTitle() (near []int) {
 }
 
 // findByline looks near the title for "by", and then for a tag that is marked as the author's.
-func (r *Reading) findByline() string {
-	p, near := r.page, r.nearTitle()
-	for _, block := range near {
-		if name := r.nameAfterBy(block); name != "" {
-			return name
+func (r *Reading) findByline() (name string, block int) {
+	for _, find := range [...]func(int) string{r.nameAfterBy, r.markedName} {
+		for _, block := range r.near {
+			if name := find(block); name != "" {
+				return name, block
+			}
 		}
 	}
-	for _, block := range near {
-		if name := r.markedName(block); name != "" {
-			return name
+	return "", -1
+}
+
+// onlyMarkedName looks all over the page, where several names would be those of other works.
+func (r *Reading) onlyMarkedName() (only string) {
+	for block := range r.loneLines() {
+		name := cmp.Or(r.nameAfterBy(block), r.markedName(block))
+		if only != "" && name != "" && !strings.Contains(name, only) && !strings.Contains(only, name) {
+			return ""
 		}
+		only = cmp.Or(only, name)
 	}
-	// Or it is in a box about the author, below the text.
+	return only
+}
+
+// loneLines yields the short blocks from the title on that belong to the page's own work.
+func (r *Reading) loneLines() iter.Seq[int] {
+	const longest, reach = 100, 30
 	last := len(r.kept) - 1
 	for last > 0 && !r.kept[last] {
 		last--
 	}
-	for block := max(last-3, 0); block < min(last+12, len(r.kept)); block++ {
-		if b := p.Blocks()[block]; b.Chars() <= 80 && p.Zone(int(b.Holder))&(layout.SaysComments|layout.SaysRelated) == 0 {
-			if name := cmp.Or(r.nameAfterBy(block), r.markedName(block)); name != "" {
-				return name
+	return func(yield func(int) bool) {
+		for block := max(r.heading, 0); block < min(last+reach, len(r.kept)); block++ {
+			b := &r.page.Blocks()[block]
+			isOthers := r.page.Zone(int(b.Holder))&(layout.SaysComments|layout.SaysRelated|layout.SaysCarousel) != 0
+			if b.Chars() <= longest && !isOthers && (!r.kept[block] || block > last-3) && !yield(block) {
+				return
 			}
 		}
 	}
-	return ""
+}
+
+// edge stands between the fields of two runs.
+const edge = "|"
+
+func (r *Reading) fieldsOf(block int) (fields []string) {
+	if block >= len(r.kept) {
+		return nil
+	}
+	b := r.page.Blocks()[block]
+	for _, run := range r.page.Runs()[b.From:b.To] {
+		fields = append(append(fields, strings.Fields(run.Text)...), edge)
+	}
+	return fields
 }
 
 func (r *Reading) nameAfterBy(block int) string {
+	const longestSentence = 120
 	text := r.blockText(block)
-	fields := strings.Fields(text)
+	if !byWords.In(text) || len(text) > longestSentence && r.kept[block] {
+		return ""
+	}
+	fields := r.fieldsOf(block)
 	for i := range fields {
-		words := lexicon.Words(strings.Join(fields[i:min(i+3, len(fields))], " "))
-		_, length := byWords.At(words)
+		_, length := byWords.At(lexicon.Words(strings.Join(fields[i:min(i+3, len(fields))], " ")))
 		if length == 0 || !lexicon.HasLetter(fields[i]) {
 			continue
 		}
 		// In a sentence, "by" is just a word.
-		before := lexicon.Words(strings.Join(fields[max(i-2, 0):i], " "))
-		startsPart := i == 0 || !lexicon.HasLetter(fields[i-1]) || lexicon.HasDigit(strings.Join(before, "")) || length > 1
-		if !startsPart || otherCredits.Among(before) || i+length > len(fields) {
+		before := strings.Join(fields[max(i-2, 0):i], " ")
+		startsPart := i == 0 || !lexicon.HasLetter(fields[i-1]) || lexicon.HasDigit(before) || length > 1
+		if !startsPart || otherCredits.In(before) {
 			continue
 		}
-		rest := strings.Join(fields[i+length:], " ")
-		if rest == "" && block+1 < len(r.kept) {
-			rest = r.blockText(block + 1)
+		rest := fields[min(i+length, len(fields)):]
+		for len(rest) > 0 && (rest[0] == edge || rest[0] == ":") {
+			rest = rest[1:]
 		}
-		if name := leadingName(rest); name != "" && (len(text) < 120 || !r.kept[block]) {
+		if len(rest) == 0 {
+			rest = r.fieldsOf(block + 1)
+		}
+		if name := leadingName(rest); name != "" {
 			return name
 		}
 	}
@@ -125,42 +200,68 @@ func (r *Reading) nameAfterBy(block int) string {
 
 func (r *Reading) markedName(block int) string {
 	p, b := r.page, r.page.Blocks()[block]
-	if otherCredits.In(r.blockText(block)) || block > 0 && otherCredits.Starts(r.blockText(block-1)) {
-		return ""
-	}
 	for _, run := range p.Runs()[b.From:b.To] {
-		for i, n := int(run.Holder), 0; i != layout.Root && n < 3; i, n = p.Parent(i), n+1 {
-			names := p.Attr(i, "class") + " " + p.Attr(i, "rel") + " " + p.Attr(i, "itemprop")
-			if p.Chars(i) < 200 && authorClasses.Among(lexicon.NameWords(names)) || strings.Contains(p.Attr(i, "href"), "/author") {
-				if name := leadingName(tidyName(run.Text)); name != "" && 2*len(name) > len(run.Text) {
-					return name
-				}
-			}
+		if !r.isMarkedAsAuthor(run) || otherCredits.In(r.blockText(block)) || block > 0 && otherCredits.Starts(r.blockText(block-1)) {
+			continue
+		}
+		if name := leadingName(strings.Fields(tidyName(run.Text))); name != "" && 2*len(name) > len(run.Text) && !lexicon.HasDigit(run.Text) {
+			return name
 		}
 	}
 	return ""
 }
 
-// leadingName returns the capitalised words that a text starts with, and what joins them.
-func leadingName(text string) string {
-	const longest = 9 // words
-	fields, length := strings.Fields(text), 0
-	for i, field := range fields[:min(len(fields), longest)] {
+func (r *Reading) isMarkedAsAuthor(run layout.Run) bool {
+	p := r.page
+	for i, n := int(run.Holder), 0; i != layout.Root && n < 3 && p.Chars(i) < 200; i, n = p.Parent(i), n+1 {
+		for attr := range element.RawAttrs(p.Doc.Raw(i)) {
+			switch string(attr.Name) {
+			case "class", "rel", "itemprop":
+				if authorClasses.Among(lexicon.NameWords(string(attr.Value))) {
+					return true
+				}
+			case "href":
+				if bytes.Contains(attr.Value, []byte("/author")) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// leadingName returns the capitalised words that the fields start with, and what joins them.
+func leadingName(fields []string) string {
+	const longest = 14
+	fields = fields[:min(len(fields), longest)]
+	isList := slices.ContainsFunc(fields, func(field string) bool { return field == "and" || field == "&" })
+	isHandle := len(fields) <= 2 && strings.ToLower(strings.Join(fields, "")) == strings.Join(fields, "")
+	var name []string
+	length, joined := 0, false
+	for i, field := range fields {
 		first, _ := utf8.DecodeRuneInString(field)
 		word := strings.ToLower(strings.TrimFunc(field, unicode.IsPunct))
-		isJoint := i > 0 && (field == "&" || nameJoints.Has(word))
-		if isJoint {
+		switch {
+		case field == edge && (joined || i+1 < len(fields) && isJoint(fields[i+1], isList)):
+			continue
+		case i > 0 && isJoint(field, isList):
+			name, joined = append(name, field), true
 			continue
 		}
-		isDate := i+1 < len(fields) && lexicon.HasDigit(fields[i+1]) && layout.MomentOf(strings.Join(fields[i:min(i+3, len(fields))], " ")) != 0 && i != 1
-		if !unicode.IsLetter(first) || unicode.IsLower(first) && len(fields) > 1 || afterName.Has(word) || isDate || lexicon.HasDigit(field) {
+		isDate := i > 1 && layout.MomentOf(strings.Join(fields[i:min(i+3, len(fields))], " ")) != 0 && i+1 < len(fields) && lexicon.HasDigit(fields[i+1])
+		if !unicode.IsLetter(first) || unicode.IsLower(first) && !isHandle || afterName.Has(word) || isDate || lexicon.HasDigit(field) {
 			break
 		}
-		if length = i + 1; strings.HasSuffix(field, ",") && !slices.ContainsFunc(fields, func(f string) bool { return f == "and" || f == "&" }) {
+		name, joined = append(name, field), false
+		if length = len(name); strings.HasSuffix(field, ",") && !isList {
 			break
 		}
 	}
-	return tidyName(strings.Join(fields[:length], " "))
+	return tidyName(strings.ReplaceAll(strings.Join(name[:length], " "), " ,", ","))
+}
+
+func isJoint(field string, inList bool) bool {
+	return field == "&" || field == "," && inList || nameJoints.Has(field)
 }
 
 var nameJoints = lexicon.Of("content.name-joint")
@@ -173,7 +274,7 @@ func tidyName(name string) string {
 		}
 	}
 	name = strings.Trim(name, " ,;:|-–—•·")
-	if len(name) > 100 || !lexicon.HasLetter(name) || strings.ContainsAny(name, "/@{") || noNames.Is(name) {
+	if len(name) < 3 || len(name) > 100 || !lexicon.HasLetter(name) || strings.ContainsAny(name, "/@{") || noNames.Is(name) {
 		return ""
 	}
 	return name

@@ -30,6 +30,7 @@ type Reading struct {
 	// heading is the block that holds the title, or -1, and start where the text begins.
 	heading, start int
 	kept           []bool // for each block
+	near           []int  // the blocks in which a byline may stand
 	// work is the item in which the page describes itself, or nil.
 	work *embedded.Value
 }
@@ -42,6 +43,7 @@ func Read(p *layout.Page) *Reading {
 	}
 	r.choose()
 	r.findTitle()
+	r.near = r.nearTitle()
 	r.Author, r.Date = r.findAuthor(), r.findDate()
 	r.Language = strings.ReplaceAll(cmp.Or(p.Language(), r.meta("og:locale"), r.work.Prop("inLanguage").Text()), "_", "-")
 	if _, r.Next = p.NextPage(); r.Next != "" {
@@ -62,6 +64,16 @@ func (r *Reading) Text(plain bool) string {
 }
 
 func (r *Reading) meta(name string) string { return r.page.Data().Meta().Prop(name).Text() }
+
+// looseProperty returns a property of microdata, whatever item it is of, or none.
+func (r *Reading) looseProperty(name string) string {
+	for meta := range r.page.Tags(layout.Root, "meta") {
+		if r.page.Doc.HasAttrValue(meta, "itemprop", name) && r.page.Zone(meta)&layout.SaysComments == 0 {
+			return r.page.Attr(meta, "content")
+		}
+	}
+	return ""
+}
 
 func claimedAddress(p *layout.Page) string {
 	for link := range p.Tags(layout.Root, "link") {

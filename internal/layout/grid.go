@@ -305,6 +305,25 @@ func (g Grid) Columns() []string {
 	return names
 }
 
+// Texts returns the CellText of each slot of the Body.
+func (g Grid) Texts() [][]string {
+	texts := make([][]string, len(g.Body))
+	for r, row := range g.Body {
+		texts[r] = make([]string, len(row))
+		for c, cell := range row {
+			switch {
+			case c > 0 && cell == row[c-1]:
+				texts[r][c] = texts[r][c-1]
+			case r > 0 && cell == g.Body[r-1][c]:
+				texts[r][c] = texts[r-1][c]
+			default:
+				texts[r][c] = g.Page.CellText(cell)
+			}
+		}
+	}
+	return texts
+}
+
 // Slot returns where a cell of the Body first stands, or -1 and -1.
 func (g Grid) Slot(cell int) (row, column int) {
 	for r, cells := range g.Body {

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/html"
+
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/embedded"
 	"github.com/websift/websift/internal/layout"
@@ -51,16 +53,21 @@ func Field(doc *element.Doc, from, to int, base string) string {
 	return Of(p, from, to, Options{Base: base, Omit: omitClutter(p, p.CharsBetween(from, to))})
 }
 
-// OfDatum writes a string of a page's data: as markup if it is that, and else a paragraph a line.
+// OfDatum writes a string of a page's data: as markup if it is that, and else as OfText does.
 func OfDatum(datum *embedded.Value, options Options) string {
 	if datum = datum.Scalar(); datum.HasMarkup() {
 		p := layout.Of(element.Scan([]byte(datum.Raw())))
 		options.Omit = omitClutter(p, p.Chars(layout.Root))
 		return Of(p, 0, p.Len(), options)
 	}
+	return OfText(html.UnescapeString(datum.Raw()), options)
+}
+
+// OfText writes each line of a text as a paragraph.
+func OfText(text string, options Options) string {
 	w := writer{plain: options.Plain}
-	for line := range strings.Lines(datum.Raw()) {
-		w.text(element.Decode(line))
+	for line := range strings.Lines(text) {
+		w.text(element.Canonical(line))
 		w.blockEdge()
 	}
 	return w.String()

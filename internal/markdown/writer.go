@@ -271,6 +271,8 @@ func (w *writer) escape(text string) {
 		switch c, rest := text[at], text[at+1:]; {
 		case c == '<' && !strings.HasPrefix(rest, " "):
 			w.out = append(w.out, "&lt;"...)
+		case c == '~' && slices.ContainsFunc(w.spans, func(s span) bool { return s.open == "~~" }):
+			w.out = append(w.out, "&#126;"...)
 		case c == ';' && w.endsInEntity(), w.needsEscape(c, rest):
 			w.out = append(w.out, '\\', c)
 		default:
@@ -282,7 +284,7 @@ func (w *writer) escape(text string) {
 }
 
 func (w *writer) needsEscape(c byte, rest string) bool {
-	line := w.out[w.line:]
+	line := bytes.TrimLeft(w.out[w.line:], "*~") // emphasis may yet be taken back
 	starts := len(line) == 0 && !w.flat
 	switch c {
 	case '\\', '*', '`', '[', ']', '~':
@@ -298,7 +300,7 @@ func (w *writer) needsEscape(c byte, rest string) bool {
 	case '-', '+':
 		return starts && (rest == "" || !isAlphanumeric(rest[0]))
 	case '.', ')':
-		isNumber := len(line) > 0 && len(line) < 10 && len(bytes.Trim(line, "0123456789")) == 0
+		isNumber := len(line) > 0 && len(line) < 10 && len(bytes.Trim(line, "0123456789*~")) == 0
 		return isNumber && w.heading == 0 && !w.flat && (rest == "" || rest[0] == ' ')
 	}
 	return false
@@ -308,7 +310,7 @@ func (w *writer) needsEscape(c byte, rest string) bool {
 func (w *writer) endsInEntity() bool {
 	const longest = 34
 	for at := len(w.out) - 1; at >= max(w.line, len(w.out)-longest); at-- {
-		if c := w.out[at]; c != '#' && !isAlphanumeric(c) {
+		if c := w.out[at]; c != '#' && c != '*' && c != '~' && !isAlphanumeric(c) {
 			return c == '&'
 		}
 	}

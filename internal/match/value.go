@@ -10,6 +10,7 @@ import (
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/embedded"
 	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/markdown"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
@@ -116,6 +117,8 @@ func (r *reader) baseURL() string {
 // text returns what a binding's conversions start from.
 func (r *reader) text(v *value, from, to int) string {
 	switch {
+	case r.datum != nil && v.typ == record.Markdown:
+		return markdown.OfDatum(r.datum, markdown.Options{Base: r.baseURL()})
 	case r.datum != nil:
 		return DataText(r.datum, v.Binding)
 	case v.Attr != "":
@@ -123,9 +126,14 @@ func (r *reader) text(v *value, from, to int) string {
 		if v.resolve && element.Canonical(text) != "" {
 			text, _ = page.ResolveIn(r.doc.Whole().Encoding, r.baseURL(), text)
 		}
+		if v.typ == record.Markdown {
+			return markdown.OfText(text, markdown.Options{})
+		}
 		return element.Canonical(text)
 	case v.typ == record.HTML:
 		return r.doc.HTML(from, to)
+	case v.typ == record.Markdown:
+		return markdown.Field(r.doc, from, to, r.baseURL())
 	case v.typ == record.Text || v.regex != nil || v.sub != nil: // expressions are written for the plain text
 		return r.doc.Visible(from, to)
 	}
@@ -173,7 +181,7 @@ func (r *reader) convert(v *value, out output, text string, found []int, from, t
 	switch {
 	case text == "":
 		return nil, nil
-	case v.typ == record.Text || v.typ == record.HTML:
+	case v.typ == record.Text || v.typ == record.HTML || v.typ == record.Markdown:
 		return text, nil
 	}
 	if v.Regex+v.Sub != "" && v.Attr == "" && r.datum == nil && (v.typ == record.Price || v.typ == record.Int || v.typ == record.Number) {

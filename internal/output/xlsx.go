@@ -21,6 +21,7 @@ type workbook struct {
 	widths    map[*column]int
 	columns   []*column
 	file      *excelize.File
+	title     string // of its sheet, where it is one table of several in a file that others close
 	stream    *excelize.StreamWriter
 	sheets    int
 	rows      int // in the current sheet
@@ -44,13 +45,18 @@ func (b *workbook) inspect(c *column, value cell) error {
 }
 
 func (b *workbook) begin(columns []*column) error {
-	b.columns, b.file = columns, excelize.NewFile()
+	if b.columns = columns; b.file == nil {
+		b.file = excelize.NewFile()
+	}
 	return b.nextSheet()
 }
 
 func (b *workbook) nextSheet() error {
 	b.sheets, b.rows = b.sheets+1, 1
 	name := "Sheet" + strconv.Itoa(b.sheets)
+	if b.title != "" {
+		name = strings.TrimSuffix(b.title+" "+strconv.Itoa(b.sheets), " 1")
+	}
 	_, err := b.file.NewSheet(name)
 	if err != nil {
 		return err
@@ -115,6 +121,9 @@ func escapeCell(text string) string {
 }
 
 func (b *workbook) end() error {
+	if b.title != "" {
+		return b.stream.Flush()
+	}
 	defer b.file.Close()
 	if err := b.stream.Flush(); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/websift/websift/internal/money"
@@ -51,6 +52,16 @@ func AppendJSON(dst []byte, value any) []byte {
 			dst = AppendJSON(append(appendString(dst, field.Name), ':'), field.Value)
 		}
 		return append(dst, '}')
+	case json.Marshaler: // embedded data
+		text, _ := value.MarshalJSON()
+		for _, r := range string(text) {
+			if unicode.IsControl(r) {
+				dst = fmt.Appendf(dst, `\u%04x`, r)
+			} else {
+				dst = utf8.AppendRune(dst, r)
+			}
+		}
+		return dst
 	}
 	panic(fmt.Sprintf("record: %T is not a field value", value))
 }

@@ -5,17 +5,18 @@ type Type uint8
 
 // The types of the template language.
 const (
-	Text   Type = iota // string
-	HTML               // string, with its markup
-	Int                // json.Number
-	Number             // json.Number
-	Price              // money.Price
-	Date               // string, ISO 8601
-	URL                // string, absolute where the page's address is known
+	Text     Type = iota // string
+	HTML                 // string, with its markup
+	Int                  // json.Number
+	Number               // json.Number
+	Price                // money.Price
+	Date                 // string, ISO 8601
+	URL                  // string, absolute where the page's address is known
+	Markdown             // string, with its paragraphs, lists and links
 )
 
 // TypeNames spells each Type as templates do.
-var TypeNames = []string{"text", "html", "int", "number", "price", "date", "url"}
+var TypeNames = []string{"text", "html", "int", "number", "price", "date", "url", "markdown"}
 
 func (t Type) String() string { return TypeNames[t] }
 

@@ -74,7 +74,7 @@ func decodeBody(r *http.Request, into any) error {
 	}
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")):
-		return refuse(http.StatusBadRequest, `the body is HTML, not JSON: send it as {"html": "…"} or, to /api/v1/products, with "Content-Type: text/html"`)
+		return refuse(http.StatusBadRequest, `the body is HTML, not JSON: send it as {"html": "…"} or, to products, read and tables, with "Content-Type: text/html"`)
 	case r.URL.RawQuery != "":
 		return refuse(http.StatusBadRequest, "with a JSON body, options go in the body and not in the query string")
 	case bytes.Contains(text, []byte("\ufffd")) && !utf8.Valid(body):
@@ -169,11 +169,15 @@ func compilePosted(text string, elements, size int) (*match.Program, error) {
 }
 
 func productsPosted(r *http.Request) (any, error) {
-	p, related, err := shopPage(r)
+	var request struct {
+		postedPage
+		Related bool `json:"related"`
+	}
+	p, err := requestedPage(r, &request, func(query *parameters) { request.Related = query.flag("related") }, "related")
 	if err != nil {
 		return nil, err
 	}
-	result, err := product.Find(p, nil, product.Options{Related: related})
+	result, err := product.Find(p, nil, product.Options{Related: request.Related})
 	if err != nil {
 		return nil, &refusal{http.StatusUnprocessableEntity, err}
 	}
@@ -184,27 +188,27 @@ func productsPosted(r *http.Request) (any, error) {
 	return object{"products": products}, nil
 }
 
-// shopPage reads a page that is the body itself, in any encoding, or is in JSON.
-func shopPage(r *http.Request) (p page.Page, related bool, err error) {
-	if media := mediaType(r); media == "text/html" || media == "application/xhtml+xml" {
-		options := parametersOf(r, "url", "related")
-		if related = options.flag("related"); options.err != nil {
-			return p, false, options.err
+// A pageRequest is a JSON body with a postedPage in it.
+type pageRequest interface {
+	page(fallbackName string) (page.Page, error)
+}
+
+// requestedPage reads a page that is in JSON, or is the body itself in any
+// encoding. Then the options are in the query, and fromQuery takes them.
+func requestedPage(r *http.Request, request pageRequest, fromQuery func(*parameters), options ...string) (page.Page, error) {
+	if media := mediaType(r); media != "text/html" && media != "application/xhtml+xml" {
+		if err := decodeBody(r, request); err != nil {
+			return page.Page{}, err
 		}
-		body, err := io.ReadAll(r.Body)
-		if err != nil {
-			return p, false, refuse(http.StatusBadRequest, "reading the body: %w", err)
-		}
-		p, err = newPage(cmp.Or(options.Get("url"), "-"), options.Get("url"), body, r.Header.Get("Content-Type"))
-		return p, related, err
+		return request.page("-")
 	}
-	var request struct {
-		postedPage
-		Related bool `json:"related"`
+	query := parametersOf(r, append([]string{"url"}, options...)...)
+	if fromQuery(query); query.err != nil {
+		return page.Page{}, query.err
 	}
-	if err := decodeBody(r, &request); err != nil {
-		return p, false, err
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return page.Page{}, refuse(http.StatusBadRequest, "reading the body: %w", err)
 	}
-	p, err = request.page("-")
-	return p, request.Related, err
+	return newPage(cmp.Or(query.Get("url"), "-"), query.Get("url"), body, r.Header.Get("Content-Type"))
 }
