@@ -14,7 +14,8 @@
 // A field is also learned as paths into embedded data, and the better rule is
 // kept (data.go).
 //
-// A field that works is mended without harm to its other pages in revise.go.
+// A field that works is mended without harm to its other pages in revise.go, and
+// a list is made to pass over an item in omit.go.
 package learn
 
 import (
