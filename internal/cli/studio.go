@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"github.com/websift/websift/internal/jobs"
-	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/studio"
 )
 
@@ -50,10 +47,13 @@ template or export the records. It works offline, and runs until Ctrl-C.`,
 			if err != nil {
 				return err
 			}
-			if config.Pages, config.Rest, err = studioPages(a, inputs, maxPages); err != nil {
+			if config.Pages, err = inputs.Sample(a.ctx, maxPages); err != nil {
 				return err
 			}
-			session, err := studio.New(config)
+			if inputs.Count(a.ctx) != len(config.Pages) {
+				config.All = inputs
+			}
+			session, err := studio.New(a.ctx, config)
 			if err != nil {
 				return err
 			}
@@ -81,29 +81,6 @@ template or export the records. It works offline, and runs until Ctrl-C.`,
 	flags.IntVar(&maxPages, "max-pages", 100, "show a sample of at most `N` pages; exports have all")
 	in.add(cmd)
 	return cmd
-}
-
-type pageVisitor = func(context.Context, func(page.Page) error) error
-
-// studioPages returns the pages to show and, if there may be more, a way to
-// visit them all.
-func studioPages(a *app, inputs *jobs.Input, most int) ([]page.Page, pageVisitor, error) {
-	pages, err := inputs.Sample(a.ctx, most)
-	if err != nil || inputs.Count(a.ctx) == len(pages) {
-		return pages, nil, err
-	}
-	var reading sync.Mutex
-	return pages, func(ctx context.Context, visit func(page.Page) error) error {
-		reading.Lock()
-		defer reading.Unlock()
-		keep := func(page.Page) (struct{}, error) { return struct{}{}, nil }
-		return page.Each(ctx, inputs.Inputs, keep, func(p page.Page, _ struct{}, err error) error {
-			if inputs.TellOf(p, err); err != nil {
-				return nil
-			}
-			return visit(p)
-		})
-	}, nil
 }
 
 func openBrowser(a *app, address string) {

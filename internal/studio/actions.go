@@ -1,10 +1,12 @@
 package studio
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +15,8 @@ import (
 type action struct {
 	Op   string `json:"op"`
 	Page int    `json:"page"`
+	// Revision is that of the state which the user saw, or 0 for any.
+	Revision int `json:"revision,omitempty"`
 	// Path is the field to change, and Paths are several.
 	Path  string   `json:"path,omitempty"`
 	Paths []string `json:"paths,omitempty"`
@@ -21,6 +25,10 @@ type action struct {
 	Format string `json:"format,omitempty"`
 	// Amend makes the action take the place of the one before it.
 	Amend bool `json:"amend,omitempty"`
+	// Force says that the user has answered its question with yes.
+	Force bool `json:"force,omitempty"`
+	// Spread asks for the rule that the click alone gives, whatever other pages have.
+	Spread bool `json:"spread,omitempty"`
 
 	// Element is the tag or text that was clicked, and Last the end of a
 	// selection that starts there. Part is the selected part of their text.
@@ -52,6 +60,10 @@ type reply struct {
 	Message string `json:"message,omitempty"`
 	// Doubt says that the result is not quite what was asked for.
 	Doubt bool `json:"doubt,omitempty"`
+	// Changes are the first of the Total cells that changed.
+	Changes []cellChange `json:"changes,omitempty"`
+	Total   int          `json:"total,omitempty"`
+	Moved   moves        `json:"moved,omitempty"`
 	// Field is the field to select, and Fresh says that it wants a name.
 	Field string `json:"field,omitempty"`
 	Fresh bool   `json:"fresh,omitempty"`
@@ -60,106 +72,198 @@ type reply struct {
 	Offers []offer `json:"offers,omitempty"`
 }
 
+func (r *reply) say(format string, args ...any) {
+	r.Message = strings.TrimSpace(r.Message + " " + fmt.Sprintf(format, args...))
+}
+
+func (r *reply) doubt(format string, args ...any) {
+	r.Doubt = true
+	r.say(format, args...)
+}
+
 // A change is an action under way: the draft that it builds, and its reply.
 type change struct {
 	*Session
 	action
-	next  draft
-	reply reply
+	ctx context.Context
+	// outcome is that of the draft which it starts from.
+	outcome *outcome
+	next    draft
+	intent  intent
+	reply   reply
 }
 
 var errBroken = errors.New("the template has an error: mend it in the Template view, or undo")
 
-// do carries out an action. After an error nothing has changed.
-func (s *Session) do(a action) (r reply, err error) {
-	switch {
-	case a.Page < 0 || a.Page >= len(s.sheets):
+// do carries out an action. After an error, which may be a question, nothing has changed.
+func (s *Session) do(ctx context.Context, a action) (r reply, err error) {
+	if a.Page < 0 || a.Page >= len(s.sheets) {
 		return r, fmt.Errorf("there is no page %d", a.Page+1)
-	case a.Op == "undo":
-		return reply{Message: "Undone: " + s.draft().label + "."}, s.moveTo(s.at - 1)
-	case a.Op == "redo":
-		err := s.moveTo(s.at + 1)
-		return reply{Message: "Redone: " + s.draft().label + "."}, err
-	case a.Op == "text":
-		s.write(a.Text, a.Amend)
-		return r, nil
 	}
-	if a.Amend {
-		at, outcome := s.at, s.outcome
-		if err := s.moveTo(at - 1); err != nil {
-			return r, err
+	if err = s.askIfStale(a); err == nil {
+		switch a.Op {
+		case "undo":
+			r, err = s.travel(ctx, -1)
+		case "redo":
+			r, err = s.travel(ctx, 1)
+		case "save":
+			r, err = s.save(a)
+		default:
+			r, err = s.apply(ctx, a)
 		}
-		defer func() {
-			if err != nil {
-				s.at, s.outcome = at, outcome
-			}
-		}()
 	}
-	return s.apply(a)
+	offers := r.Offers
+	if q, ok := errors.AsType[*question](err); ok {
+		offers = q.Offers
+	}
+	for i := range offers {
+		if o := &offers[i].Action; err != nil || o.Amend || o.Op == "undo" {
+			o.Revision = s.revision // it makes sense only in this state
+		}
+	}
+	return r, err
 }
 
-func (s *Session) apply(a action) (reply, error) {
-	c := &change{Session: s, action: a, next: s.draft()}
+// apply is where the studio's one rule holds: an action says which cells it
+// changed, and asks before it changes any that it did not mean to.
+func (s *Session) apply(ctx context.Context, a action) (r reply, err error) {
+	base := s.at
+	if a.Amend && base > 0 && (a.Op != "text" || s.isTyping()) {
+		base--
+	}
+	c := &change{Session: s, action: a, ctx: ctx, next: s.history[base]}
 	step := c.step()
 	switch {
 	case step == nil:
-		return reply{}, fmt.Errorf("there is no action %q", a.Op)
-	case c.next.text != c.next.sound && a.Op != "compare":
-		return reply{}, errBroken
+		return r, fmt.Errorf("there is no action %q", a.Op)
+	case c.next.text != c.next.sound && !slices.Contains([]string{"text", "load", "compare"}, a.Op):
+		return r, errBroken
 	}
-	c.next.label = ""
-	c.next.clicks = map[string]map[int]any{}
-	maps.Copy(c.next.clicks, s.draft().clicks)
-	if err := step(); err != nil || c.next.label == "" {
+	if c.outcome, err = s.run(ctx, c.next.sound); err != nil {
+		return r, err
+	}
+	c.next.label, c.next.moved, c.next.taught = "", nil, maps.Clone(c.next.taught)
+	if err := cmp.Or(step(), ctx.Err()); err != nil || c.next.label == "" {
 		return c.reply, err
 	}
-	if c.next.text != s.draft().text {
-		o, err := s.run(c.next.text)
-		if err != nil {
-			return reply{}, fmt.Errorf("that would break the template: %s", diagnose(err).Message)
-		}
-		s.outcome, c.next.sound = o, o.text
+	after, err := s.run(ctx, c.next.text)
+	switch {
+	case err == nil:
+		c.next.sound = c.next.text
+	case ctx.Err() != nil:
+		return r, ctx.Err()
+	case !c.intent.everything:
+		return r, fmt.Errorf("that would break the template: %s", diagnose(err).Message)
+	default: // typed text is kept, even with an error in it
+		after, c.next.sound = s.outcome, s.outcome.text
 	}
-	s.push(c.next)
+	e := effectOf(c.outcome, after, c.intent.moved)
+	if harm := c.intent.harm(e, c.outcome); harm.size() > 0 && !a.Force {
+		return r, c.askAbout(harm)
+	}
+	c.commit(base, after, e)
+	if a.As == "aside" {
+		return s.travel(ctx, -1)
+	}
 	return c.reply, nil
 }
 
 // step returns the work of the action, which labels the draft if it changes it.
 func (c *change) step() func() error {
 	return map[string]func() error{
+		"text": c.write, "load": c.load, "guess": c.guessAgain,
 		"point": c.point, "absent": c.absent, "widen": c.widen, "drop": c.dropItem,
 		"rename": c.rename, "retype": c.retype, "delete": c.remove, "keep": c.keepOnly,
-		"relax": c.relax, "loosen": c.loosen, "guess": c.guessAgain, "products": c.adoptProducts,
+		"relax": c.relax, "loosen": c.loosen, "repair": c.repair, "products": c.adoptProducts,
 		"compare": c.compare, "move": c.moveEdge, "split": c.split, "section": c.useSection, "unuse": c.dropSection,
 	}[c.Op]
 }
 
-// write takes typed text, even with an error in it. A burst of typing is one
-// step of the history.
-func (s *Session) write(text string, continues bool) {
-	const label = "edit the template"
-	d := s.draft()
-	if text = cleanText(text); text == d.text {
+func (c *change) commit(base int, after *outcome, e effect) {
+	c.next.moved = c.intent.moved
+	c.next.forgetWhatChanged(c.outcome, after, c.intent)
+	c.at = base
+	c.push(c.next)
+	c.arrive(c.next.label, after, e, c.intent.moved, &c.reply)
+	if c.Op == "compare" {
+		c.reply = reply{}
 		return
 	}
-	if continues && d.label == label {
-		s.at--
+	c.tellFailures(after)
+	c.reply.Offers = append(c.reply.Offers, offer{"Undo", action{Op: "undo"}})
+}
+
+// tellFailures keeps a step from passing for a success on pages that give no record.
+func (c *change) tellFailures(after *outcome) {
+	failures, isHere := after.failures(), after.failed[c.Page] && c.reply.Field != ""
+	hasSpread := failures > c.outcome.failures() && c.outcome.program != nil && c.Op != "text"
+	if !isHere && !hasSpread {
+		return
 	}
-	d.label, d.text = label, text
-	if o, err := s.run(text); err == nil {
-		// Where the text now gives other values, it overrules earlier clicks.
-		d.clicks = maps.Clone(d.clicks)
-		maps.DeleteFunc(d.clicks, func(name string, examples map[int]any) bool {
-			for page := range examples {
-				if !reflect.DeepEqual(s.outcome.value(page, name), o.value(page, name)) {
-					return true
-				}
-			}
-			return false
-		})
-		s.outcome, d.sound = o, text
+	c.reply.doubt("The template fails on %d of %s.", failures, count(len(c.sheets), "page"))
+	if 2*failures > len(c.sheets) {
+		c.reply.Offers = append(c.reply.Offers, repairOffer)
 	}
-	s.push(d)
+	if isHere && slices.ContainsFunc(after.units, func(u *unit) bool { return u.blocks[c.Page] }) {
+		c.reply.say("This one lacks a part that the template requires.")
+		c.reply.Offers = append(c.reply.Offers, offer{"Make it optional", action{Op: "relax", Page: c.Page}})
+	}
+}
+
+// arrive makes an outcome the current one, and tells what that changed.
+func (s *Session) arrive(step string, o *outcome, e effect, moved moves, r *reply) {
+	s.outcome, s.changed, s.lastStep = o, e.cells, step
+	s.revision++
+	for path, colour := range maps.Clone(s.colours) {
+		s.colours[moved.follow(path)] = colour
+	}
+	r.Changes, r.Total, r.Moved = listed(e.cells), len(e.cells), moved
+	if len(e.cells) == 0 {
+		r.say("No cell changed.")
+	} else {
+		r.say("That %s.", s.describe(e.cells, [3]string{"changed", "filled", "removed"}))
+	}
+}
+
+// travel undoes or redoes one step.
+func (s *Session) travel(ctx context.Context, by int) (r reply, err error) {
+	to := s.at + by
+	if to < 0 {
+		return r, errors.New("there is nothing to undo")
+	} else if to >= len(s.history) {
+		return r, errors.New("there is nothing to redo")
+	}
+	o, err := s.run(ctx, s.history[to].sound)
+	if err != nil {
+		return r, err
+	}
+	step := s.history[max(to, s.at)]
+	moved, verb, done := step.moved, "redo", "Redone"
+	if by < 0 {
+		moved, verb, done = moves{}, "undo", "Undone"
+		for from, to := range step.moved {
+			moved[to] = from
+		}
+	}
+	r.say("%s: %s.", done, step.label)
+	s.at = to
+	s.arrive(verb+" “"+step.label+"”", o, effectOf(s.outcome, o, moved), moved, &r)
+	return r, nil
+}
+
+const typingLabel = "edit the template"
+
+// isTyping reports whether more typing would go on with the current step.
+func (s *Session) isTyping() bool {
+	return s.at == len(s.history)-1 && s.lastStep == typingLabel
+}
+
+// write takes typed text.
+func (c *change) write() error {
+	if text := cleanText(c.Text); text != c.draft().text {
+		c.next.label, c.next.text, c.intent.everything = typingLabel, text, true
+	}
+	return nil
 }
 
 // cleanText does what the parser does first, so that its offsets fit the text.
@@ -168,10 +272,16 @@ func cleanText(text string) string {
 }
 
 func (c *change) guessAgain() error {
-	text, err := c.guess()
+	text, err := c.guess(c.ctx)
 	if err != nil {
 		return err
 	}
-	c.next.label, c.next.text, c.next.clicks = "guess the fields", text, nil
+	o, err := c.run(c.ctx, text)
+	if err != nil {
+		return err
+	}
+	c.next.label, c.next.text, c.next.guessed = "guess the fields", text, o.names()
+	c.intent = intent{paths: c.next.guessed, allows: fillsGap}
+	c.reply.say("Guessed %s.", count(len(o.shape), "field"))
 	return nil
 }

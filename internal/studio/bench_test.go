@@ -32,7 +32,7 @@ func largePages(b *testing.B) (pages []page.Page) {
 // BenchmarkClick times all that the server does between a click and the new
 // table: learning, matching every page, and the three answers in JSON.
 func BenchmarkClick(b *testing.B) {
-	s, err := New(Config{Pages: largePages(b)})
+	s, err := New(b.Context(), Config{Pages: largePages(b)})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -55,7 +55,7 @@ func BenchmarkClick(b *testing.B) {
 			click.As, click.Path = c.as, d.clicks(0, c.before...).Field
 			body, _ := json.Marshal(click)
 			for b.Loop() {
-				d.answers(http.StatusOK, "Learned", d.request("/api/do", string(body)))
+				d.answers(http.StatusOK, "That ", d.request("/api/do", string(body)))
 				d.answers(http.StatusOK, "marks", d.request("/api/pages/0", ""))
 				d.answers(http.StatusOK, "[", d.request("/api/pages/0/problems", ""))
 				b.StopTimer()

@@ -24,7 +24,7 @@ type neighbourhood struct {
 }
 
 func (s *Session) neighbourhood(page int) *neighbourhood {
-	source, folder := s.sheets[page].Source, s.sharedFolder()
+	source, folder := s.sheets[page].Source, s.folder
 	if info, err := os.Stat(source); err != nil || !info.Mode().IsRegular() {
 		return new(neighbourhood)
 	}

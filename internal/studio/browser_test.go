@@ -3,6 +3,7 @@ package studio_test
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -13,11 +14,9 @@ import (
 	"sync"
 	"testing"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/websift/websift/internal/browsertest"
 	"github.com/websift/websift/internal/cli"
 )
 
@@ -39,10 +38,28 @@ func fileWith(t *testing.T, name, text string) string {
 	return path
 }
 
+// site writes pages into a folder, as 1.html, 2.html and so on.
+func site(t *testing.T, pages ...string) string {
+	t.Helper()
+	folder := t.TempDir()
+	for i, html := range pages {
+		if err := os.WriteFile(filepath.Join(folder, fmt.Sprintf("%d.html", i+1)), []byte(html), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return folder
+}
+
+// startBlank starts the studio without a field.
+func startBlank(t *testing.T, pages ...string) user {
+	t.Helper()
+	return startStudio(t, site(t, pages...), "--template", fileWith(t, "a.sift", "<segment><docstart></segment>"))
+}
+
 func TestBrowserFromPointingToCSV(t *testing.T) {
 	films, folder := example(t, "films"), t.TempDir()
 	t.Chdir(folder)
-	u := startStudio(t, browsertest.Start(t), films)
+	u := startStudio(t, films)
 	u.readsPage(`[data-sift-field=director]`, "Ilse Varnhagen")
 
 	u.clicks("button", "Clear all")
@@ -72,20 +89,16 @@ func TestBrowserFromPointingToCSV(t *testing.T) {
 		t.Errorf("match gives\n%s", &matched)
 	}
 
-	allow := cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder}
-	if _, err := chromedp.CallBrowser(u.browser, cdpbrowser.SetDownloadBehavior, allow); err != nil {
-		t.Fatal(err)
+	if got := u.exportsCSV(); got != matched.String() {
+		t.Errorf("the export is\n%s\nbut match gives\n%s", got, &matched)
 	}
-	u.clicks("button", "Export")
-	u.clicks("button", "CSV")
-	u.waitsFor("the export", func() string { text, _ := os.ReadFile("films.csv"); return string(text) }, matched.String())
 	if said := u.quit(); strings.Contains(said, "not saved") {
 		t.Errorf("the studio said %q", said)
 	}
 }
 
 func TestBrowserDifferences(t *testing.T) {
-	u := startStudio(t, browsertest.Start(t), example(t, "films"), "--template", fileWith(t, "a.sift", "<h1><variable name=title>"))
+	u := startStudio(t, example(t, "films"), "--template", fileWith(t, "a.sift", "<h1><variable name=title>"))
 	const selected = ".section.selected .text"
 	u.clicks("button", "Differences")
 	u.clicks(".fold", "14 equal lines")
@@ -133,7 +146,7 @@ func TestBrowserDifferences(t *testing.T) {
 
 func TestBrowserEditing(t *testing.T) {
 	const typed = `<segment  required><p match:class='tagline'><variable name="motto"></segment> <segment><h1></segment>`
-	u := startStudio(t, browsertest.Start(t), example(t, "films"), "--template", fileWith(t, "a.sift", "<h1>"))
+	u := startStudio(t, example(t, "films"), "--template", fileWith(t, "a.sift", "<h1>"))
 	u.clicks("button", "Template")
 	u.retypes("source", "<h1></optional>")
 	u.reads(".fault", "</optional>")
@@ -155,7 +168,7 @@ func TestBrowserEditing(t *testing.T) {
 	u.points("Portugal")
 	u.types(kb.Enter + "c")
 	u.points("Ilse Varnhagen")
-	u.reads("#cell-2-2", "Priya Ashgrove")
+	u.reads("#cell-0-2, #cell-2-2", "Ilse Varnhagen|United Kingdom")
 	u.types("z", chromedp.ModifierCtrl)
 	u.reads("#cell-0-2", "Portugal")
 	u.types("y", chromedp.ModifierCtrl)
@@ -172,7 +185,7 @@ func TestBrowserEditing(t *testing.T) {
 
 func TestBrowserKeyboardAndDragging(t *testing.T) {
 	page := fileWith(t, "a.html", `<h1>Kettle</h1><p class=weight style="font: 20px monospace">12345 grams</p><p class=maker>Orlo</p>`)
-	u := startStudio(t, browsertest.Start(t), page, "--template", fileWith(t, "a.sift", "<h1><variable name=title>"))
+	u := startStudio(t, page, "--template", fileWith(t, "a.sift", "<h1><variable name=title>"))
 	u.waitsFor("the Tab key", func() string { u.types(kb.Tab); return u.evaluate("document.activeElement.id") }, "viewport")
 	u.types(kb.ArrowDown + kb.ArrowDown + kb.ArrowDown + kb.Enter)
 	u.types("brand" + kb.Enter)
@@ -191,13 +204,13 @@ func TestBrowserProducts(t *testing.T) {
 	for _, thing := range []string{"Copper Kettle</a></h3><p class=price>$20.00", "Soup Ladle</a></h3><p class=price>$16.00", "Flour Sieve</a></h3><p class=price>$19.00"} {
 		tiles.WriteString(`<li class=product><h3><a href="/` + thing[:4] + `">` + thing + "</p></li>")
 	}
-	u := startStudio(t, browsertest.Start(t), fileWith(t, "a.html", "<h1>Kitchen</h1><ul>"+tiles.String()+"</ul>"))
+	u := startStudio(t, fileWith(t, "a.html", "<h1>Kitchen</h1><ul>"+tiles.String()+"</ul>"))
 	u.clicks("button", "Products")
 	u.readsPage("[data-sift-field=name]", "Copper Kettle|Soup Ladle|Flour Sieve")
 	u.clicks("#cell-1-2", "16.00")
 	u.readsPage("[data-sift-selected]", "$16.00")
 	u.clicks("button", "Make them fields")
-	u.readsRow(3, "a.html #3|Flour Sieve|19.00 USD")
+	u.readsRow(3, "a.html #3|Flour Sieve|19.00 USD|/Flou")
 }
 
 // A witness is the site of a hostile page, which notes all that reaches it.
@@ -238,9 +251,9 @@ func TestBrowserHostilePage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var site witness
-	page := fileWith(t, "a.html", strings.ReplaceAll(string(hostile), "SITE", site.start(t)))
-	u := startStudio(t, browsertest.Start(t), page, "--template", fileWith(t, "a.sift", "<h1><variable name=title>"))
+	var host witness
+	page := fileWith(t, "a.html", strings.ReplaceAll(string(hostile), "SITE", host.start(t)))
+	u := startStudio(t, page, "--template", fileWith(t, "a.sift", "<h1><variable name=title>"))
 	clickAround := func() {
 		for _, text := range []string{"onerror", "Leave", "Run", "Send"} {
 			u.points(text)
@@ -251,7 +264,7 @@ func TestBrowserHostilePage(t *testing.T) {
 
 	clickAround()
 	u.reads("#cell-0-1", `<img src=x onerror="top.touched = true">`)
-	u.waitsFor("the site", site.account, "no connection")
+	u.waitsFor("the site", host.account, "no connection")
 
 	// Even a script that got into the frame would not run.
 	u.evaluate(`frame.contentDocument.body.append(Object.assign(frame.contentDocument.createElement("script"), {text: "top.touched = true"}))`)
@@ -259,5 +272,5 @@ func TestBrowserHostilePage(t *testing.T) {
 
 	u.clicks("#remote", "")
 	clickAround()
-	u.waitsFor("the site", site.account, "/background.png /image.png /style.css")
+	u.waitsFor("the site", host.account, "/background.png /image.png /style.css")
 }

@@ -124,20 +124,27 @@ func (c *change) moveEdge() error {
 	case moved.from == moved.to:
 		return errors.New("a section keeps at least one line")
 	}
+	// Of two that join, the one in the template lives on; if both are, the one that moves.
+	join := func(other int) {
+		moved.from, moved.to = min(moved.from, sections[other].from), max(moved.to, sections[other].to)
+		if index, _ := old.context.find(readScript(c.next.text)); index >= 0 {
+			c.takeOut(sections[other])
+		} else {
+			old, moved.context = sections[other], sections[other].context
+		}
+		sections, at = slices.Delete(sections, other, other+1), min(at, other)
+	}
+	shrinks := moved.to-moved.from < old.to-old.from
 	if at+1 < len(sections) && sections[at+1].from < moved.to {
-		moved.to = sections[at+1].to
-		c.takeOut(sections[at+1])
-		sections = slices.Delete(sections, at+1, at+2)
+		join(at + 1)
 	}
 	if at > 0 && sections[at-1].to > moved.from {
-		moved.from = sections[at-1].from
-		c.takeOut(sections[at-1])
-		sections, at = slices.Delete(sections, at-1, at), at-1
+		join(at - 1)
 	}
 	sections[at] = moved
 	c.next.comparison.sections, c.reply.Line = sections, new(min(max(c.Line, moved.from), moved.to-1))
 	c.next.label = "extend a section"
-	if moved.to-moved.from < old.to-old.from {
+	if shrinks {
 		c.next.label = "shrink a section"
 	}
 	return c.refit(al, old, at)
@@ -221,7 +228,7 @@ func (al *alignment) readable(s section) bool {
 func (s *Session) fieldsByElement(page int) []string {
 	doc := s.sheets[page].doc
 	fields := make([]string, doc.Len())
-	for _, f := range s.found(page) {
+	for _, f := range s.outcome.found(page) {
 		for i := f.spot.From; i < f.spot.To; i++ {
 			if f.spot.Attr != "" || doc.Elements[i].IsText() {
 				fields[i] = f.path

@@ -2,7 +2,6 @@ package studio
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/websift/websift/internal/page"
@@ -87,7 +86,7 @@ func TestEverySectionOfTwoFilmsCanBeUsed(t *testing.T) {
 		}
 	}
 	d.has("director", "Ilse Varnhagen|Benedek Thorncastle")
-	if gaps := d.outcome.gaps(0); len(gaps) > 0 {
-		t.Errorf("there are gaps: %s", strings.Join(gaps, ", "))
+	if gaps := d.problems(0); len(gaps) > 0 {
+		t.Errorf("there are gaps: %+v", gaps)
 	}
 }

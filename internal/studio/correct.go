@@ -1,138 +1,125 @@
 package studio
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/learn/pointing"
 	"github.com/websift/websift/internal/record"
 )
 
+// mend starts a change to a field's values on this page, which may fill its
+// gaps on others too, unless the user has said that they are right.
+func (c *change) mend(path string, here func(cellChange) bool) {
+	root := c.outcome.fields[path].root
+	shown := c.next.taught[root].pages
+	c.reply.Field = path
+	c.intent = intent{paths: []string{root}, allows: func(cell cellChange) bool {
+		saidAbsent := slices.Contains(shown, cell.Page) && record.Absent(c.outcome.held(cell.Page, root))
+		return cell.Page == c.Page && here(cell) || fillsGap(cell) && !saidAbsent
+	}}
+}
+
+func anyChange(cellChange) bool { return true }
+
 // correct makes the click the value of the field on this page.
 func (k *click) correct() error {
-	column, err := k.field()
+	f, err := k.field()
 	if err != nil {
 		return err
 	}
-	root, rest, nested := strings.Cut(k.Path, ".")
-	k.spot = k.spotFor(k.Path)
-	var example any = k.spot
-	switch {
-	case !isLeaf(column) || strings.Contains(rest, ".") || nested && column.Kind == record.List:
-		return fmt.Errorf("%s cannot be pointed at: change it in the Template view", k.Path)
-	case nested:
-		example = k.correctedRows(root, rest)
-	case column.Kind == record.List:
-		if slices.ContainsFunc(k.spotsOf(k.Path), func(s learn.Spot) bool { return alike(k.doc, s, k.spot) != nil }) {
-			return k.addItem(k.Path)
-		}
-		example = []any{k.spot}
+	column := inside(f.root, k.Path)
+	if !isLeaf(f.Column) || strings.Contains(column, ".") || column != "" && f.Kind == record.List {
+		return fmt.Errorf("the field %s cannot be pointed at: change it in the Template view", k.Path)
 	}
-	k.next.label, k.reply = "correct "+k.Path, reply{Field: k.Path}
-	l := k.revision(root, example)
-	items, _ := example.([]any)
-	l.loose = len(items) == 1
+	k.spot = k.spotFor(k.Path)
+	l := lesson{name: f.root, example: k.spot, revises: true}
+	k.mend(k.Path, anyChange)
+	switch {
+	case column != "":
+		k.correctCell(&l, column)
+	case f.Kind == record.List && k.likes(k.Path) != nil:
+		return k.addItem(k.Path)
+	case f.Kind == record.List:
+		l.example, l.loose = []any{k.spot}, true
+	}
+	k.next.label = "correct " + k.Path
+	k.reply.say("Corrected %s.", k.Path)
 	return k.teach(l)
 }
 
-// correctedRows sets a cell of the row that was clicked, or adds that row.
-func (k *click) correctedRows(list, name string) []any {
-	rows, _ := k.example(k.Page, list).([]any)
-	starts := k.starts(list)
-	item := itemAt(k.doc, starts, k.spot.From)
-	if len(starts) == 1 && !slices.ContainsFunc(k.spotsOf(k.Path), func(s learn.Spot) bool { return alike(k.doc, s, k.spot) != nil }) {
+// correctCell sets a cell of the row that was clicked, or adds that row.
+func (k *click) correctCell(l *lesson, column string) {
+	rows, _ := k.outcome.example(k.Page, l.name).([]any)
+	starts := k.starts(l.name)
+	item := pointing.ItemAt(k.view, starts, k.spot.From)
+	if len(starts) == 1 && k.likes(k.Path) == nil {
 		item = 0
 	}
-	// A row that has a tag like the clicked one, and does not use it, is as wrong as this one.
-	clicked := kindOf(k.doc, k.spot.From)
-	for i, e := range k.doc.Elements {
-		if isOpeningTag(e) && kindOf(k.doc, i) == clicked {
-			if other := itemAt(k.doc, starts, i); other >= 0 && other < len(rows) {
-				rows[other] = slices.DeleteFunc(withField(rows[other], name, nil), func(f record.Field) bool { return f.Name == name })
-			}
+	// A row that has a tag like the clicked one is as wrong as this one.
+	wrong := map[int]bool{item: true}
+	for _, i := range pointing.Namesakes(k.view, k.spot) {
+		if other := pointing.ItemAt(k.view, starts, i); other >= 0 && other < len(rows) {
+			wrong[other] = true
+			rows[other] = slices.DeleteFunc(withField(rows[other], column, nil), func(f record.Field) bool { return f.Name == column })
 		}
 	}
 	if item < 0 || item >= len(rows) {
 		item, _ = slices.BinarySearch(starts, k.spot.From)
 		item = min(item, len(rows))
 		rows = slices.Insert(rows, item, nil)
+	} else {
+		l.column = k.columnSite(*l, column, k.spot, func(item int) bool { return wrong[item] })
 	}
-	rows[item] = withField(rows[item], name, k.spot)
-	return rows
+	rows[item] = withField(rows[item], column, k.spot)
+	l.example, l.loose = rows, len(rows) == 1
+	k.mend(k.Path, func(c cellChange) bool { return c.Path == k.Path && wrong[c.Item] && leavesValue(c) })
 }
 
 // absent says that the page lacks a field.
 func (c *change) absent() error {
-	column, err := c.field()
+	f, err := c.field()
 	if err != nil {
 		return err
 	}
-	if strings.Contains(c.Path, ".") || column.Kind == record.Keyed {
-		return fmt.Errorf("%s cannot be marked as absent: change it in the Template view", c.Path)
+	if f.root != c.Path || f.Kind == record.Keyed {
+		return fmt.Errorf("the field %s cannot be marked as absent: change it in the Template view", c.Path)
 	}
-	c.next.label, c.reply.Field = "mark "+c.Path+" as absent", c.Path
-	return c.teach(c.revision(c.Path, nil))
-}
-
-// dropItem says that an item does not belong to its list.
-func (c *change) dropItem() error {
-	root, _, _ := strings.Cut(c.Path, ".")
-	items, _ := c.example(c.Page, root).([]any)
-	if c.Item < 0 || c.Item >= len(items) {
-		return fmt.Errorf("%s has no item %d on this page", root, c.Item+1)
-	}
-	c.next.label, c.reply.Field = "leave an item out of "+root, c.Path
-	if err := c.teach(c.revision(root, slices.Delete(slices.Clone(items), c.Item, c.Item+1))); err != nil {
-		return err
-	}
-	if o, err := c.run(c.next.text); err == nil {
-		if now, _ := o.value(c.Page, root).([]any); len(now) >= len(items) {
-			return errors.New("no rule was found that tells this item from the others")
-		}
-	}
-	return nil
+	c.mend(c.Path, anyChange)
+	c.next.label = "mark " + c.Path + " as absent"
+	c.reply.say("Marked %s as absent.", c.Path)
+	return c.teach(lesson{name: c.Path, revises: true})
 }
 
 // widen makes a field take the tag around its value.
 func (c *change) widen() error {
-	if _, err := c.field(); err != nil {
+	f, err := c.field()
+	if err != nil {
 		return err
 	}
-	k := c.click()
-	for i, f := range k.values {
-		if f.path == c.Path {
-			k.values[i].spot, _ = wider(k.doc, f.spot)
+	doc, values := c.sheets[c.Page].doc, c.outcome.foundUnder(c.Page, f.root)
+	var first *learn.Spot
+	for i, v := range values {
+		if v.path == c.Path {
+			if values[i].spot, _ = pointing.Wider(layout.Of(doc), v.spot); first == nil {
+				first = &values[i].spot
+			}
 		}
 	}
-	root, _, _ := strings.Cut(c.Path, ".")
+	if first == nil {
+		return fmt.Errorf("this page has no value of %s", c.Path)
+	}
 	c.next.label, c.reply.Field = "widen "+c.Path, c.Path
-	examples := map[int]any{c.Page: c.exampleFrom(k.values, c.Page, root)}
-	return c.teach(lesson{name: root, examples: examples, bare: c.Path})
-}
-
-// wider returns the nearest place around a spot that shows more text.
-func wider(doc *element.Doc, spot learn.Spot) (learn.Spot, bool) {
-	if spot.Attr != "" {
-		return spot, false
-	}
-	text := cmp.Or(spot.Text, doc.Visible(spot.From, spot.To))
-	for at := anchor(doc, spot); at >= 0; at = doc.Parent(at) {
-		if outer := whole(doc, at); len(doc.Visible(outer.From, outer.To)) > len(text) {
-			return outer, true
+	c.intent = intent{paths: []string{c.Path}, allows: leavesValue}
+	c.reply.say("Widened %s.", c.Path)
+	l := lesson{name: f.root, example: c.outcome.exampleFrom(values, c.Page, f.root), bare: c.Path}
+	if column := inside(f.root, c.Path); column != "" && f.Kind == record.Scalar {
+		if l.column = c.columnSite(l, column, *first, func(int) bool { return true }); l.column != nil {
+			l.column.settled = nil
 		}
 	}
-	return spot, false
-}
-
-// revision returns a lesson that adds one page's example to a field's others.
-func (c *change) revision(name string, example any) lesson {
-	l := lesson{name: name, examples: map[int]any{}, revises: true}
-	maps.Copy(l.examples, c.next.clicks[name])
-	l.examples[c.Page] = example
-	return l
+	return c.teach(l)
 }

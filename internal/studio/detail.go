@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/learn/pointing"
 	"github.com/websift/websift/internal/record"
 )
 
@@ -33,20 +35,23 @@ type mark struct {
 func (s *Session) detail(page int) detail {
 	sheet := s.sheets[page]
 	d := detail{Page: page, Marks: []mark{}, Values: map[string]*cell{}, Offers: map[string][]offer{}}
-	d.Warnings = append([]string{}, s.outcome.results[page].Warnings...)
+	d.Warnings = []string{}
+	for _, u := range s.outcome.units {
+		d.Warnings = append(d.Warnings, u.results[page].Warnings...)
+	}
 	if sheet.Doubt != "" {
 		d.Warnings = append(d.Warnings, sheet.Doubt)
 	}
 	walkShape(s.outcome.shape, "", func(path string, c record.Column) {
-		values := valuesAt(s.outcome.fields(page), path)
+		values := s.outcome.values(page, path)
 		if d.Values[path] = cellOf(values); len(values) == 1 && c.Kind != record.List && c.Kind != record.Objects {
 			d.Values[path] = cellOf(values[0])
 		}
 	})
-	values := s.found(page)
+	values := s.outcome.found(page)
 	for _, f := range values {
 		d.Marks = append(d.Marks, mark{f.path, f.item, f.spot.From, f.spot.To, f.spot.Attr != "", f.spot.Text})
-		if column, _ := s.outcome.column(f.path); d.Offers[f.path] == nil && isLeaf(column) {
+		if d.Offers[f.path] == nil && isLeaf(s.outcome.fields[f.path].Column) {
 			d.Offers[f.path] = offersFor(sheet.doc, page, f, values)
 		}
 	}
@@ -56,20 +61,17 @@ func (s *Session) detail(page int) detail {
 // offersFor proposes what a click cannot reach: the text around a value, and
 // the address of its link.
 func offersFor(doc *element.Doc, page int, f found, values []found) []offer {
-	const longestWider, linkReach = 2000, 4
+	const longestWider = 2000
 	offers := []offer{}
 	isTaken := func(spot learn.Spot) bool {
-		return slices.ContainsFunc(values, func(o found) bool { return overlap(o.spot, spot) && o.path == f.path && o.item != f.item })
+		return slices.ContainsFunc(values, func(o found) bool { return pointing.Overlap(o.spot, spot) && o.path == f.path && o.item != f.item })
 	}
-	if spot, ok := wider(doc, f.spot); ok && !isTaken(spot) && len(doc.Visible(spot.From, spot.To)) <= longestWider {
+	if spot, ok := pointing.Wider(layout.Of(doc), f.spot); ok && !isTaken(spot) && len(doc.Visible(spot.From, spot.To)) <= longestWider {
 		offers = append(offers, offer{"Take more text", action{Op: "widen", Page: page, Path: f.path}})
 	}
-	chain := lineage(doc, -1, anchor(doc, f.spot))
-	for _, i := range chain[max(len(chain)-linkReach, 0):] {
-		link := learn.Spot{From: i, To: i + 1, Attr: "href"}
-		if doc.Name(i) == "a" && doc.HasAttr(i, "href") && !slices.ContainsFunc(values, func(o found) bool { return overlap(o.spot, link) }) {
-			return append(offers, offer{"Add link", action{Op: "point", Page: page, Element: i, Attr: "href"}})
-		}
+	link, ok := pointing.Link(layout.Of(doc), f.spot)
+	if ok && !slices.ContainsFunc(values, func(o found) bool { return pointing.Overlap(o.spot, link) }) {
+		offers = append(offers, offer{"Add link", action{Op: "point", Page: page, Element: link.From, Attr: link.Attr}})
 	}
 	return offers
 }

@@ -27,16 +27,29 @@ func readScript(text string) *script {
 	}
 	s := new(script)
 	for i, n := range template.Nodes {
-		start, end := n.Pos.Offset, len(text)
-		if i == 0 {
-			start = 0
-		}
-		if i+1 < len(template.Nodes) {
-			end = template.Nodes[i+1].Pos.Offset
-		}
-		typed := strings.TrimRight(text[start:end], " \t\n")
-		s.parts = append(s.parts, &part{n, typed, text[start+len(typed) : end], printNode(n)})
+		source := sourceOf(template, text, i)
+		typed := strings.TrimRight(source, " \t\n")
+		s.parts = append(s.parts, &part{n, typed, source[len(typed):], printNode(n)})
 	}
+	return s
+}
+
+// sourceOf returns the text of a top-level node, with the white space after it.
+func sourceOf(template *syntax.Template, text string, i int) string {
+	start, end := template.Nodes[i].Pos.Offset, len(text)
+	if i == 0 {
+		start = 0
+	}
+	if i+1 < len(template.Nodes) {
+		end = template.Nodes[i+1].Pos.Offset
+	}
+	return text[start:end]
+}
+
+// scriptOf returns a script that has no text yet.
+func scriptOf(nodes []*syntax.Node) *script {
+	s := new(script)
+	s.insert(0, nodes)
 	return s
 }
 
@@ -98,25 +111,12 @@ func (s *script) insert(at int, segments []*syntax.Node) {
 	}
 }
 
-// replace puts segments in the place of some fields, or else at the end. The
-// script must be segmented.
-func (s *script) replace(segments []*syntax.Node, names ...string) {
-	at := slices.IndexFunc(s.parts, func(p *part) bool {
-		return slices.ContainsFunc(pathsIn(p.node), func(path string) bool { return under(path, names) })
-	})
-	if at < 0 {
-		at = len(s.parts)
-	} else if old := s.parts[at].node; !slices.ContainsFunc(pathsIn(old), func(path string) bool { return !under(path, names) }) {
-		segments[0].Required = old.Required && len(segments) == 1
-	} else {
-		at++ // its other fields keep their turn
+func (s *script) rename(path, name string) {
+	for _, u := range usesIn(s.nodes(), "") {
+		if u.path == path {
+			renameBinding(u.binding, u.name, name)
+		}
 	}
-	after := &script{slices.Clone(s.parts[at:])}
-	s.parts = s.parts[:at]
-	s.remove(names...)
-	after.remove(names...)
-	s.insert(len(s.parts), segments)
-	s.parts = append(s.parts, after.parts...)
 }
 
 // remove takes fields out, and with them the segments that served only them.
@@ -141,6 +141,9 @@ func withoutFields(nodes []*syntax.Node, prefix string, paths []string) []*synta
 			}
 		}
 		n.Binds = slices.DeleteFunc(n.Binds, func(b syntax.Binding) bool { return len(b.Names()) == 0 })
+		if n.Op == syntax.OpVariable && len(n.Field.Names()) == 0 {
+			n.Note = "" // it was about the field
+		}
 		if isNamedRepeat(n) && len(pathsIn(n.Body...)) == 0 || len(n.Field.Names()) == 0 {
 			n.Field, n.Key, n.Value = syntax.Binding{}, "", ""
 		}

@@ -3,97 +3,55 @@ package studio
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/record"
 )
 
-func (c *change) field() (record.Column, error) {
-	column, ok := c.outcome.column(c.Path)
+func (c *change) field() (field, error) {
+	f, ok := c.outcome.fields[c.Path]
 	if !ok {
-		return column, fmt.Errorf("there is no field %q", c.Path)
+		return f, fmt.Errorf("there is no field %q", c.Path)
 	}
-	return column, nil
+	return f, nil
+}
+
+// fieldName returns typed text as a name.
+func fieldName(text string) (string, error) {
+	name := strings.Join(strings.Fields(text), "_")
+	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !lexicon.IsWordRune(r) && r != '_' && r != '-' }) {
+		return "", fmt.Errorf("“%s” cannot be a name, which is made of letters, digits, _ and -", shorten(text, longestQuote))
+	}
+	return name, nil
 }
 
 func (c *change) rename() error {
-	column, err := c.field()
+	f, err := c.field()
 	if err != nil {
 		return err
 	}
-	name := strings.Join(strings.Fields(c.Text), "_")
-	path := strings.TrimSuffix(c.Path, column.Name) + name
-	c.reply.Field = path
-	_, taken := c.outcome.column(path)
-	switch {
-	case path == c.Path:
+	name, err := fieldName(c.Text)
+	if err != nil {
+		return err
+	}
+	path := strings.TrimSuffix(c.Path, f.Name) + name
+	if path == c.Path {
 		return nil
-	case name == "" || strings.ContainsFunc(name, func(r rune) bool { return !isWordRune(r) && r != '_' && r != '-' }):
-		return errors.New("a name is made of letters, digits, _ and -")
-	case taken:
+	}
+	if _, taken := c.outcome.fields[path]; taken {
 		return fmt.Errorf("there is a field %s already", path)
 	}
 	script := readScript(c.next.text)
-	for _, u := range usesIn(script.nodes(), "") {
-		if u.path == c.Path {
-			renameBinding(u.binding, u.name, name)
-		}
+	script.rename(c.Path, name)
+	c.next.label, c.next.text, c.intent.moved = "rename "+c.Path, script.String(), moves{c.Path: path}
+	if known, ok := c.next.taught[c.Path]; ok {
+		c.next.taught[path] = known
 	}
-	c.next.label, c.next.text = "rename "+c.Path, script.String()
-	c.rewriteClicks(c.Path, name)
-	for old, colour := range maps.Clone(c.colours) {
-		if under(old, []string{c.Path}) {
-			c.colours[path+old[len(c.Path):]] = colour
-		}
-	}
+	c.reply.say("Renamed %s to %s.", c.Path, name)
 	return nil
-}
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
-
-// rewriteClicks renames a field in the examples, or with "" takes it out.
-func (c *change) rewriteClicks(path, name string) {
-	root, rest, nested := strings.Cut(path, ".")
-	examples, ok := c.next.clicks[root]
-	delete(c.next.clicks, root)
-	switch {
-	case !ok:
-	case nested:
-		c.next.clicks[root] = map[int]any{}
-		for page, example := range examples {
-			c.next.clicks[root][page] = renamedIn(example, rest, name)
-		}
-	case name != "":
-		c.next.clicks[name] = examples
-	}
-}
-
-func renamedIn(example any, path, name string) any {
-	rows, ok := example.([]any)
-	if !ok {
-		return example
-	}
-	first, rest, nested := strings.Cut(path, ".")
-	renamed := make([]any, len(rows))
-	for i, row := range rows {
-		old, _ := row.(record.Object)
-		var object record.Object
-		for _, field := range old {
-			if field.Name == first && nested {
-				field.Value = renamedIn(field.Value, rest, name)
-			} else if field.Name == first {
-				field.Name = name
-			}
-			if field.Name != "" {
-				object = append(object, field)
-			}
-		}
-		renamed[i] = object
-	}
-	return renamed
 }
 
 func (c *change) retype() error {
@@ -101,8 +59,8 @@ func (c *change) retype() error {
 	if err != nil {
 		return err
 	}
-	if !isLeaf(column) {
-		return fmt.Errorf("%s holds other fields, and has no type of its own", c.Path)
+	if !isLeaf(column.Column) {
+		return fmt.Errorf("the field %s holds other fields, and has no type of its own", c.Path)
 	}
 	script := readScript(c.next.text)
 	for _, u := range usesIn(script.nodes(), "") {
@@ -110,7 +68,7 @@ func (c *change) retype() error {
 			continue
 		}
 		if len(u.binding.Names()) > 1 {
-			return fmt.Errorf("%s shares its expression, and so its type, with other fields: change it in the Template view", c.Path)
+			return fmt.Errorf("the field %s shares its expression, and so its type, with other fields: change it in the Template view", c.Path)
 		}
 		u.binding.Type, u.binding.Format = c.Text, strings.TrimSpace(c.Format)
 		// An attribute that holds an address is a url unless it is told otherwise.
@@ -118,11 +76,11 @@ func (c *change) retype() error {
 			u.binding.Type = ""
 		}
 	}
-	c.next.label, c.next.text, c.reply.Field = "change the type of "+c.Path, script.String(), c.Path
-	if o, err := c.run(c.next.text); err == nil {
-		if lost := c.outcome.pagesWith(c.Path) - o.pagesWith(c.Path); lost > 0 {
-			c.reply.Message = fmt.Sprintf("On %s, %s cannot be read as %s and is now empty.", count(lost, "page"), c.Path, c.Text)
-			c.reply.Doubt = true
+	c.next.label, c.next.text, c.intent.paths = "change the type of "+c.Path, script.String(), []string{c.Path}
+	c.reply.say("Gave %s the type %s.", c.Path, c.Text)
+	if o, err := c.run(c.ctx, c.next.text); err == nil {
+		if lost := c.outcome.valueCount(c.Path) - o.valueCount(c.Path); lost > 0 {
+			c.reply.doubt("%s cannot be read so.", count(lost, "value"))
 		}
 	}
 	return nil
@@ -138,7 +96,6 @@ func (c *change) remove() error {
 		if _, err := c.field(); err != nil {
 			return err
 		}
-		c.rewriteClicks(c.Path, "")
 	}
 	script := readScript(c.next.text)
 	script.remove(c.Paths...)
@@ -146,8 +103,8 @@ func (c *change) remove() error {
 	if len(c.Paths) > 1 {
 		what = count(len(c.Paths), "field")
 	}
-	c.next.label, c.next.text = "delete "+what, script.String()
-	c.reply = reply{Message: "Deleted " + what + ".", Offers: []offer{{"Undo", action{Op: "undo"}}}}
+	c.next.label, c.next.text, c.intent.paths = "delete "+what, script.String(), c.Paths
+	c.reply.say("Deleted %s.", what)
 	return nil
 }
 
@@ -160,30 +117,16 @@ func (c *change) keepOnly() error {
 			unwanted = append(unwanted, path)
 		}
 	})
-	c.Paths = unwanted
+	c.Paths, c.next.guessed = unwanted, nil
 	return c.remove()
 }
 
-// relax lets the page match without the required segments that it lacks.
-func (c *change) relax() error {
-	if !c.outcome.failed(c.Page) {
-		return errors.New("the page matches already")
-	}
-	script := readScript(c.next.text)
-	for _, failure := range c.outcome.program.Explain(c.sheets[c.Page].doc) {
-		for _, p := range script.parts {
-			if failure.Segment != nil && p.node.Pos == failure.Segment.Pos {
-				p.node.Required = false
-			}
+// unused numbers a name if a field at prefix+name exists.
+func (o *outcome) unused(prefix, name string) string {
+	for n, candidate := 2, name; ; n++ {
+		if _, taken := o.fields[prefix+candidate]; !taken {
+			return candidate
 		}
+		candidate = name + "_" + strconv.Itoa(n)
 	}
-	c.next.label, c.next.text = "make segments optional", script.String()
-	return nil
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -1,33 +1,33 @@
 package studio
 
 import (
-	"context"
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/websift/websift/internal/element"
-	"github.com/websift/websift/internal/match"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/output"
-	"github.com/websift/websift/internal/page"
-	"github.com/websift/websift/internal/product"
-	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/userfile"
 )
 
 const extension = ".sift"
 
 // A file is a template on disk, as the studio last saw it.
-type file struct{ path, text string }
+type file struct {
+	path, text string
+	// mark and newline are the byte-order mark and the line ending that it is written with.
+	mark, newline string
+}
 
 // openFile reads a template, which need not exist yet.
 func openFile(path string) (file, error) {
+	f := file{path: path, newline: "\n"}
 	if path == "" {
-		return file{}, nil
+		return f, nil
 	}
 	text, err := userfile.Text(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -36,38 +36,67 @@ func openFile(path string) (file, error) {
 			err = fmt.Errorf("%s could not be saved: %w", path, err)
 		}
 	}
-	return file{path, cleanText(text)}, err
+	f.text = cleanText(text)
+	raw, _ := os.ReadFile(path) // any error has come up above
+	if bytes.ContainsRune(raw, '\r') {
+		f.newline = "\r\n"
+	}
+	if bytes.HasPrefix(raw, []byte("\ufeff")) {
+		f.mark = "\ufeff"
+	}
+	return f, err
 }
 
-// A conflict is a save that would overwrite text which the user has not seen.
-type conflict struct{ error }
+// isOutdated reports whether the disk holds a text that the studio has not seen.
+func (f file) isOutdated() bool {
+	now, err := openFile(f.path)
+	return err != nil || now.text != f.text && now.text != ""
+}
 
-// save writes the template to its file. If it has none, name is one in the
-// session's folder.
-func (s *Session) save(name string, overwrite bool) error {
+// save writes the template to its file. If it has none, the action names one in
+// the session's folder.
+func (s *Session) save(a action) (r reply, err error) {
 	d, target := s.draft(), s.file
 	switch {
 	case d.text != d.sound:
-		return errBroken
+		return r, errBroken
 	case s.outcome.program == nil:
-		return errors.New("the template is empty: click a value first")
+		return r, errors.New("the template is empty: click a value first")
 	case target.path == "":
-		name = strings.TrimSuffix(strings.TrimSpace(name), extension)
+		name := strings.TrimSuffix(strings.TrimSpace(a.Text), extension)
 		if !filepath.IsLocal(name) || strings.ContainsAny(name, `/\:`) || strings.HasPrefix(name, ".") {
-			return errors.New("give a plain file name, without a folder; to save elsewhere, start the studio with --template")
+			return r, errors.New("give a plain file name, without a folder; to save elsewhere, start the studio with --template")
 		}
 		target.path = filepath.Join(s.config.Folder, name+extension)
 	}
-	if onDisk, err := openFile(target.path); !overwrite && (err != nil || onDisk.text != target.text && onDisk.text != "") {
-		if s.file.path == "" {
-			return conflict{fmt.Errorf("%s exists already", target.path)}
-		}
-		return conflict{fmt.Errorf("%s has been changed by another program", target.path)}
+	switch {
+	case a.Force || !target.isOutdated():
+	case s.file.path == "":
+		return r, &question{Message: "The file " + target.path + " exists already.", Offers: a.insisting("Overwrite")}
+	default:
+		message := "The file " + target.path + " has been changed by another program. If you load it, undo brings your text back."
+		return r, &question{Message: message, Offers: append(a.insisting("Overwrite"), offer{"Load it", action{Op: "load"}})}
 	}
-	if err := output.WriteFile(target.path, []byte(d.text)); err != nil {
-		return err
+	if err := output.WriteFile(target.path, []byte(target.mark+strings.ReplaceAll(d.text, "\n", target.newline))); err != nil {
+		return r, fmt.Errorf("the template was not saved: %w", err)
 	}
-	s.file = file{target.path, d.text}
+	target.text = d.text
+	s.file = target
+	return reply{Message: "Saved " + target.path + "."}, nil
+}
+
+// load takes the file as it now is on disk, as one more step of the history.
+func (c *change) load() error {
+	if c.file.path == "" {
+		return errors.New("the template has no file yet")
+	}
+	now, err := openFile(c.file.path)
+	if err != nil {
+		return fmt.Errorf("the file was not loaded: %w", err)
+	}
+	c.file = now
+	c.next.label, c.next.text, c.intent.everything = "load "+filepath.Base(now.path), now.text, true
+	c.reply.say("Loaded %s.", now.path)
 	return nil
 }
 
@@ -84,84 +113,8 @@ func (s *Session) suggestedName() string {
 	if s.file.path != "" {
 		return strings.TrimSuffix(filepath.Base(s.file.path), extension)
 	}
-	if name := slug(filepath.Base(s.sharedFolder())); name != "" {
+	if name := layout.Slug(filepath.Base(s.folder)); name != "" {
 		return name
 	}
 	return "template"
-}
-
-// eachPage visits all the inputs, also those beyond the sample on show.
-func (s *Session) eachPage(ctx context.Context, visit func(page.Page) error) error {
-	if s.config.Rest != nil {
-		return s.config.Rest(ctx, visit)
-	}
-	for _, p := range s.config.Pages {
-		if err := visit(p); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// exportable returns the program whose records may be exported.
-func (s *Session) exportable() (*match.Program, error) {
-	if d := s.draft(); d.text != d.sound {
-		return nil, errBroken
-	}
-	for _, u := range usesIn(s.outcome.template.Nodes, "") {
-		if u.binding.Follow != "" {
-			return nil, fmt.Errorf("%s follows a link, and the studio fetches nothing: save the template and run websift match", u.path)
-		}
-	}
-	if len(s.outcome.shape) == 0 {
-		return nil, errors.New("there is no field to export: click a value first")
-	}
-	return s.outcome.program, nil
-}
-
-// exportRecords writes what match would.
-func (s *Session) exportRecords(ctx context.Context, w io.Writer, format string, program *match.Program) error {
-	out, err := output.Records(w, format, program.Shape(), output.Options{})
-	if err != nil {
-		return err
-	}
-	err = s.eachPage(ctx, func(p page.Page) error {
-		doc := element.Scan(p.HTML)
-		defer doc.Release()
-		result, err := program.Match(doc, match.Options{URL: p.URL})
-		if err != nil {
-			return fmt.Errorf("%s: %w", p.Source, err)
-		}
-		if len(result.Matches) == 0 {
-			return nil
-		}
-		return out.Write(output.Row(record.Record{Source: p.Source, Fields: result.Matches[0].Fields}))
-	})
-	return errors.Join(err, out.Close())
-}
-
-// exportProducts writes what the products command would.
-func (s *Session) exportProducts(ctx context.Context, w io.Writer, format string) error {
-	out, err := output.Objects(w, format, product.Shape, output.Options{})
-	if err != nil {
-		return err
-	}
-	write := func(results []product.Result) error {
-		for _, result := range results {
-			for _, item := range result.Items {
-				if err := out.Write(item.Object()); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	}
-	var batch product.Batch
-	err = s.eachPage(ctx, func(p page.Page) error {
-		if reading, err := batch.Read(p); err == nil {
-			return write(batch.Add(reading))
-		}
-		return nil // it has no products, and its view says why
-	})
-	return errors.Join(err, write(batch.Flush()), out.Close())
 }

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -49,21 +50,27 @@ func shelf(things ...string) string {
 	return `<h1>Kitchen</h1><ul class=goods>` + items.String() + `</ul><footer><p>Prices include tax</p></footer>`
 }
 
-// open starts a session and types a template, which may be "", over its guess.
-func open(t testing.TB, pages []page.Page, template string) desk {
+// guessing starts a session on its opening guess.
+func guessing(t testing.TB, pages []page.Page) desk {
 	t.Helper()
-	s, err := New(Config{Pages: pages, Folder: t.TempDir()})
+	s, err := New(t.Context(), Config{Pages: pages, Folder: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := desk{t, s}
+	return desk{t, s}
+}
+
+// open starts a session and types a template, which may be "", over its guess.
+func open(t testing.TB, pages []page.Page, template string) desk {
+	t.Helper()
+	d := guessing(t, pages)
 	d.must(action{Op: "text", Text: template})
 	return d
 }
 
 func (d desk) must(a action) reply {
 	d.Helper()
-	r, err := d.do(a)
+	r, err := d.do(d.Context(), a)
 	if err != nil {
 		d.Fatalf("%+v: %v\n%s", a, err, d.draft().text)
 	}
@@ -74,7 +81,7 @@ func (d desk) must(a action) reply {
 func (d desk) refuses(a action, reason string) {
 	d.Helper()
 	text, at := d.draft().text, d.at
-	if _, err := d.do(a); err == nil || !strings.Contains(err.Error(), reason) {
+	if _, err := d.do(d.Context(), a); err == nil || !strings.Contains(err.Error(), reason) {
 		d.Errorf("%+v: got error %v, want %q", a, err, reason)
 	}
 	if d.draft().text != text || d.at != at {
@@ -106,20 +113,41 @@ func (d desk) clicks(page int, texts ...string) (r reply) {
 	return r
 }
 
-func (d desk) corrects(page int, path, text string) {
+func (d desk) corrects(page int, path, text string) reply {
+	d.Helper()
+	return d.must(d.correction(page, path, text))
+}
+
+func (d desk) correction(page int, path, text string) action {
 	d.Helper()
 	a := d.clickOn(page, text)
 	a.As, a.Path = "value", path
-	d.must(a)
+	return a
+}
+
+// asks checks that an action changes nothing but asks a question, and returns the choices.
+func (d desk) asks(a action, words string) []offer {
+	d.Helper()
+	text := d.draft().text
+	_, err := d.do(d.Context(), a)
+	q, ok := errors.AsType[*question](err)
+	if !ok || !strings.Contains(q.Message, words) {
+		d.Fatalf("%+v: got %v, want a question with %q\n%s", a, err, words, d.draft().text)
+	}
+	d.reads(text)
+	return q.Offers
 }
 
 // has checks a field's values: "," parts those of a page, and "|" the pages.
 func (d desk) has(path, want string) {
 	d.Helper()
+	if _, ok := d.outcome.fields[path]; !ok {
+		d.Fatalf("there is no field %s\n%s", path, d.draft().text)
+	}
 	var pages []string
 	for page := range d.sheets {
 		var texts []string
-		for _, value := range valuesAt(d.outcome.fields(page), path) {
+		for _, value := range d.outcome.values(page, path) {
 			texts = append(texts, display(value))
 		}
 		pages = append(pages, strings.Join(texts, ","))
@@ -147,14 +175,19 @@ func (d desk) reads(want string) {
 	}
 }
 
-// accept takes the offer whose label starts with the given words.
-func (d desk) accept(offers []offer, label string) {
+// offered returns the offer whose label starts with the given words.
+func (d desk) offered(offers []offer, label string) action {
 	d.Helper()
 	for _, o := range offers {
 		if strings.HasPrefix(o.Label, label) {
-			d.must(o.Action)
-			return
+			return o.Action
 		}
 	}
 	d.Fatalf("there is no offer %q among %+v", label, offers)
+	return action{}
+}
+
+func (d desk) accept(offers []offer, label string) reply {
+	d.Helper()
+	return d.must(d.offered(offers, label))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/page"
 )
 
@@ -230,7 +231,7 @@ func (f *framer) styleSheet(i int) {
 // image shows the picture if it may, and otherwise a blank that can be clicked.
 func (f *framer) image(i int) {
 	const blank = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='32' height='32'/%3E"
-	source, _ := f.doc.Attr(i, imageAttr(f.doc, i))
+	source := layout.Of(f.doc).Picture(i)
 	source = cmp.Or(f.beside.picture(source), source)
 	if f.remote && source != "" || strings.HasPrefix(source, "data:") {
 		f.attr("src", source)

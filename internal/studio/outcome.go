@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -11,15 +12,24 @@ import (
 
 // An outcome is a template's text run on all pages.
 type outcome struct {
+	*reading
 	text string
 	// program is nil if the text is blank.
 	program  *match.Program
 	template *syntax.Template
 	shape    record.Shape
-	results  []match.Result
-	errs     []error
-	// values caches Session.found, by page.
-	values map[int][]found
+	units    []*unit
+	// fields has every field by its path, such as "cast.actor".
+	fields map[string]field
+	// failed says which pages give no record.
+	failed []bool
+}
+
+// A field is a column, with the top-level one that holds it or is it.
+type field struct {
+	record.Column
+	root string
+	unit *unit
 }
 
 func compile(text string) (*syntax.Template, *match.Program, error) {
@@ -34,7 +44,8 @@ func compile(text string) (*syntax.Template, *match.Program, error) {
 	return template, program, err
 }
 
-func (s *Session) run(text string) (*outcome, error) {
+// run matches those parts of a text that no recent text had.
+func (s *Session) run(ctx context.Context, text string) (*outcome, error) {
 	if s.outcome != nil && s.outcome.text == text {
 		return s.outcome, nil
 	}
@@ -42,84 +53,69 @@ func (s *Session) run(text string) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &outcome{
-		text: text, template: template, program: program, values: map[int][]found{},
-		results: make([]match.Result, len(s.sheets)), errs: make([]error, len(s.sheets)),
+	o := &outcome{text: text, template: template, program: program, fields: map[string]field{}, failed: make([]bool, len(s.sheets))}
+	if o.reading, err = s.readingFor(directivesOf(template)); err != nil || program == nil {
+		return o, err
 	}
-	if program != nil {
-		o.shape = program.Shape()
+	if o.units, err = o.reading.unitsOf(ctx, template, text); err != nil {
+		return nil, err
 	}
-	added := s.outcome.addedIn(o)
-	inParallel(len(s.sheets), func(i int) {
-		sheet := s.sheets[i]
-		options := match.Options{URL: sheet.URL, Bindings: true}
-		if added != nil && !s.outcome.failed(i) {
-			more, _ := added.Match(sheet.doc, options) // its directives have worked before
-			o.results[i] = extended(s.outcome.results[i], more)
-		} else if program != nil {
-			o.results[i], o.errs[i] = program.Match(sheet.doc, options)
+	o.shape = program.Shape()
+	for _, u := range o.units {
+		for _, root := range u.shape {
+			walkShape(record.Shape{root}, "", func(path string, c record.Column) { o.fields[path] = field{c, root.Name, u} })
 		}
-		if o.results[i].Doc == nil {
-			o.results[i].Doc = sheet.doc
-		}
-	})
+	}
+	for page := range o.failed {
+		o.failed[page] = !slices.ContainsFunc(o.units, func(u *unit) bool { return len(u.results[page].Matches) > 0 }) ||
+			slices.ContainsFunc(o.units, func(u *unit) bool { return u.blocks[page] })
+	}
 	return o, nil
 }
 
-// addedIn compiles the segments that a later outcome appends, if they have no
-// bearing on the others. That is what most clicks do, and it spares matching a
-// guess of hundreds of fields again.
-func (o *outcome) addedIn(later *outcome) *match.Program {
-	if o == nil || !syntax.HasSegments(o.template.Nodes) || !strings.HasPrefix(later.text, o.text) {
+// held returns what the template finds of a top-level field, even on a page
+// that gives no record because a required segment is missing.
+func (o *outcome) held(page int, name string) any {
+	u := o.fields[name].unit
+	if u == nil || len(u.results[page].Matches) == 0 {
 		return nil
 	}
-	nodes := later.template.Nodes[len(o.template.Nodes):]
-	if slices.ContainsFunc(nodes, func(n *syntax.Node) bool { return n.Op != syntax.OpSegment || n.Required }) {
-		return nil
-	}
-	added, err := match.Compile(&syntax.Template{Nodes: slices.Concat(o.directives(), nodes)}, match.Limits{})
-	if err != nil || len(o.shape)+len(added.Shape()) != len(later.shape) {
-		return nil
-	}
-	return added
-}
-
-func (o *outcome) directives() []*syntax.Node {
-	return slices.DeleteFunc(slices.Clone(o.template.Nodes), func(n *syntax.Node) bool { return !n.Op.IsDirective() })
-}
-
-// extended returns a result with the fields of more segments.
-func extended(old, more match.Result) match.Result {
-	m := old.Matches[0]
-	if len(more.Matches) > 0 {
-		m.Fields, m.Bindings = slices.Concat(m.Fields, more.Matches[0].Fields), slices.Concat(m.Bindings, more.Matches[0].Bindings)
-	}
-	return match.Result{Doc: old.Doc, Matches: []match.Match{m}, Warnings: slices.Concat(old.Warnings, more.Warnings)}
-}
-
-// fields returns a page's record, or nil if it did not match.
-func (o *outcome) fields(page int) record.Object {
-	if matches := o.results[page].Matches; len(matches) > 0 {
-		return matches[0].Fields
-	}
-	return nil
-}
-
-func (o *outcome) value(page int, name string) any {
-	value, _ := o.fields(page).Get(name)
+	value, _ := u.results[page].Matches[0].Fields.Get(name)
 	return value
 }
 
-func (o *outcome) failed(page int) bool { return o.program != nil && len(o.results[page].Matches) == 0 }
+// value returns a top-level field of a page's record.
+func (o *outcome) value(page int, name string) any {
+	if o.failed[page] {
+		return nil
+	}
+	return o.held(page, name)
+}
 
-// column returns the field at a path such as "cast.actor".
-func (o *outcome) column(path string) (found record.Column, ok bool) {
-	walkShape(o.shape, "", func(at string, c record.Column) {
-		if at == path {
-			found, ok = c, true
+// values returns all present values of a field in a page's record.
+func (o *outcome) values(page int, path string) []any {
+	root := o.fields[path].root
+	return valuesAt(o.value(page, root), inside(root, path))
+}
+
+// inside returns a path as seen from its top-level field, or "" for that field.
+func inside(root, path string) string { return strings.TrimPrefix(path[len(root):], ".") }
+
+// names returns the top-level fields.
+func (o *outcome) names() (names []string) {
+	for _, c := range o.shape {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+func (o *outcome) failures() (n int) {
+	for _, failed := range o.failed {
+		if failed {
+			n++
 		}
-	})
-	return found, ok
+	}
+	return n
 }
 
 // walkShape visits each field, and after a list of objects the fields in it.
@@ -130,4 +126,27 @@ func walkShape(shape record.Shape, prefix string, visit func(path string, c reco
 			walkShape(c.Fields, prefix+c.Name+".", visit)
 		}
 	}
+}
+
+// valuesAt returns all present values at a path, through any lists on the way.
+func valuesAt(value any, path string) (values []any) {
+	if list, ok := value.([]any); ok {
+		for _, item := range list {
+			values = append(values, valuesAt(item, path)...)
+		}
+		return values
+	}
+	if path == "" {
+		if record.Absent(value) {
+			return nil
+		}
+		return []any{value}
+	}
+	object, _ := value.(record.Object)
+	for _, field := range object {
+		if under(path, []string{field.Name}) {
+			return valuesAt(field.Value, inside(field.Name, path))
+		}
+	}
+	return nil
 }

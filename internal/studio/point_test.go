@@ -91,6 +91,16 @@ func TestLeaveItemOut(t *testing.T) {
 	d.refuses(action{Op: "drop", Path: "tags", Item: 3}, "no item 4")
 }
 
+func TestLeaveOutOneOfTwoEqualTexts(t *testing.T) {
+	d := open(t, pagesOf(`<div><b>Director:</b><a>Ilse</a></div><div><b>Writer:</b><a>Ilse</a></div><div><b>Star:</b><a>Odo</a></div>`),
+		`<sift:each><a><variable name=people></sift:each>`)
+	d.must(action{Op: "drop", Path: "people", Item: 1})
+	d.has("people", "Ilse,Odo")
+	if marks := d.detail(0).Marks; marks[0].From > 6 {
+		t.Errorf("the director was left out: %+v", marks)
+	}
+}
+
 func TestCorrection(t *testing.T) {
 	facts := func(rows ...string) string {
 		return "<dl><dt>" + strings.ReplaceAll(strings.Join(rows, "</dd><dt>"), "=", "</dt><dd>") + "</dd></dl>"
@@ -101,12 +111,15 @@ func TestCorrection(t *testing.T) {
 
 	t.Run("of a wrong value", func(t *testing.T) {
 		d := open(t, pages, first)
-		d.corrects(1, "author", "Odo")
+		likewise := d.offered(d.corrects(1, "author", "Odo").Offers, "Correct the others")
+		d.has("author", "Ines|Odo|Moss|Quill")
+		d.accept(d.asks(likewise, "from “Moss” to “Pia”"), "Change these too")
 		d.has("author", "Ines|Odo|Pia|Quill")
 	})
 	t.Run("of a field that is wrong everywhere", func(t *testing.T) {
 		d := open(t, pages, first)
-		d.corrects(0, "author", "90")
+		likewise := d.offered(d.asks(d.correction(0, "author", "90"), "would also change"), "Correct the others")
+		d.accept(d.asks(likewise, "on 3 of 4 pages"), "Change these too")
 		d.has("author", "90|120||77")
 	})
 	t.Run("of a gap keeps the other pages and the type", func(t *testing.T) {
@@ -117,7 +130,7 @@ func TestCorrection(t *testing.T) {
 	})
 	t.Run("of a value that should be absent", func(t *testing.T) {
 		d := open(t, append(pages[1:3:3], pages[0], pages[3]), `<segment><dd><variable name=series></segment>`)
-		d.must(action{Op: "absent", Page: 2, Path: "series"})
+		d.accept(d.asks(action{Op: "absent", Page: 2, Path: "series"}, "remove 1 cell, series on 4.html"), "Change these too")
 		d.has("series", "Tides|Moss||")
 	})
 	t.Run("of a cell", func(t *testing.T) {
@@ -175,7 +188,7 @@ func TestFailedPageOffersFixes(t *testing.T) {
 	failure := func(d desk) problem {
 		t.Helper()
 		problems := d.problems(1)
-		if len(problems) != 1 || !problems[0].Fatal || !strings.Contains(problems[0].Message, "expected <b>, but the page has <i>") {
+		if len(problems) != 1 || !problems[0].Fatal || !strings.Contains(problems[0].Message, "the page has “by”, but what follows") {
 			t.Fatalf("the problems are %+v", problems)
 		}
 		return problems[0]
@@ -230,7 +243,7 @@ func TestLabelledListFromItsSecondItem(t *testing.T) {
 	d := open(t, pagesOf(`<p>Tags: <a>red</a> <a>tin</a> <a>old</a></p>`), "")
 	r := d.clicks(0, "tin", "red")
 	d.has(r.Field, "red,tin,old")
-	if !strings.HasSuffix(r.Message, "This one has 3 items.") {
+	if !strings.Contains(r.Message, "This page has 3 items.") {
 		t.Error(r.Message)
 	}
 }

@@ -3,11 +3,11 @@ package studio
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/websift/websift/internal/diff"
-	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/learn/pointing"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
@@ -16,32 +16,39 @@ import (
 // A problem says why a page failed, or why it lacks some fields.
 type problem struct {
 	// Fatal says that the page gives no record because of it.
-	Fatal   bool     `json:"fatal"`
-	Fields  []string `json:"fields"`
-	Message string   `json:"message"`
-	Hint    string   `json:"hint"`
+	Fatal  bool     `json:"fatal"`
+	Fields []string `json:"fields"`
+	// Message is for anyone. Detail and Hint speak of tags, for those who edit the template.
+	Message string `json:"message"`
+	Detail  string `json:"detail"`
+	Hint    string `json:"hint"`
 	// Line is in the template. Element is where the match stopped, or -1.
 	Line    int     `json:"line"`
 	Element int     `json:"element"`
 	Fixes   []offer `json:"fixes"`
 }
 
-func (s *Session) problems(page int) []problem {
+// problems explains a page that fails, or else the gaps of some top-level
+// fields; with none, all of them.
+func (s *Session) problems(page int, names ...string) []problem {
 	o, problems := s.outcome, []problem{}
-	if err := o.errs[page]; err != nil {
+	if err := o.errs[page]; err != nil && o.program != nil {
 		return append(problems, problem{Fatal: true, Fields: []string{}, Message: err.Error(), Element: -1, Fixes: []offer{}})
 	}
-	gaps := o.gaps(page)
-	if o.program == nil || len(gaps) == 0 && !o.failed(page) {
+	gaps := slices.DeleteFunc(o.names(), func(name string) bool {
+		return !record.Absent(o.held(page, name)) || names != nil && !slices.Contains(names, name)
+	})
+	if o.program == nil || len(gaps) == 0 && !o.failed[page] {
 		return problems
 	}
-	fixer := fixer{Session: s, page: page, values: s.found(page), alignments: map[int][]diff.Section{}}
-	failures := o.program.Explain(s.sheets[page].doc)
-	segments := len(slices.DeleteFunc(slices.Clone(o.template.Nodes), func(n *syntax.Node) bool { return n.Op != syntax.OpSegment }))
+	fixer := fixer{Session: s, page: page, values: o.found(page), alignments: map[int][]diff.Section{}}
+	failures := o.explain(page, gaps)
 	blocked := slices.ContainsFunc(failures, func(f match.Failure) bool { return f.Segment == nil || f.Segment.Required })
 	for _, f := range failures {
-		fatal := f.Segment == nil || f.Segment.Required || o.failed(page) && !blocked
-		p := problem{Fatal: fatal, Fields: []string{}, Message: f.Message(), Hint: f.Hint, Line: f.Expected[0].Pos.Line, Element: -1, Fixes: []offer{}}
+		p := problem{
+			Fatal: f.Segment == nil || f.Segment.Required || o.failed[page] && !blocked, Fields: []string{},
+			Message: inWords(f, o.template.Nodes), Detail: f.Message(), Hint: f.Hint, Line: f.Expected[0].Pos.Line, Element: -1, Fixes: []offer{},
+		}
 		if f.Found != "" {
 			p.Element = s.sheets[page].doc.IndexAt(f.Offset)
 		}
@@ -52,27 +59,68 @@ func (s *Session) problems(page int) []problem {
 			}
 			return concerned
 		})
-		if f.Segment != nil {
+		switch {
+		case f.Segment == nil:
+			p.Fixes = []offer{{"Learn each field on its own", action{Op: "loosen", Page: page}}}
+		case f.Segment.Required && !slices.ContainsFunc(o.units, func(u *unit) bool { return len(u.results[page].Matches) > 0 }):
+			p.Fixes = fixer.fixes(p.Fields)
+		case f.Segment.Required:
+			p.Fixes = append(fixer.fixes(p.Fields), offer{"Make the segment optional", action{Op: "relax", Page: page}})
+		default:
 			p.Fixes = fixer.fixes(p.Fields)
 		}
-		if f.Segment != nil && f.Segment.Required && len(failures) < segments {
-			p.Fixes = append(p.Fixes, offer{"Make the segment optional", action{Op: "relax", Page: page}})
+		if p.Fatal && 2*o.failures() > len(s.sheets) {
+			p.Fixes = append([]offer{repairOffer}, p.Fixes...)
 		}
-		if f.Segment == nil {
-			p.Fixes = append(p.Fixes, offer{"Learn each field on its own", action{Op: "loosen", Page: page}})
-		}
-		if len(p.Fields) > 0 || fatal && blocked {
+		if len(p.Fields) > 0 || p.Fatal && (blocked || len(problems) == 0) {
 			problems = append(problems, p)
 		}
 	}
 	for _, name := range gaps {
-		if !o.failed(page) {
-			problems = append(problems, problem{
-				Fields: []string{name}, Message: "its segment matches, but holds no value of its type", Element: -1, Fixes: fixer.fixes([]string{name}),
-			})
-		}
+		problems = append(problems, problem{
+			Fields: []string{name}, Message: "its place is there, but holds no value of its type", Element: -1, Fixes: fixer.fixes([]string{name}),
+		})
 	}
 	return problems
+}
+
+// explain returns the failures of the required segments, and of those that fill some fields.
+func (o *outcome) explain(page int, names []string) []match.Failure {
+	var nodes []*syntax.Node
+	for _, n := range o.template.Nodes {
+		isFirst := nodes == nil && o.failed[page]
+		if !n.Op.IsDirective() && (n.Op != syntax.OpSegment || n.Required || isFirst || (&part{node: n}).fills(names)) {
+			nodes = append(nodes, n)
+		}
+	}
+	program, err := o.compile(nodes)
+	if err != nil {
+		return nil
+	}
+	return program.Explain(o.sheets[page].doc)
+}
+
+// inWords says what a failure means to someone who reads the page, not its markup.
+func inWords(f match.Failure, pattern []*syntax.Node) string {
+	expected, passed := f.Expected[0], ""
+	if f.Segment != nil {
+		pattern = f.Segment.Body
+	}
+	syntax.Walk(pattern, func(n *syntax.Node) bool {
+		if n.Op == syntax.OpText && n.Pos.Offset < expected.Pos.Offset {
+			passed = n.Text
+		}
+		return n.Op != syntax.OpOptional && n.Op != syntax.OpAlternative
+	})
+	switch {
+	case expected.Op == syntax.OpText:
+		return fmt.Sprintf("the template looks for the text “%s”, and does not find it there", shorten(expected.Text, longestQuote))
+	case passed != "":
+		return fmt.Sprintf("the page has “%s”, but what follows is laid out in another way", shorten(passed, longestQuote))
+	case f.Matched > 0:
+		return "the place where the template looks is laid out in another way here"
+	}
+	return "the page has no place like the one where the template looks"
 }
 
 // A fixer proposes values for a page's gaps: whatever stands where a page that
@@ -85,10 +133,9 @@ type fixer struct {
 }
 
 func (x *fixer) fixes(names []string) []offer {
-	const longestQuote = 40
 	fixes, doc := []offer{}, x.sheets[x.page].doc
 	for _, name := range names {
-		if column, _ := x.outcome.column(name); column.Kind != record.Scalar {
+		if x.outcome.fields[name].Kind != record.Scalar {
 			continue
 		}
 		if at := x.counterpart(name); at >= 0 {
@@ -113,7 +160,7 @@ func (x *fixer) counterpart(name string) int {
 	if x.alignments[good] == nil && len(x.alignments) < mostAlignments {
 		x.alignments[good] = diff.Align(theirs, ours, diff.Options{}).Sections()
 	}
-	spot, ok := x.example(good, name).(learn.Spot)
+	spot, ok := x.outcome.example(good, name).(learn.Spot)
 	if !ok || spot.Attr != "" {
 		return -1
 	}
@@ -123,55 +170,13 @@ func (x *fixer) counterpart(name string) int {
 		}
 		for i := s.B0; i < s.B1; i++ {
 			if !ours.Elements[i].IsText() || ours.Elements[i].Hidden() ||
-				slices.ContainsFunc(x.values, func(f found) bool { return overlap(f.spot, whole(ours, i)) }) {
+				slices.ContainsFunc(x.values, func(f found) bool { return pointing.Overlap(f.spot, pointing.Whole(layout.Of(ours), i)) }) {
 				continue
 			}
-			if couldStandFor(ours, i, theirs, spot) {
+			if pointing.CouldStandFor(layout.Of(ours), i, layout.Of(theirs), spot) {
 				return i
 			}
 		}
 	}
 	return -1
-}
-
-// couldStandFor reports whether a text is written like another page's value, and
-// is not under a label which that page has for something else.
-func couldStandFor(ours *element.Doc, i int, theirs *element.Doc, value learn.Spot) bool {
-	text := ours.Text(i)
-	if record.GuessType([]string{text}) != record.GuessType([]string{theirs.Visible(value.From, value.To)}) || strings.HasSuffix(text, ":") {
-		return false
-	}
-	if label := labelOf(ours, i); label != "" && label != labelOf(theirs, value.From) {
-		for j := range theirs.Len() {
-			if theirs.HasText(j, label) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// loosen replaces a pattern, which one odd place makes fail, with segments
-// learned from what it finds on the pages that it does match.
-func (c *change) loosen() error {
-	const enough = 3
-	script := readScript(c.next.text)
-	script.parts = slices.DeleteFunc(script.parts, func(p *part) bool { return !p.node.Op.IsDirective() })
-	for _, column := range c.outcome.shape {
-		l := lesson{name: column.Name, examples: map[int]any{}}
-		implied := c.implied(l, enough)
-		if len(implied) == 0 {
-			return fmt.Errorf("no page has a value of %s to learn from: delete it, or mend the template", column.Name)
-		}
-		report, err := c.learnKeeping(l, implied)
-		if err != nil {
-			return err
-		}
-		if !fits(report) {
-			return fmt.Errorf("%s could not be learned on its own: delete it, or mend the template", column.Name)
-		}
-		script.insert(len(script.parts), report.Segments)
-	}
-	c.next.label, c.next.text = "learn each field on its own", script.String()
-	return nil
 }

@@ -8,13 +8,14 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/websift/websift/internal/element"
-	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/product"
+	products "github.com/websift/websift/internal/product/lesson"
 	"github.com/websift/websift/internal/record"
 )
 
 // A shopPage is what one page sells.
 type shopPage struct {
+	result   product.Result
 	kind     product.Kind
 	products []product.Product
 	marks    []mark
@@ -32,7 +33,7 @@ func (s *Session) findProducts() []shopPage {
 	var pages []shopPage
 	for i, result := range results {
 		doc := s.sheets[i].doc
-		p := shopPage{kind: result.Kind, products: result.Products(), marks: []mark{}, err: errs[i]}
+		p := shopPage{result: result, kind: result.Kind, products: result.Products(), marks: []mark{}, err: errs[i]}
 		for item, it := range result.Items {
 			for i, node := range []*html.Node{it.NameNode, it.PriceNode, it.ListPriceNode} {
 				if at := numberOf(node); at >= 0 && at < doc.Len() {
@@ -88,7 +89,7 @@ func (s *Session) productsView() productsView {
 	for _, name := range productColumns {
 		given := func(p product.Product) bool { return valuesAt(p.Object(), name) != nil }
 		if slices.ContainsFunc(s.shop(), func(p shopPage) bool { return slices.ContainsFunc(p.products, given) }) {
-			view.Table.Columns = append(view.Table.Columns, column{name, name})
+			view.Table.Columns = append(view.Table.Columns, column{Name: name, Path: name})
 		}
 	}
 	if view.Table.Columns == nil {
@@ -104,35 +105,32 @@ func (s *Session) productsView() productsView {
 			objects[i] = found.Object()
 		}
 		view.Pages = append(view.Pages, v)
-		view.Table.add(page, objects, len(s.sheets))
+		view.Table.add(page, objects, s.rowsShown())
 	}
 	return view
 }
 
-// adoptProducts learns a list of names and prices from a page's products.
+// adoptProducts makes fields of the products, as products --save-template does.
 func (c *change) adoptProducts() error {
-	found := c.shop()[c.Page]
-	if len(found.products) == 0 {
+	here := c.shop()[c.Page]
+	if len(here.products) == 0 {
 		return errors.New("no product was found on this page")
 	}
-	rows := make([]any, len(found.products))
-	for i, p := range found.products {
-		row := record.Object{{Name: "name", Value: p.Name}}
-		if p.Price != "" {
-			row.Set("price", money.Price{Amount: p.Price, Currency: p.Currency})
+	var shop products.Lesson
+	shop.Add(c.sheets[c.Page].Page, here.result)
+	for i, p := range c.shop() {
+		if i != c.Page && p.kind == here.kind {
+			shop.Add(c.sheets[i].Page, p.result)
 		}
-		rows[i] = row
 	}
-	examples := record.Object{{Name: "products", Value: rows}}
-	if found.kind == product.ProductPage {
-		examples = rows[0].(record.Object)
-	}
-	for _, field := range examples {
-		c.reply.Field = c.outcome.unused("", field.Name)
-		if err := c.teach(lesson{name: c.reply.Field, examples: map[int]any{c.Page: field.Value}}); err != nil {
-			return err
-		}
+	template, report, err := shop.Template()
+	if err != nil {
+		return err
 	}
 	c.next.label = "add the products"
-	return nil
+	c.reply.say("Made fields of the products.")
+	if !report.Exact() {
+		c.reply.doubt("They give %d of the %s that they were learned from, and %s.", report.Given, count(report.Products, "product"), count(report.Extra, "other"))
+	}
+	return c.adopt(template, c.next.guessed)
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/websift/websift/internal/diff"
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/learn/pointing"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -54,8 +56,7 @@ func printBody(nodes []*syntax.Node) string {
 func (al *alignment) guess(s section, taken *outcome) []*syntax.Node {
 	run, name := al.elements(s.from, s.to), ""
 	if run.A0 < run.A1 && run.B0 < run.B1 {
-		first := run.A0 + max(slices.IndexFunc(al.a.Elements[run.A0:run.A1], element.Element.IsText), 0)
-		name = taken.unused("", nameFor(al.a, learn.Spot{From: first, To: first + 1}))
+		name = taken.unused("", pointing.Name(layout.Of(al.a), learn.Spot{From: run.A0, To: run.A1}))
 	}
 	return diff.Guess(al.a, al.b, run, name)
 }
@@ -104,7 +105,8 @@ func (al *alignment) literals(from, to int) (nodes []*syntax.Node) {
 		case al.a.Elements[l.a].IsText():
 			nodes = append(nodes, diff.Literals(al.a, l.a, l.a+1)...)
 		default:
-			tag, ours := syntax.Tag(al.a.Name(l.a)), classesOf(al.a, l.a)
+			class, _ := al.a.Attr(l.a, "class")
+			tag, ours := syntax.Tag(al.a.Name(l.a)), element.Classes(class)
 			if len(ours) > 0 && al.b.HasClasses(l.b, ours[:1]) {
 				tag.Tests = []syntax.Attr{{Name: "class", Value: ours[0]}}
 			}
@@ -130,7 +132,14 @@ func (c *change) useSection() error {
 		body = template.Nodes
 	}
 	c.next.label = "edit a section"
-	if err := c.place(al, at, body); err != nil {
+	_, was := sections[at].context.find(readScript(c.next.text))
+	for _, path := range pathsIn(body...) {
+		if _, taken := c.outcome.fields[path]; taken && !slices.Contains(pathsIn(was...), path) && !c.Force {
+			message := "There is a field " + path + " already. Under that name, this section only fills its gaps; for a field of its own, choose another."
+			return &question{Message: message, Offers: c.insisting("Make it a fallback")}
+		}
+	}
+	if err := c.placeSection(al, at, body); err != nil {
 		return err
 	}
 	if paths := pathsIn(body...); len(paths) > 0 {
@@ -139,15 +148,16 @@ func (c *change) useSection() error {
 	return nil
 }
 
-// place writes a section's segment, over its old one if it has one.
-func (c *change) place(al *alignment, at int, body []*syntax.Node) error {
+// placeSection writes a section's segment, over its old one if it has one.
+func (c *change) placeSection(al *alignment, at int, body []*syntax.Node) error {
 	s := &c.next.comparison.sections[at]
 	around, err := al.surround(*s)
 	if err != nil {
 		return err
 	}
 	script, segment := readScript(c.next.text).segmented(), around.segment(body)
-	if old, _ := s.context.find(script); old >= 0 {
+	old, oldBody := s.context.find(script)
+	if c.intent.paths = pathsIn(slices.Concat(oldBody, body)...); old >= 0 {
 		was := script.parts[old].node
 		segment.Required, segment.Note = was.Required, was.Note
 		script.parts[old].node = segment
@@ -155,13 +165,10 @@ func (c *change) place(al *alignment, at int, body []*syntax.Node) error {
 		script.insert(len(script.parts), []*syntax.Node{segment})
 	}
 	s.context, c.next.text = around, script.String()
-	for _, path := range pathsIn(body...) {
-		delete(c.next.clicks, path)
-	}
 	_, program, err := compile(printNode(segment))
 	for _, page := range al.pages {
 		if err == nil && len(program.Explain(c.sheets[page].doc)) > 0 {
-			c.reply.Message, c.reply.Doubt = "This text does not match the section on "+c.sheets[page].Source+".", true
+			c.reply.doubt("This text does not match the section on %s.", c.label(page))
 		}
 	}
 	return nil
@@ -182,7 +189,7 @@ func (c *change) refit(al *alignment, old section, at int) error {
 	if printBody(was) == printBody(body) {
 		body = now
 	}
-	return c.place(al, at, body)
+	return c.placeSection(al, at, body)
 }
 
 // bind makes a default guess fill a field, even where only one page has lines.
@@ -195,13 +202,15 @@ func bind(guess *syntax.Node, field syntax.Binding) {
 }
 
 // takeOut deletes a section's segment from the template, if it has one.
-func (c *change) takeOut(s section) {
+func (c *change) takeOut(s section) (paths []string) {
 	script := readScript(c.next.text)
 	if at, body := s.context.find(script); at >= 0 {
 		script.parts = slices.Delete(script.parts, at, at+1)
 		c.next.text = script.String()
-		c.reply.Message = "Took " + cmp.Or(strings.Join(pathsIn(body...), ", "), "a section") + " out of the template."
+		paths = pathsIn(body...)
+		c.reply.say("Took %s out of the template.", cmp.Or(enumerate(paths), "a section"))
 	}
+	return paths
 }
 
 func (c *change) dropSection() error {
@@ -209,7 +218,7 @@ func (c *change) dropSection() error {
 	if err != nil {
 		return err
 	}
-	c.takeOut(sections[at])
+	c.intent.paths = c.takeOut(sections[at])
 	c.next.label, sections[at].context = "take a section out", nil
 	return nil
 }

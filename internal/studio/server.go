@@ -2,17 +2,20 @@ package studio
 
 import (
 	"bytes"
+	"context"
 	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"log"
 	"mime"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"runtime/debug"
 	"strconv"
 	"strings"
 )
@@ -60,9 +63,10 @@ func (s *Session) Handler() http.Handler {
 	mux.HandleFunc("GET /frame/{page}", s.serveFrame)
 	mux.HandleFunc("POST /api/export", s.serveExport)
 	mux.Handle("GET /api/state", s.locked(func(*http.Request) (any, error) { return s.state(), nil }))
+	mux.Handle("GET /api/pulse", s.locked(func(*http.Request) (any, error) { return s.pulse(), nil }))
 	mux.Handle("GET /api/comparison", s.locked(func(*http.Request) (any, error) { return s.comparisonView(), nil }))
-	mux.Handle("GET /api/pages/{page}", s.aboutPage(func(page int) any { return s.detail(page) }))
-	mux.Handle("GET /api/pages/{page}/problems", s.aboutPage(func(page int) any { return s.problems(page) }))
+	mux.Handle("GET /api/pages/{page}", s.aboutPage(func(page int, _ url.Values) any { return s.detail(page) }))
+	mux.Handle("GET /api/pages/{page}/problems", s.aboutPage(func(page int, query url.Values) any { return s.problems(page, query["field"]...) }))
 	mux.HandleFunc("GET /api/products", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.productsView(), nil) })
 	mux.Handle("POST /api/do", s.locked(s.serveAction))
 	mux.Handle("POST /api/save", s.locked(s.serveSave))
@@ -101,22 +105,29 @@ func guarded(next http.Handler) http.Handler {
 
 func (s *Session) locked(answer func(*http.Request) (any, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		value, err := func() (any, error) {
+		value, err := func() (value any, err error) {
 			s.mu.Lock()
 			defer s.mu.Unlock()
+			// A dropped connection would look as if the studio, and the work in it, were gone.
+			defer func() {
+				if fault := recover(); fault != nil {
+					log.Printf("websift: %v\n%s", fault, debug.Stack())
+					err = fmt.Errorf("that failed through a fault in websift, and your work is as it was: %v", fault)
+				}
+			}()
 			return answer(r)
 		}()
 		respond(w, value, err)
 	})
 }
 
-func (s *Session) aboutPage(view func(page int) any) http.Handler {
+func (s *Session) aboutPage(view func(page int, query url.Values) any) http.Handler {
 	return s.locked(func(r *http.Request) (any, error) {
 		page, err := s.pageOf(r)
 		if err != nil {
 			return nil, err
 		}
-		return view(page), nil
+		return view(page, r.URL.Query()), nil
 	})
 }
 
@@ -130,12 +141,11 @@ func (s *Session) pageOf(r *http.Request) (int, error) {
 
 func respond(w http.ResponseWriter, value any, err error) {
 	w.Header().Set("Content-Type", "application/json")
-	if err != nil {
-		status := http.StatusUnprocessableEntity
-		if _, ok := errors.AsType[conflict](err); ok {
-			status = http.StatusConflict
-		}
-		w.WriteHeader(status)
+	if q, ok := errors.AsType[*question](err); ok {
+		w.WriteHeader(http.StatusConflict)
+		value = q
+	} else if err != nil {
+		w.WriteHeader(http.StatusUnprocessableEntity)
 		value = map[string]string{"error": err.Error()}
 	}
 	_ = json.NewEncoder(w).Encode(value) // the browser has gone
@@ -159,15 +169,15 @@ type answer struct {
 }
 
 func (s *Session) serveAction(r *http.Request) (any, error) {
-	var a action
-	if err := decode(r, &a); err != nil {
+	var request struct {
+		action
+		// Has lists the versions of the cells that the browser has.
+		Has []int `json:"has"`
+	}
+	if err := decode(r, &request); err != nil {
 		return nil, err
 	}
-	reply, err := s.do(a)
-	if err != nil {
-		return nil, err
-	}
-	return answer{s.state(), reply}, nil
+	return s.answer(r.Context(), request.action, request.Has)
 }
 
 func (s *Session) serveSave(r *http.Request) (any, error) {
@@ -178,10 +188,15 @@ func (s *Session) serveSave(r *http.Request) (any, error) {
 	if err := decode(r, &request); err != nil {
 		return nil, err
 	}
-	if err := s.save(request.Name, request.Overwrite); err != nil {
+	return s.answer(r.Context(), action{Op: "save", Text: request.Name, Force: request.Overwrite}, nil)
+}
+
+func (s *Session) answer(ctx context.Context, a action, has []int) (any, error) {
+	reply, err := s.do(ctx, a)
+	if err != nil {
 		return nil, err
 	}
-	return answer{s.state(), reply{Message: "Saved " + s.file.path + "."}}, nil
+	return answer{s.state(has...), reply}, nil
 }
 
 func (s *Session) serveFrame(w http.ResponseWriter, r *http.Request) {
@@ -199,26 +214,28 @@ func (s *Session) serveFrame(w http.ResponseWriter, r *http.Request) {
 // serveExport holds the file back until it is whole, so that a failure cannot
 // pass for a short file.
 func (s *Session) serveExport(w http.ResponseWriter, r *http.Request) {
-	var request struct {
-		Format   string `json:"format"`
-		Products bool   `json:"products"`
-	}
+	var request export
+	var pages tally
 	var body bytes.Buffer
+	s.exporting.Lock()
+	defer s.exporting.Unlock()
 	err := decode(r, &request)
 	if err == nil && request.Products {
-		err = s.exportProducts(r.Context(), &body, request.Format)
+		pages, err = s.exportProducts(r.Context(), &body, request.Format)
 	} else if err == nil {
 		s.mu.Lock()
 		program, unfit := s.exportable()
 		s.mu.Unlock()
 		if err = unfit; err == nil {
-			err = s.exportRecords(r.Context(), &body, request.Format, program)
+			pages, err = s.exportRecords(r.Context(), &body, request, program)
 		}
 	}
 	if err != nil {
 		respond(w, nil, err)
 		return
 	}
+	said, _ := json.Marshal(pages.reply()) // it is plain data
+	w.Header().Set("Studio-Reply", url.PathEscape(string(said)))
 	w.Header().Set("Content-Type", "application/octet-stream")
 	_, _ = body.WriteTo(w)
 }

@@ -1,7 +1,6 @@
 package studio
 
 import (
-	"context"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/page"
 )
 
@@ -110,7 +110,7 @@ func TestSaveToGivenFile(t *testing.T) {
 	folder := t.TempDir()
 	path := filepath.Join(folder, "given.sift")
 	write(t, path, "\ufeff<h1>\r\n<variable name=title>\r\n")
-	s, err := New(Config{Pages: pagesOf("<h1>One</h1>"), Template: path, Folder: folder})
+	s, err := New(t.Context(), Config{Pages: pagesOf("<h1>One</h1>"), Template: path, Folder: folder})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -118,7 +118,7 @@ func TestSaveToGivenFile(t *testing.T) {
 	d.answers(http.StatusOK, `"unsaved":false`, d.request("/api/state", ""))
 	d.must(action{Op: "rename", Path: "title", Text: "name"})
 	d.answers(http.StatusOK, "Saved", d.request("/api/save", `{"name":"other"}`))
-	holds(t, path, "<h1>\n<variable name=name>\n")
+	holds(t, path, "\ufeff<h1>\r\n<variable name=name>\r\n")
 	if files, _ := os.ReadDir(folder); len(files) != 1 {
 		t.Errorf("the folder holds %v", files)
 	}
@@ -133,9 +133,7 @@ func TestSaveToGivenFile(t *testing.T) {
 func TestExportHasPagesBeyondSample(t *testing.T) {
 	all := pagesOf("<h1>One</h1>", "<p>No title", "<h1>Three</h1>")
 	d := open(t, all[:1], titleTemplate)
-	d.config.Rest = func(ctx context.Context, visit func(page.Page) error) error {
-		return (&Session{config: Config{Pages: all}}).eachPage(ctx, visit)
-	}
+	d.config.All = jobs.Held(nil, all...)
 	d.answers(http.StatusOK, "site/3.html,Three", d.request("/api/export", `{"format":"csv"}`))
 	d.answers(http.StatusUnprocessableEntity, "unknown format", d.request("/api/export", `{"format":"doc"}`))
 	d.must(action{Op: "text", Text: "<a bind:href=more follow:href=more.sift>"})

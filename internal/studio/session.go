@@ -6,35 +6,38 @@
 // and asks for actions.
 //
 //	session.go, actions.go   drafts, undo and redo; what can be asked for
-//	outcome.go               a template run on all pages
+//	effect.go, intent.go     the cells that an action changes; those that it may
+//	outcome.go, unit.go      a template run on all pages, a field at a time
 //	edit.go, fields.go       change a template's text; rename, retype, delete
-//	point.go, places.go      what a click means; items that are alike
-//	naming.go, correct.go    a name for a new field; mending an old one
-//	relearn.go               clicks as the learner's examples
+//	point.go, places.go      what a click means; where values stand
+//	correct.go, omit.go      mending a field; leaving an item out
+//	teach.go, site.go        clicks as the learner's examples; where its rules go
 //	compare.go, segment.go   the difference view; a section as a segment
 //	state.go, tables.go      the views of all pages
 //	detail.go, problems.go   one page's values; its gaps and their fixes
 //	products.go              what the pages sell
 //	frame.go, beside.go      a page made safe to show; files saved with it
-//	server.go, files.go      HTTP; saving and exporting
+//	server.go                HTTP
+//	files.go, export.go      saving and loading; exporting
 package studio
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/learn"
-	"github.com/websift/websift/internal/learn/induce"
 	"github.com/websift/websift/internal/page"
-	"github.com/websift/websift/internal/syntax"
 )
 
 // mostUndos bounds the history.
@@ -44,8 +47,8 @@ const mostUndos = 200
 type Config struct {
 	// Pages are shown and tested; there must be at least one.
 	Pages []page.Page
-	// Rest is set if Pages are only a sample. It visits every page, for export.
-	Rest func(ctx context.Context, visit func(page.Page) error) error
+	// All is set if Pages may be only a sample of it. Exports read all its pages.
+	All *jobs.Input
 	// Template is the file to open, if it exists, and to save to. With "" the
 	// user is asked for a name in Folder.
 	Template string
@@ -56,80 +59,113 @@ type Config struct {
 type Session struct {
 	config Config
 	sheets []*sheet
+	// folder is the start that all their sources share.
+	folder string
 	shop   func() []shopPage
+	// exporting is held while config.All is read.
+	exporting sync.Mutex
 
 	mu      sync.Mutex
 	history []draft
 	at      int // the current draft
 	outcome *outcome
+	// revision counts the steps taken, back or forth. The last was lastStep,
+	// which changed some cells.
+	revision int
+	lastStep string
+	changed  []cellChange
+
 	file    file
 	opening string // the text that the session started with
 	colours map[string]int
 	aligned *alignment
-	// directives are those that the sheets were studied under.
-	directives string
+	// readings are by the text of their directives, and serial counts their units.
+	readings map[string]*reading
+	serial   int
+	// failures are the pages that failed when cells were last sent, since failuresSerial.
+	failures       []bool
+	failuresSerial int
 }
 
-// A sheet is a page with what has been worked out about it.
+// A sheet is a page, scanned.
 type sheet struct {
 	page.Page
 	doc *element.Doc
-	// studied is the page as the learner knows it, after the session's directives.
-	studied *learn.Page
+	// name is its source, made unique: an archive may hold one address twice.
+	name string
 }
 
 // A draft is one step of the history. Nothing in it changes once it is there.
 type draft struct {
-	// label names the action that led here.
+	// label names the action that led here, and moved the fields that it renamed.
 	label string
+	moved moves
 	text  string
 	// sound is the last text that compiled, which the views show while text
 	// has an error.
 	sound string
-	// clicks holds each top-level field's examples, by page.
-	clicks     map[string]map[int]any
+	// taught is by top-level field.
+	taught map[string]taught
+	// guessed names the top-level fields that were guessed, and not touched since.
+	guessed    []string
 	comparison comparison
 }
 
+// taught is what the user has shown of a field, beyond the values that it has.
+type taught struct {
+	// pages are those on which it was pointed at, or said to be absent.
+	pages []int
+	// unwanted holds the items that were left out, by page.
+	unwanted map[int][]learn.Spot
+}
+
 // New opens the template, or else guesses one from the pages.
-func New(config Config) (*Session, error) {
+func New(ctx context.Context, config Config) (*Session, error) {
 	if len(config.Pages) == 0 {
 		return nil, errors.New("there is no page to show")
 	}
-	s := &Session{config: config, sheets: make([]*sheet, len(config.Pages)), colours: map[string]int{}}
+	// A window that outlives its studio must not take the next one's state for its own.
+	start := int(time.Now().UnixMilli())
+	s := &Session{config: config, colours: map[string]int{}, readings: map[string]*reading{}, revision: start, serial: start, lastStep: "open it"}
 	s.shop = sync.OnceValue(s.findProducts)
 	seen := map[string]int{}
-	for i, p := range config.Pages {
-		// Examples name their page, and an archive may hold one address twice.
-		name, doc := p.Source, element.Scan(p.HTML)
+	for _, p := range config.Pages {
+		name := p.Source
 		if seen[p.Source]++; seen[p.Source] > 1 {
 			name = fmt.Sprintf("%s (%d)", p.Source, seen[p.Source])
 		}
-		s.sheets[i] = &sheet{Page: p, doc: doc, studied: learn.NewPage(name, p.URL, doc)}
+		s.sheets = append(s.sheets, &sheet{p, p.Scan(), name})
 	}
+	s.folder = s.sharedFolder()
 	var err error
 	if s.file, err = openFile(config.Template); err != nil {
 		return nil, err
 	}
-	first := draft{text: s.file.text, comparison: comparison{b: min(1, len(s.sheets)-1)}}
-	if strings.TrimSpace(first.text) == "" {
+	first := draft{text: s.file.text, taught: map[string]taught{}, comparison: comparison{b: min(1, len(s.sheets)-1)}}
+	isGuess := strings.TrimSpace(first.text) == ""
+	if isGuess {
 		// Without a guess the user starts from nothing, which the page explains.
-		first.text, _ = s.guess()
+		first.text, _ = s.guess(ctx)
 	}
-	if s.outcome, err = s.run(first.text); err != nil {
-		s.outcome, _ = s.run("")
+	if s.outcome, err = s.run(ctx, first.text); err != nil {
+		s.outcome, _ = s.run(ctx, "")
 	}
-	first.sound = s.outcome.text
+	if first.sound = s.outcome.text; isGuess {
+		first.guessed = s.outcome.names()
+	}
 	s.history, s.opening = []draft{first}, first.text
-	return s, nil
+	return s, ctx.Err()
 }
 
-func (s *Session) guess() (string, error) {
-	template, _, err := induce.FromPages(context.TODO(), s.config.Pages, induce.Options{})
+// shown returns the pages on show as the input of a job.
+func (s *Session) shown() *jobs.Input { return jobs.Held(nil, s.config.Pages...) }
+
+func (s *Session) guess(ctx context.Context) (string, error) {
+	found, err := jobs.Extract(ctx, s.shown(), jobs.ExtractOptions{})
 	if err != nil {
 		return "", err
 	}
-	return syntax.Print(template), nil
+	return found.Text(), nil
 }
 
 func (s *Session) draft() draft { return s.history[s.at] }
@@ -143,16 +179,14 @@ func (s *Session) push(d draft) {
 	s.at = len(s.history) - 1
 }
 
-// moveTo makes another draft of the history the current one.
-func (s *Session) moveTo(at int) error {
-	if at < 0 || at >= len(s.history) {
-		return errors.New("there is no such step in the history")
-	}
-	o, err := s.run(s.history[at].sound)
-	if err == nil {
-		s.at, s.outcome = at, o
-	}
-	return err
+// forgetWhatChanged drops what a draft knows of fields that have been deleted
+// or typed anew, and no longer counts a field that was worked on as guessed.
+func (d *draft) forgetWhatChanged(before, after *outcome, meant intent) {
+	isNew := func(name string) bool { return before.fields[name].unit != after.fields[name].unit }
+	maps.DeleteFunc(d.taught, func(name string, _ taught) bool {
+		return after.fields[name].unit == nil || meant.everything && isNew(name)
+	})
+	d.guessed = slices.DeleteFunc(slices.Clone(d.guessed), func(name string) bool { return before.fields[name].unit != nil && isNew(name) })
 }
 
 func inParallel(count int, work func(i int)) {

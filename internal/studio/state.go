@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/websift/websift/internal/match"
-	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
 )
@@ -18,6 +16,7 @@ const paletteSize = 10
 
 // A state is all that the browser shows, apart from the view of one page.
 type state struct {
+	pulse
 	Pages []pageState `json:"pages"`
 	// Sampled says that there are more pages than these.
 	Sampled     bool         `json:"sampled"`
@@ -26,13 +25,27 @@ type state struct {
 	Fields      []fieldState `json:"fields"`
 	Tables      []table      `json:"tables"`
 	Types       []string     `json:"types"`
+	// Changed holds, by path, the page and item of each cell that the last step changed.
+	Changed map[string][][2]int `json:"changed"`
 	// Undo and Redo name the step that they would take, or are "".
 	Undo string `json:"undo"`
 	Redo string `json:"redo"`
-	// File is where the template is saved, or "". Suggested is a name for it.
-	File      string `json:"file"`
+	// Suggested is a name for the template's file.
 	Suggested string `json:"suggested"`
-	Unsaved   bool   `json:"unsaved"`
+}
+
+// A pulse is enough to tell a window whether its state is still true.
+type pulse struct {
+	Revision int `json:"revision"`
+	// File is where the template is saved, or "".
+	File    string `json:"file"`
+	Unsaved bool   `json:"unsaved"`
+	// Outdated says that another program has changed the file.
+	Outdated bool `json:"outdated"`
+}
+
+func (s *Session) pulse() pulse {
+	return pulse{s.revision, s.file.path, s.draft().text != s.file.text, s.file.isOutdated()}
 }
 
 type pageState struct {
@@ -76,11 +89,13 @@ func (d diagnostic) String() string {
 	return strings.TrimSuffix(fmt.Sprintf("line %d, column %d: %s; %s", d.Line, d.Column, d.Message, d.Hint), "; ")
 }
 
-func (s *Session) state() state {
+// state leaves out the cells of those columns and tables whose version the browser has.
+func (s *Session) state(has ...int) state {
 	d, o := s.draft(), s.outcome
 	st := state{
-		Sampled: s.config.Rest != nil, Text: d.text, Diagnostics: []diagnostic{}, Fields: s.fieldStates(), Tables: s.tables(),
-		Types: record.TypeNames, Undo: d.label, File: s.file.path, Suggested: s.suggestedName(), Unsaved: d.text != s.file.text,
+		pulse: s.pulse(), Sampled: s.config.All != nil, Text: d.text, Diagnostics: []diagnostic{}, Fields: s.fieldStates(),
+		Tables: s.tables(has), Changed: s.changedCells(), Types: record.TypeNames, Undo: d.label,
+		Suggested: s.suggestedName(),
 	}
 	if s.at == 0 {
 		st.Undo = ""
@@ -88,9 +103,8 @@ func (s *Session) state() state {
 	if s.at+1 < len(s.history) {
 		st.Redo = s.history[s.at+1].label
 	}
-	folder := s.sharedFolder()
 	for i, sheet := range s.sheets {
-		st.Pages = append(st.Pages, pageState{sheet.Source, sheet.Source[len(folder):], o.failed(i)})
+		st.Pages = append(st.Pages, pageState{sheet.Source, s.label(i), o.failed[i]})
 	}
 	if d.text != d.sound {
 		_, _, err := compile(d.text)
@@ -103,6 +117,8 @@ func (s *Session) state() state {
 	}
 	return st
 }
+
+func (s *Session) label(page int) string { return s.sheets[page].Source[len(s.folder):] }
 
 func (s *Session) sharedFolder() string {
 	up := func(path string) string { return path[:strings.LastIndexAny(path, "/"+string(filepath.Separator))+1] }
@@ -117,15 +133,18 @@ func (s *Session) sharedFolder() string {
 
 func (s *Session) fieldStates() []fieldState {
 	fields := []fieldState{}
-	uses := usesIn(s.outcome.template.Nodes, "")
+	first := map[string]use{}
+	for _, u := range slices.Backward(usesIn(s.outcome.template.Nodes, "")) {
+		first[u.path] = u
+	}
 	kinds := map[record.Kind]string{
 		record.Scalar: "value", record.Followed: "value", record.List: "list", record.Objects: "rows", record.Keyed: "keyed",
 	}
 	walkShape(s.outcome.shape, "", func(path string, c record.Column) {
 		f := fieldState{Path: path, Name: c.Name, Kind: kinds[c.Kind], Type: c.Type.String()}
 		f.Found, f.Of = s.outcome.coverage(path)
-		if at := slices.IndexFunc(uses, func(u use) bool { return u.path == path }); at >= 0 {
-			f.Format, f.Line = uses[at].binding.Format, uses[at].node.Pos.Line
+		if u, ok := first[path]; ok {
+			f.Format, f.Line = u.binding.Format, u.node.Pos.Line
 		}
 		fields = append(fields, f)
 	})
@@ -153,96 +172,28 @@ func (s *Session) paint(fields []fieldState) {
 	}
 }
 
-// gaps returns the top-level fields that have no value on a page.
-func (o *outcome) gaps(page int) (names []string) {
-	for _, c := range o.shape {
-		if record.Absent(o.value(page, c.Name)) {
-			names = append(names, c.Name)
-		}
-	}
-	return names
-}
-
 // coverage counts the pages that have a field, or the rows if it is in a list.
 func (o *outcome) coverage(path string) (found, of int) {
-	dot := strings.LastIndexByte(path, '.')
-	if list, _ := o.column(path[:max(dot, 0)]); list.Kind != record.Objects {
-		return o.pagesWith(path), len(o.results)
+	if o.fields[path].root == path {
+		for page := range o.sheets {
+			if !record.Absent(o.value(page, path)) {
+				found++
+			}
+		}
+		return found, len(o.sheets)
 	}
-	for page := range o.results {
-		for _, row := range valuesAt(o.fields(page), path[:dot]) {
-			found, of = found+min(len(valuesAt(row, path[dot+1:])), 1), of+1
+	name := o.fields[path].Name
+	for page := range o.sheets {
+		for _, row := range o.values(page, strings.TrimSuffix(path, "."+name)) {
+			found, of = found+min(len(valuesAt(row, name)), 1), of+1
 		}
 	}
 	return found, of
 }
 
-func (o *outcome) pagesWith(path string) (n int) {
-	for page := range o.results {
-		n += min(len(valuesAt(o.fields(page), path)), 1)
-	}
-	return n
-}
-
 func (o *outcome) valueCount(path string) (n int) {
-	for page := range o.results {
-		n += len(valuesAt(o.fields(page), path))
+	for page := range o.sheets {
+		n += len(o.values(page, path))
 	}
 	return n
-}
-
-// valuesAt returns all present values at a path, through any lists on the way.
-func valuesAt(value any, path string) (values []any) {
-	if list, ok := value.([]any); ok {
-		for _, item := range list {
-			values = append(values, valuesAt(item, path)...)
-		}
-		return values
-	}
-	if path == "" {
-		if record.Absent(value) {
-			return nil
-		}
-		return []any{value}
-	}
-	object, _ := value.(record.Object)
-	for _, field := range object {
-		if under(path, []string{field.Name}) {
-			return valuesAt(field.Value, strings.TrimPrefix(path[len(field.Name):], "."))
-		}
-	}
-	return nil
-}
-
-// display spells a value on one short line.
-func display(value any) string {
-	const longest = 200
-	var parts []string
-	switch value := value.(type) {
-	case nil:
-	case money.Price:
-		parts = []string{strings.TrimSpace(value.Amount + " " + value.Currency)}
-	case match.Link:
-		parts = []string{value.URL}
-	case []any:
-		for _, item := range value[:min(len(value), longest/10)] {
-			parts = append(parts, display(item))
-		}
-	case record.Object:
-		for _, field := range value[:min(len(value), longest/10)] {
-			parts = append(parts, display(field.Value))
-		}
-	default:
-		parts = []string{fmt.Sprint(value)}
-	}
-	return shorten(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "), longest)
-}
-
-func shorten(text string, most int) string {
-	if len(text) > most {
-		if short := fmt.Sprintf("%.*s", most, text); len(short) < len(text) {
-			return short + "…"
-		}
-	}
-	return text
 }

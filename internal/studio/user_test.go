@@ -6,13 +6,18 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
+	"github.com/websift/websift/internal/browser"
+	"github.com/websift/websift/internal/browsertest"
 	"github.com/websift/websift/internal/cli"
 )
 
@@ -20,11 +25,41 @@ import (
 type user struct {
 	*testing.T
 	browser context.Context
+	address string
 	// quit stops the command, and returns its standard error.
 	quit func() string
 }
 
-func startStudio(t *testing.T, browser context.Context, args ...string) user {
+// chromium is the browser that all tests share, once one has needed it.
+var chromium struct {
+	sync.Once
+	ctx  context.Context
+	stop func()
+	err  error
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if chromium.stop != nil {
+		chromium.stop()
+	}
+}
+
+// newTab opens a tab that can reach only loopback, and closes with the test.
+func newTab(t *testing.T) context.Context {
+	t.Helper()
+	path := browsertest.Path(t)
+	chromium.Do(func() { chromium.ctx, chromium.stop, chromium.err = browser.Start(path, "127.0.0.1") })
+	if chromium.err != nil {
+		t.Fatal(chromium.err)
+	}
+	tab, closeTab := chromedp.NewContext(chromium.ctx)
+	t.Cleanup(closeTab)
+	return tab
+}
+
+// runStudio starts the command, and returns its address.
+func runStudio(t *testing.T, args ...string) (address string, quit func() string) {
 	t.Helper()
 	ctx, interrupt := context.WithCancel(context.Background())
 	stdout, printed := io.Pipe()
@@ -36,15 +71,25 @@ func startStudio(t *testing.T, browser context.Context, args ...string) user {
 			t.Errorf("the studio exited with %d: %s", status, &stderr)
 		}
 	})
-	u := user{t, browser, func() string { interrupt(); running.Wait(); return stderr.String() }}
-	t.Cleanup(func() { u.quit() })
+	quit = func() string { interrupt(); running.Wait(); return stderr.String() }
+	t.Cleanup(func() { quit() })
 	address, err := bufio.NewReader(stdout).ReadString('\n')
 	if err != nil {
 		t.FailNow()
 	}
-	u.does(chromedp.EmulateViewport(1360, 1100), chromedp.Navigate(strings.TrimSpace(address)))
+	return strings.TrimSpace(address), quit
+}
+
+func startStudio(t *testing.T, args ...string) user {
+	t.Helper()
+	u := user{T: t, browser: newTab(t)}
+	u.address, u.quit = runStudio(t, args...)
+	u.does(chromedp.EmulateViewport(1360, 1100), chromedp.Navigate(u.address))
 	return u
 }
+
+// patience is long enough for a loaded machine.
+const patience = 30 * time.Second
 
 // settled is true when the studio waits for neither the server nor its frame.
 const settled = `document.body.ariaBusy === "false" && (!!frame.dataset.shows || !frame.checkVisibility())`
@@ -69,9 +114,9 @@ func (u user) evaluate(expression string) string {
 
 func (u user) waitsFor(what string, got func() string, want string) {
 	u.Helper()
-	for start := time.Now(); got() != want; time.Sleep(25 * time.Millisecond) {
-		if time.Since(start) > time.Minute {
-			u.Fatalf("%s gives %q, want %q; the studio says %q", what, got(), want, u.evaluate("toast.innerText"))
+	for start := time.Now(); got() != want; time.Sleep(10 * time.Millisecond) {
+		if time.Since(start) > patience {
+			u.Fatalf("%s gives %q, want %q; the studio says %q", what, got(), want, u.evaluate("toast.innerText + question.innerText"))
 		}
 	}
 }
@@ -117,7 +162,7 @@ func (u user) place(root, selector, text string) (x, y float64) {
 
 func (u user) clicks(selector, text string) {
 	u.Helper()
-	x, y := u.place("document", selector, text)
+	x, y := u.place(`(document.querySelector("#question[open]") ?? document)`, selector, text)
 	u.does(chromedp.MouseClickXY(x+6, y))
 }
 
@@ -138,4 +183,53 @@ func (u user) retypes(id, text string) {
 	u.Helper()
 	u.evaluate(fmt.Sprintf(`(e => { e.focus(); e.select() })(document.getElementById(%q))`, id))
 	u.types(text)
+}
+
+// hears waits for the last message, or the open question, to hold some words.
+func (u user) hears(words string) {
+	u.Helper()
+	u.finds(fmt.Sprintf(`(said => said.includes(%q) || said)((question.open ? question : toast).innerText)`, words), "true")
+}
+
+// readsColumn checks a column of the results, counted from 1.
+func (u user) readsColumn(column int, want string) {
+	u.Helper()
+	u.reads(fmt.Sprintf(`[role=gridcell][aria-colindex="%d"]`, column+1), want)
+}
+
+// selects clicks a field's entry in the list.
+func (u user) selects(path string) {
+	u.Helper()
+	u.clicks(fmt.Sprintf(`[data-path=%q] .summary`, path), "")
+}
+
+// exportsCSV returns the file that the Export button gives.
+func (u user) exportsCSV() string {
+	u.Helper()
+	folder := u.TempDir()
+	allow := cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder}
+	if _, err := chromedp.CallBrowser(u.browser, cdpbrowser.SetDownloadBehavior, allow); err != nil {
+		u.Fatal(err)
+	}
+	u.clicks("#export", "")
+	u.clicks("button", "CSV")
+	var text string
+	u.waitsFor("the export", func() string {
+		if files, _ := filepath.Glob(filepath.Join(folder, "*.csv")); files != nil {
+			text = contentOf(files[0])
+		}
+		return fmt.Sprint(text != "")
+	}, "true")
+	return text
+}
+
+// contentOf returns "" for a file that is not there.
+func contentOf(path string) string {
+	text, _ := os.ReadFile(path)
+	return string(text)
+}
+
+func (u user) findsInFile(path, want string) {
+	u.Helper()
+	u.waitsFor(path, func() string { return contentOf(path) }, want)
 }

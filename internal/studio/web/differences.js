@@ -1,7 +1,7 @@
 // The difference view: two pages merged, and the controls of the selected section.
 
 /** @import {Action, Comparison, Section} from "./types.js" */
-import { button, count, el, get, icon, refill, speak } from "./dom.js";
+import { button, count, el, get, icon, refill, scrollToSee, speak } from "./dom.js";
 import { swatch } from "./fields.js";
 import { listPages } from "./page.js";
 import { act, data, go, onChange, place, redraw } from "./store.js";
@@ -79,7 +79,7 @@ onChange((cue) => {
   const row = section && lines.querySelector(`[data-line="${place.line}"]`);
   row?.classList.add("cursor");
   row?.parentElement?.classList.add("selected");
-  for (const target of cue.reveal ? [row?.parentElement, row] : []) target?.scrollIntoView({ block: "nearest" });
+  for (const target of cue.reveal ? [row?.parentElement, row] : []) scrollToSee(target);
   refill(panel, el("div", { class: "bar" }, el("h2", { class: "grow" }, section ? `Section ${comparison.sections.indexOf(section) + 1}` : "Section"),
     section?.used && el("span", { class: "pill good" }, icon("tick"), "In the template")),
   el("div", { class: "body" }, ...(section ? controls(section) : [el("div", { class: "empty" }, el("b", {}, "Select a highlighted section"),
@@ -138,12 +138,19 @@ function buildLine(comparison, i) {
 
 /** @param {Section} section */
 function controls(section) {
-  /** @param {Action} action */
+  /**
+   * Text that is typed and not yet applied follows its section through a change.
+   * @param {Action} action
+   */
   const change = async (action) => {
     if (!(await act({ line: place.line, ...action }))) return;
+    const [text, now] = [typed.get(section.from), action.op === "split" ? section : selectedSection()];
     typed.delete(section.from);
+    if (text !== undefined && now && action.op !== "section") typed.set(now.from, text);
     keepTyped();
     redraw({ reveal: true });
+    const box = panel.querySelector("textarea");
+    if (box) box.value = box.defaultValue;
   };
   /** @type {(title: string, edge: string, outward: number) => HTMLElement} */
   const edge = (title, name, outward) => el("div", { class: "edge", role: "group", "aria-label": title }, el("span", { class: "grow" }, title),
@@ -153,11 +160,10 @@ function controls(section) {
       const disabled = by !== outward && section.to - section.from === 1;
       return button(label, () => change({ op: "move", edge: name, by }), { id, "data-key": id, picture: by < 0 ? "up" : "down", disabled });
     }));
-  const apply = () => change({ op: "section", text: text.value });
-  /** @type {HTMLTextAreaElement} */
+  const apply = () => change({ op: "section", text: typed.get(section.from) ?? section.text });
   const text = el("textarea", {
     id: "section-text", rows: 5, spellcheck: "false", "data-key": `text ${section.from}`,
-    input: () => typed.set(section.from, text.value) && keepTyped(),
+    input: ({ target }) => typed.set(section.from, target.value) && keepTyped(),
     keydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && apply(),
   }, typed.get(section.from) ?? section.text);
   const cannotSplit = place.line === section.from;

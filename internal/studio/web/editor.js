@@ -1,8 +1,8 @@
 // The template view: a text area, with a coloured copy of its text behind it.
 
-/** @import {Diagnostic} from "./types.js" */
-import { el, get, icon, refill, sentence } from "./dom.js";
-import { accept, ask, data, go, inTurn, onChange, place, selectedField } from "./store.js";
+/** @import {Action, Diagnostic} from "./types.js" */
+import { el, get, icon, refill, scrollToSee, sentence } from "./dom.js";
+import { accept, data, go, inTurn, onChange, place, selectedField, send } from "./store.js";
 
 const source = /** @type {HTMLTextAreaElement} */ (get("source"));
 const coloured = get("coloured");
@@ -16,14 +16,17 @@ const OPERATOR = /^<\/?(variable|optional|repeated|alternative|altitem|varstart|
 
 /** The server has not confirmed what is in the text area. */
 let ahead = false;
+/** The revision whose text is being edited. */
+let basis = 0;
 let timer = 0;
 let lastSent = 0;
 
 source.addEventListener("input", () => {
   ahead = true;
   // Should the tab close before the text is sent, the next load sends it.
-  sessionStorage.setItem("typed", source.value);
+  sessionStorage.setItem("typed", JSON.stringify([source.value, basis]));
   colour([]);
+  get("undo").removeAttribute("disabled");
   clearTimeout(timer);
   timer = setTimeout(flush, SEND_AFTER);
 });
@@ -31,26 +34,64 @@ source.addEventListener("blur", flush);
 
 /** Sends what has been typed, ahead of any later action. */
 export function flush() {
-  if (!timer) return;
+  if (!ahead) return;
   clearTimeout(timer);
   const text = source.value;
   const amend = Date.now() - lastSent < NEW_STEP_AFTER;
-  [timer, lastSent] = [0, Date.now()];
+  lastSent = Date.now();
   inTurn(async () => {
-    const answer = await ask("do", { op: "text", text, amend });
-    ahead = source.value !== text;
-    if (!ahead) sessionStorage.removeItem("typed");
+    if (!ahead || isAsking()) return;
+    const answer = await send({ op: "text", text, amend, revision: basis });
+    basis = answer.state.revision;
+    if (source.value === text) release();
+    await accept(answer);
+  });
+}
+
+export const isAhead = () => ahead;
+
+const isAsking = () => get("question").hasAttribute("open");
+
+/** Lets the text area follow the server again. */
+function release() {
+  ahead = false;
+  sessionStorage.removeItem("typed");
+}
+
+/**
+ * Answers a question about typed text, with all that has been typed since it was asked.
+ * @param {Action} action
+ */
+export function settle(action) {
+  clearTimeout(timer);
+  return inTurn(async () => {
+    const answer = await send({ ...action, text: source.value });
+    release();
     await accept(answer);
   });
 }
 
 /** Sends text that a reload cut off. */
 export function recover() {
-  const text = sessionStorage.getItem("typed");
-  if (text === null) return;
-  source.value = text;
+  const [text = data.state.text, revision] = JSON.parse(sessionStorage.getItem("typed") ?? "[]");
+  if (text === data.state.text) return release();
+  [source.value, basis] = [text, revision];
   source.dispatchEvent(new Event("input"));
   flush();
+}
+
+/**
+ * Shows the server's text, with the caret after the part that differs.
+ * @param {string} text
+ */
+function replaceText(text) {
+  const old = source.value;
+  let [start, rest] = [0, 0];
+  const shorter = Math.min(old.length, text.length);
+  while (start < shorter && old[start] === text[start]) start++;
+  while (start + rest < shorter && old.at(-1 - rest) === text.at(-1 - rest)) rest++;
+  source.value = text;
+  if (document.activeElement === source) source.setSelectionRange(text.length - rest, text.length - rest);
 }
 
 /**
@@ -63,14 +104,15 @@ export async function showLine(line, column = 1) {
   const at = [...before.slice(0, -1), [...(before.at(-1) ?? "")].slice(0, column - 1).join("")].join("\n").length;
   source.focus({ preventScroll: true });
   source.setSelectionRange(at, at);
-  coloured.children[line - 1]?.scrollIntoView({ block: "center" });
+  scrollToSee(coloured.children[line - 1], "center");
 }
 
 onChange((cue) => {
   if (ahead) return;
-  const { text, diagnostics, pages } = data.state;
-  if (source.value !== text) source.value = text;
   if (place.view !== "template") return;
+  const { text, diagnostics, pages, revision } = data.state;
+  basis = revision;
+  if (source.value !== text) replaceText(text);
   colour(diagnostics);
   source.ariaInvalid = String(diagnostics.some((diagnostic) => diagnostic.error));
   const [first] = diagnostics;
@@ -80,15 +122,15 @@ onChange((cue) => {
     ? el("button", { class: `quiet ${first.error ? "bad" : "warning"}`, click: () => showLine(first.line, first.column) }, icon("alert"),
       `Line ${first.line}, column ${first.column}: ${first.message}.`, first.error && el("span", { class: "muted" }, "The results are those from before the error."))
     : el("p", { class: "muted" }, verdict));
-  if (cue.reveal) coloured.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+  if (cue.reveal) scrollToSee(coloured.querySelector(".current"));
 });
 
 /** @param {Diagnostic[]} diagnostics */
 function colour(diagnostics) {
-  const plain = source.value.length > MOST_COLOURED;
+  const [plain, current] = [source.value.length > MOST_COLOURED, selectedField()?.line];
   refill(coloured, ...source.value.split("\n").map((text, i) => {
     const diagnostic = diagnostics.find(({ line }) => line === i + 1);
-    const line = el("div", { class: selectedField()?.line === i + 1 && "current" });
+    const line = el("div", { class: current === i + 1 && "current" });
     if (!diagnostic) {
       line.append(...(plain ? [text] : tokens(text)));
       return line;

@@ -1,9 +1,9 @@
 // The list of fields, and the controls of the selected one.
 
 /** @import {Field} from "./types.js" */
-import { button, count, el, get, icon, isRefilling, refill } from "./dom.js";
+import { button, count, el, focusStage, get, icon, isRefilling, refill, scrollToSee } from "./dom.js";
 import { aim } from "./page.js";
-import { act, data, go, onChange, place, redraw, selectedField } from "./store.js";
+import { act, data, follow, go, onChange, place, redraw, selectedField } from "./store.js";
 
 const panel = get("fields");
 const head = el("div", { class: "bar" });
@@ -15,7 +15,10 @@ panel.append(head, filter, list);
 const FEW = 20;
 
 /** The fields that are ticked, to be kept or deleted together. @type {Set<string>} */
-const ticked = new Set();
+let ticked = new Set();
+/** What each field's entry is known by, whatever it is renamed to. @type {Map<string, number>} */
+let keys = new Map();
+let lastKey = 0;
 
 /** @param {number} colour */
 export const swatch = (colour) => el("span", { class: "swatch", "data-colour": colour });
@@ -27,19 +30,52 @@ export function focusName() {
   name.select();
 }
 
+/** Returns the text box of a field that has been typed in, and not left yet. */
+export function unfinished() {
+  const box = list.querySelector("input[type=text]:focus");
+  return box instanceof HTMLInputElement && box.value !== box.defaultValue ? box : undefined;
+}
+
+export function commitName() {
+  if (unfinished()) focusStage();
+}
+
+/** The selection that the list last scrolled to. */
+let followed = "";
+
 onChange((cue) => {
-  if (panel.hidden) return;
   const { fields } = data.state;
-  for (const path of ticked) if (!fields.some((field) => field.path === path)) ticked.delete(path);
+  const { moved = {} } = cue;
+  const paths = new Set(fields.map((field) => field.path));
+  const known = new Map([...keys].map(([path, key]) => [follow(path, moved), key]));
+  keys = new Map([...paths].map((path) => [path, known.get(path) ?? ++lastKey]));
+  ticked = new Set([...ticked].map((path) => follow(path, moved)).filter((path) => paths.has(path)));
+  if (panel.hidden) return;
   filter.hidden = fields.length <= FEW;
   const words = filter.hidden ? "" : filter.value.trim().toLowerCase();
   const shown = fields.filter(({ path }) => path === place.field || `${path} ${data.detail.values[path]?.text ?? ""}`.toLowerCase().includes(words));
   refill(head, ...heading(fields, shown));
-  refill(list, ...shown.map(entry), fields.length === 0 && el("li", { class: "empty" }, icon("aim"),
-    el("b", {}, "No fields yet"), el("p", {}, "Click a value on the page to make it one."),
-    button("Guess the fields", () => act({ op: "guess" }))));
+  refill(list, ...shown.map((field, i) => entry(field, place.field ? field.path === place.field : i === 0)),
+    fields.length === 0 && el("li", { class: "empty" }, icon("aim"), el("b", {}, "No fields yet"), el("p", {}, "Click a value on the page to make it one."),
+      button("Guess the fields", () => act({ op: "guess" }))));
+  if (cue.reveal || followed !== place.field) scrollToSee(list.querySelector(".selected"));
+  followed = place.field;
   if (cue.fresh) focusName();
-  if (ticked.size === 0) list.querySelector(".selected")?.scrollIntoView({ block: "nearest" });
+});
+
+// The list is one stop for the Tab key, and arrows move within it.
+list.addEventListener("keydown", (event) => {
+  const from = /** @type {Element} */ (event.target);
+  const kind = [".summary", "[type=checkbox]"].find((selector) => from.matches(selector));
+  if (!kind) return;
+  const all = [...list.querySelectorAll(kind)];
+  const at = all.indexOf(from);
+  const to = {
+    ArrowDown: all[at + 1], ArrowUp: all[at - 1], Home: all[0], End: all.at(-1), ArrowLeft: from.previousElementSibling, ArrowRight: from.nextElementSibling,
+  }[event.key];
+  if (!(to instanceof HTMLElement)) return;
+  event.preventDefault();
+  to.focus();
 });
 
 /**
@@ -79,19 +115,23 @@ function tick(fields, on) {
   redraw();
 }
 
-/** @param {Field} field */
-function entry(field) {
+/**
+ * @param {Field} field
+ * @param {boolean} isStop whether the Tab key stops at it
+ */
+function entry(field, isStop) {
+  const tabindex = isStop ? 0 : -1;
   const selected = field.path === place.field;
   const value = data.detail.values[field.path];
   const total = count(field.of, field.path.includes(".") ? "item" : "page");
   const kind = { value: field.type === "text" ? "" : field.type, list: "list", rows: "rows", keyed: "by label" }[field.kind];
   const choose = () => go({ field: selected ? "" : field.path, item: -1, aiming: false }, { reveal: true });
-  return el("li", { class: `field${selected ? " selected" : ""}${field.path.includes(".") ? " nested" : ""}`, "data-path": field.path },
+  return el("li", { class: `field${selected ? " selected" : ""}${field.path.includes(".") ? " nested" : ""}`, "data-path": field.path, "data-key": keys.get(field.path) },
     el("input", {
-      type: "checkbox", "aria-label": `Tick ${field.path}`, "data-key": `tick ${field.path}`, checked: ticked.has(field.path),
+      type: "checkbox", "aria-label": `Tick ${field.path}`, tabindex, checked: ticked.has(field.path),
       change: () => tick([field], !ticked.has(field.path)),
     }),
-    el("button", { class: "summary", "aria-expanded": String(selected), "data-key": `field ${field.path}`, click: choose },
+    el("button", { class: "summary", "aria-expanded": String(selected), tabindex, click: choose },
       el("span", { class: "title" }, field.kind !== "rows" && swatch(field.colour), el("b", { title: field.name.length > 24 && field.name }, field.name), kind && el("span", { class: "tag" }, kind)),
       el("span", { class: field.found < field.of ? "found warning" : "found", title: `Found in ${field.found} of ${total}` }, `${field.found}/${field.of}`),
       el("span", { class: value ? "sample" : "sample none" },
@@ -104,15 +144,14 @@ function controls(field) {
   const { path } = field;
   const isLeaf = field.kind === "value" || field.kind === "list";
   const isItem = place.item >= 0 && (field.kind === "list" || path.includes("."));
-  /** @type {HTMLSelectElement} */
-  const type = el("select", { "data-key": "type", class: "type", change: () => act({ op: "retype", path, text: type.value }) },
+  const type = el("select", { class: "type", change: ({ target }) => act({ op: "retype", path, text: target.value }).then(() => redraw()) },
     ...data.state.types.map((name) => el("option", { selected: name === field.type }, name)));
   const format = textBox("format", field.format, (text) => act({ op: "retype", path, text: field.type, format: text }));
   format.placeholder = field.type === "date" ? "dmy, mdy or a language such as de" : "a language such as de, if needed";
   return el("div", { class: "controls" },
     el("label", { class: isLeaf ? "" : "untyped" }, "Name", textBox("name", field.name, (text) => act({ op: "rename", path, text }))),
     isLeaf && el("label", {}, "Type", type),
-    button("", deleteSelected, { picture: "bin", class: "danger delete", "aria-label": `Delete ${path}`, title: "Delete the field (Del)" }),
+    button("", () => act({ op: "delete", paths: [path] }), { picture: "bin", class: "danger delete", "aria-label": `Delete ${path}`, title: "Delete the field (Del)" }),
     isLeaf && needsFormat(field) && el("label", { class: "wide" }, "Format", format),
     el("div", { class: "buttons wide" },
       isLeaf && button("Correct", () => aim(path), { picture: "aim", class: "correct", title: "Point at the right value on this page (C)" }),
@@ -125,24 +164,31 @@ function needsFormat({ type, format, found, of }) {
   return format !== "" || type === "date" || (["int", "number", "price"].includes(type) && found < of);
 }
 
-export function deleteSelected() {
-  if (selectedField()) act({ op: "delete", paths: [place.field] });
+/** Deletes the ticked fields, or else the selected one. */
+export function deleteChosen() {
+  const paths = ticked.size > 0 ? [...ticked] : selectedField() ? [place.field] : [];
+  if (paths.length > 0) act({ op: "delete", paths });
 }
 
 /**
  * Makes an input that commits on Enter or on leaving it, and reverts on Escape.
- * @param {string} key
+ * @param {string} kind
  * @param {string} value
- * @param {(text: string) => unknown} commit
+ * @param {(text: string) => Promise<unknown>} commit
  */
-function textBox(key, value, commit) {
-  const input = el("input", { type: "text", class: key, value, "data-key": `${key} ${place.field}`, spellcheck: "false", autocomplete: "off" });
-  input.addEventListener("blur", () => input.value !== value && !isRefilling() && commit(input.value));
-  input.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") input.value = value;
-    else if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    get(place.view === "page" ? "viewport" : "tab-template").focus();
+function textBox(kind, value, commit) {
+  return el("input", {
+    type: "text", class: kind, value, spellcheck: "false", autocomplete: "off",
+    async blur({ target }) {
+      if (target.value === target.defaultValue || isRefilling()) return;
+      await commit(target.value);
+      if (document.activeElement !== target) target.value = target.defaultValue; // it may have been refused
+    },
+    keydown(event) {
+      if (event.key === "Escape") event.target.value = value;
+      else if (event.key !== "Enter" || event.isComposing) return;
+      event.preventDefault();
+      focusStage();
+    },
   });
-  return input;
 }

@@ -2,7 +2,7 @@
 
 /** @import {Mark} from "./types.js" */
 /** @typedef {{element: number, last?: number, part?: string}} Pick */
-import { get, speak } from "./dom.js";
+import { get, scrollToSee, speak } from "./dom.js";
 
 const frame = /** @type {HTMLIFrameElement} */ (get("frame"));
 const PICKABLE = "sift-text, img";
@@ -14,6 +14,12 @@ let page = null;
 let numbered = new Map();
 /** @type {Element | undefined} */
 let cursor;
+/** What the mouse went down on: a label that is drawn before it comes up may move the text. @type {Element | undefined} */
+let pressed;
+/** The attributes that the last painting gave. @type {Map<Element, Record<string, string>>} */
+let painted = new Map();
+/** The wrappers around parts of texts, by their text and part. @type {Map<string, Element>} */
+let parts = new Map();
 let whenLoaded = () => {};
 
 export const handlers = {
@@ -49,9 +55,10 @@ export function load(wanted, ready) {
 
 /** @param {Document} arrived */
 function adopt(arrived) {
-  page = arrived;
+  [page, painted, parts] = [arrived, new Map(), new Map()];
   numbered = new Map([...page.querySelectorAll("[data-sift]")].map((element) => [numberOf(element), element]));
   for (const type of ["click", "auxclick", "dragstart"]) page.addEventListener(type, (event) => event.preventDefault(), true);
+  page.addEventListener("mousedown", (event) => (pressed = pickableAt(arrived, event)), true);
   page.addEventListener("click", onClick, true);
   page.addEventListener("keydown", (event) => {
     onKey(event);
@@ -72,13 +79,20 @@ function onClick(event) {
   if (dragged.length > 0 && part) {
     return handlers.pick({ element: numberOf(dragged[0]), last: numberOf(dragged[dragged.length - 1]), part }, event);
   }
-  // Shops lay an invisible link over a whole tile, so look beneath what was hit.
-  const stack = page.elementsFromPoint(event.clientX, event.clientY);
+  if (!pressed) return;
+  cursor = pressed;
+  handlers.pick({ element: numberOf(pressed) }, event);
+}
+
+/**
+ * Shops lay an invisible link over a whole tile, so this looks beneath what was hit.
+ * @param {Document} shown
+ * @param {MouseEvent} event
+ */
+function pickableAt(shown, { clientX, clientY }) {
+  const stack = shown.elementsFromPoint(clientX, clientY);
   const inside = stack[0]?.querySelectorAll(PICKABLE);
-  const target = stack.find((element) => element.matches(PICKABLE)) ?? (inside?.length === 1 ? inside[0] : undefined);
-  if (!target) return;
-  cursor = target;
-  handlers.pick({ element: numberOf(target) }, event);
+  return stack.map((element) => element.closest(PICKABLE)).find(Boolean) ?? (inside?.length === 1 ? inside[0] : undefined);
 }
 
 /** @param {Element} element */
@@ -96,9 +110,7 @@ function onKey(event) {
   const scroll = { PageDown: 0.8, PageUp: -0.8, End: 1e4, Home: -1e4 }[event.key];
   if (!page) return;
   if (step) {
-    const all = [...page.querySelectorAll(PICKABLE)].filter(isShown);
-    const next = cursor && isInView(cursor) ? all[all.indexOf(cursor) + step] : all.find(isInView);
-    if (next) moveCursor(next);
+    advance(step, event.shiftKey ? startsBlock : () => true);
   } else if (scroll) {
     frame.contentWindow?.scrollBy(0, scroll * frame.clientHeight);
   } else if (event.key === "Enter" && cursor) {
@@ -111,15 +123,53 @@ function onKey(event) {
 
 get("viewport").addEventListener("keydown", onKey);
 
-/** @param {Element} to */
-function moveCursor(to) {
+/**
+ * Reports whether a text is the first of a heading, list or table of the page's content.
+ * @param {Element} text
+ */
+function startsBlock(text) {
+  const block = text.closest("h1, h2, h3, h4, ul, ol, dl, table, article");
+  return block !== null && !block.closest("nav, header, footer") && [...block.querySelectorAll(PICKABLE)].find(isShown) === text;
+}
+
+/**
+ * Moves the keyboard's cursor to the next text of a kind, from where it is or else from the top of the view.
+ * @param {number} step 1 or -1; with 0 it may stay, and it goes round at the end
+ * @param {(text: Element) => boolean} wanted
+ */
+function advance(step, wanted) {
+  const all = [...page?.querySelectorAll(PICKABLE) ?? []].filter(isShown);
+  const at = cursor && isInView(cursor) ? all.indexOf(cursor) + step : Math.max(all.findIndex(isInView), 0);
+  const to = step < 0 ? all.slice(0, at + 1).findLast(wanted) : all.slice(at).find(wanted) ?? (step === 0 ? all.find(wanted) : undefined);
+  if (!to) return;
   clear("data-sift-cursor");
   cursor = to;
   to.setAttribute("data-sift-cursor", "");
-  to.scrollIntoView({ block: "nearest" });
+  scrollToSee(to);
   const field = to.getAttribute("data-sift-field");
   speak(`${to.textContent || "picture"}${field ? `, field ${field}` : ""}`);
 }
+
+const seeker = /** @type {HTMLInputElement} */ (get("seek"));
+
+/** Lets the user type the text that the cursor is to go to. */
+export function seek() {
+  Object.assign(seeker, { hidden: false, value: "" }).focus();
+}
+
+/** @param {Element} text */
+const isSought = (text) => text.textContent?.toLowerCase().includes(seeker.value.toLowerCase()) ?? false;
+
+seeker.addEventListener("input", () => advance(0, isSought));
+seeker.addEventListener("blur", () => (seeker.hidden = true));
+seeker.addEventListener("keydown", (event) => {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) advance(step, isSought);
+  else if (event.key === "Enter" || event.key === "Escape") get("viewport").focus();
+  else return;
+  event.preventDefault();
+  if (event.key === "Enter" && cursor && isSought(cursor)) handlers.pick({ element: numberOf(cursor) }, event);
+});
 
 /** @param {...string} attributes */
 function clear(...attributes) {
@@ -142,9 +192,9 @@ function elementsOf(mark) {
  * @param {string} part
  */
 function narrow(text, part) {
-  const node = text.firstChild;
+  const node = [...text.childNodes].find((child) => child.nodeValue?.includes(part));
   const at = node?.nodeValue?.indexOf(part) ?? -1;
-  if (!page || !node || at < 0) return text;
+  if (!page || !node || at < 0) return undefined;
   const range = page.createRange();
   range.setStart(node, at);
   range.setEnd(node, at + part.length);
@@ -160,25 +210,53 @@ function narrow(text, part) {
  * @param {(mark: Mark) => {colour: number, label: string, selected: boolean}} look
  */
 export function paint(marks, look) {
-  clear("data-sift-colour", "data-sift-label", "data-sift-field", "data-sift-selected", "data-sift-stop");
-  for (const part of page?.querySelectorAll("sift-part") ?? []) {
+  /** @type {typeof painted} */
+  const wanted = new Map();
+  const labelled = new Set();
+  const narrowed = narrowAll(marks);
+  for (const mark of marks) {
+    const { colour, label, selected } = look(mark);
+    const part = narrowed.get(partKey(mark));
+    const elements = part ? [part] : elementsOf(mark);
+    for (const element of elements) {
+      const isLabelled = element === elements.at(-1) && !labelled.has(mark.path) && !mark.attr;
+      wanted.set(element, { ...wanted.get(element), colour: String(colour), field: mark.path, ...selected && { selected: "" }, ...isLabelled && { label } });
+    }
+    labelled.add(mark.path);
+  }
+  // Each attribute that is set has the browser lay the page out again, so only what differs is touched.
+  clear("data-sift-stop");
+  for (const [element, had] of painted) {
+    for (const name in had) if (wanted.get(element)?.[name] === undefined) element.removeAttribute(`data-sift-${name}`);
+  }
+  for (const [element, has] of wanted) {
+    for (const name in has) if (painted.get(element)?.[name] !== has[name]) element.setAttribute(`data-sift-${name}`, has[name]);
+  }
+  painted = wanted;
+}
+
+/** @param {Mark} mark */
+const partKey = (mark) => (mark.part && !mark.attr ? `${mark.from} ${mark.part}` : "");
+
+/**
+ * Wraps the parts of texts that some marks name, and no others.
+ * @param {Mark[]} marks
+ */
+function narrowAll(marks) {
+  const keys = new Set(marks.map(partKey));
+  for (const [key, part] of parts) {
+    if (keys.has(key)) continue;
     const text = part.parentElement;
     part.replaceWith(...part.childNodes);
     text?.normalize();
+    parts.delete(key);
   }
-  const labelled = new Set();
-  for (const mark of marks) {
-    const { colour, label, selected } = look(mark);
-    let elements = elementsOf(mark);
-    if (mark.part && !mark.attr && elements.length === 1) elements = [narrow(elements[0], mark.part)];
-    for (const element of elements) {
-      element.setAttribute("data-sift-colour", String(colour));
-      element.setAttribute("data-sift-field", mark.path);
-      if (selected) element.setAttribute("data-sift-selected", "");
-    }
-    if (!labelled.has(mark.path) && !mark.attr) elements.at(-1)?.setAttribute("data-sift-label", label);
-    labelled.add(mark.path);
+  for (const mark of marks.filter((mark) => partKey(mark) && !parts.has(partKey(mark)))) {
+    const [text, ...others] = elementsOf(mark);
+    const part = text && others.length === 0 && narrow(text, mark.part ?? "");
+    if (part) parts.set(partKey(mark), part);
   }
+  return parts;
 }
 
 /**
@@ -196,7 +274,7 @@ export function reveal(marks) {
   const target = marks.flatMap(elementsOf).find(isShown);
   const box = target?.getBoundingClientRect();
   if (box && (box.top < 0 || box.bottom > frame.clientHeight - 60 || box.right > frame.clientWidth)) {
-    target?.scrollIntoView({ block: "center", inline: "nearest" });
+    scrollToSee(target, "center");
   }
   return target !== undefined;
 }
@@ -210,5 +288,5 @@ export function revealStop(number) {
   const [, target] = shown.find(([at]) => at >= number) ?? shown.at(-1) ?? [];
   clear("data-sift-stop");
   target?.setAttribute("data-sift-stop", "");
-  target?.scrollIntoView({ block: "center" });
+  scrollToSee(target, "center");
 }

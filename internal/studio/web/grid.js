@@ -73,7 +73,7 @@ function draw() {
  * @param {number[]} columns
  */
 function buildRow(from, row, columns) {
-  const line = el("div", { role: "row", "aria-rowindex": row + 2, class: row < 0 ? "head" : from.rowClass(row) });
+  const line = el("div", { role: "row", "data-key": row, "aria-rowindex": row + 2, class: row < 0 ? "head" : from.rowClass(row) });
   if (row >= 0) line.style.top = `${(row + 1) * HEIGHT}px`;
   for (const column of columns) {
     const cell = from.cell(row, column);
@@ -81,12 +81,15 @@ function buildRow(from, row, columns) {
     Object.assign(cell, { id: `cell-${row}-${column}`, role, ariaColIndex: column + 1 });
     Object.assign(cell.style, { left: `${lefts[column]}px`, width: `${from.widths[column]}px` });
     cell.classList.toggle("cursor", row === cursor.row && column === cursor.column);
-    if (row >= 0) cell.addEventListener("click", () => from.choose(row, column));
     line.append(cell);
   }
   return line;
 }
 
+grid.addEventListener("click", ({ target }) => {
+  const [, row, column] = /^cell-(\d+)-(\d+)$/.exec(/** @type {Element} */ (target).closest("[aria-colindex]")?.id ?? "") ?? [];
+  if (row) model?.choose(Number(row), Number(column));
+});
 grid.addEventListener("scroll", draw);
 new ResizeObserver(draw).observe(grid);
 

@@ -2,13 +2,13 @@
 
 import { stepSection } from "./differences.js";
 import { get, icon, isTextBox } from "./dom.js";
-import { recover } from "./editor.js";
-import { deleteSelected, focusName } from "./fields.js";
+import { flush, isAhead, recover, settle } from "./editor.js";
+import { deleteChosen, focusName, unfinished } from "./fields.js";
 import { save } from "./files.js";
-import { handlers } from "./frame.js";
+import * as frame from "./frame.js";
 import { aim, turnPage } from "./page.js";
-import "./results.js";
 import { act, data, go, isBroken, onChangeFirst, place, refresh, selectedField, start } from "./store.js";
+import * as talk from "./talk.js";
 
 const tabs = [...get("views").querySelectorAll("button")];
 const help = /** @type {HTMLDialogElement} */ (get("help-dialog"));
@@ -24,13 +24,34 @@ onChangeFirst(() => {
   }
   get("tab-template").classList.toggle("broken", isBroken());
   for (const [id, step] of [["undo", data.state.undo], ["redo", data.state.redo]]) {
-    get(id).toggleAttribute("disabled", !step);
+    get(id).toggleAttribute("disabled", !step && !(id === "undo" && isAhead()));
     get(id).title = `${get(id).ariaLabel}${step && `: ${step}`}`;
   }
 });
 
 /** @param {"undo" | "redo"} op */
-const travel = (op) => data.state[op] && act({ op });
+function travel(op) {
+  flush();
+  act({ op });
+}
+
+// The template has the studio's history, and none of its own.
+get("source").addEventListener("beforeinput", (event) => {
+  if (!event.inputType.startsWith("history")) return;
+  event.preventDefault();
+  travel(event.inputType === "historyUndo" ? "undo" : "redo");
+});
+
+talk.handlers.label = (page) => data.state.pages[page].label;
+talk.handlers.visit = ({ page, item, path }) => go({ view: "page", page, item, field: path, aiming: false }, { reveal: true });
+talk.handlers.take = async (action) => {
+  if (action.op === "text") return settle(action);
+  // A name that is being typed goes to the field that the offer makes instead.
+  const box = unfinished();
+  const name = box?.matches(".name") && action.op === "point" && action.as !== "item" && box.value;
+  if (box) box.value = box.defaultValue;
+  if ((await act(action)) && name) await act({ op: "rename", path: place.field, text: name });
+};
 
 for (const element of document.querySelectorAll("[data-icon]")) element.prepend(icon(element.getAttribute("data-icon") ?? ""));
 for (const close of document.querySelectorAll("[data-close]")) close.addEventListener("click", () => close.closest("dialog")?.close());
@@ -61,7 +82,8 @@ const KEYS = {
   p: () => stepSection(-1),
   c: () => editsFields() && aim(place.field),
   F2: focusName,
-  Delete: () => editsFields() && deleteSelected(),
+  Delete: () => get("fields").hidden || deleteChosen(),
+  "/": () => get("view-page").hidden || frame.seek(),
   Escape: () => go(place.aiming ? { aiming: false } : { field: "" }),
 };
 
@@ -71,8 +93,8 @@ function onKey(event) {
   if (!data.state || event.defaultPrevented || document.querySelector("dialog[open], :popover-open")) return;
   let work;
   if ((event.ctrlKey || event.metaKey) && !event.altKey) {
-    // A name that has not been touched has nothing of its own to undo.
-    const typing = isTextBox(target) && (target instanceof HTMLTextAreaElement || target.value !== target.defaultValue);
+    // A box that has not been touched has nothing of its own to undo.
+    const typing = isTextBox(target) && target.id !== "source" && target.value !== target.defaultValue;
     const undo = () => travel(event.shiftKey ? "redo" : "undo");
     work = { s: save, z: !typing && undo, y: !typing && (() => travel("redo")) }[key.toLowerCase()];
   } else if (!isTextBox(target) && !(target instanceof HTMLSelectElement)) {
@@ -84,8 +106,9 @@ function onKey(event) {
 }
 
 document.addEventListener("keydown", onKey);
-handlers.key = onKey;
-document.addEventListener("visibilitychange", () => document.hidden || refresh());
+frame.handlers.key = onKey;
 
 await start();
 recover();
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+addEventListener("focus", refresh);

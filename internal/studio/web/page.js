@@ -5,7 +5,8 @@ import { button, count, el, get, icon, refill, sentence } from "./dom.js";
 import { showLine } from "./editor.js";
 import * as frame from "./frame.js";
 import { productColour } from "./products.js";
-import { act, data, go, isBroken, onChange, place, redraw, selectedField, toast } from "./store.js";
+import { act, data, go, isBroken, onChange, place, redraw, selectedField } from "./store.js";
+import { toast } from "./talk.js";
 
 const chooser = /** @type {HTMLSelectElement} */ (get("pages"));
 const [remote, plain] = /** @type {HTMLInputElement[]} */ ([get("remote"), get("plain")]);
@@ -65,9 +66,9 @@ onChange((cue) => {
 
   const options = [remote, plain].filter((option) => option.checked).map((option) => option.id);
   frame.load(`frame/${place.page}?${options.join("&")}`, (isNew) => {
+    const colours = new Map(fields.map(({ path, colour }) => [path, colour]));
     frame.paint(marks(), (mark) => {
-      const field = fields.find(({ path }) => path === mark.path);
-      const colour = place.view === "products" ? productColour(mark.path) : field?.colour ?? 0;
+      const colour = place.view === "products" ? productColour(mark.path) : colours.get(mark.path) ?? 0;
       return { colour, label: (mark.path.split(".").at(-1) ?? "").replace(/^(.{24}).{2,}/u, "$1…"), selected: isSelected(mark) };
     });
     const selected = marks().filter(isSelected);
@@ -116,7 +117,7 @@ function banners() {
   if (field && place.aiming) {
     const canBeAbsent = !field.path.includes(".") && data.detail.values[field.path];
     return [el("div", { class: "banner aim" }, icon("aim"),
-      el("p", {}, el("b", {}, `Click the right value of ${field.name} on this page.`), " The field is then learned again."),
+      el("p", {}, el("b", {}, `Click the right value of ${field.name} on this page.`), " Other pages keep theirs."),
       canBeAbsent && button("It is not on this page", () => act({ op: "absent", path: field.path })),
       button("Cancel", () => go({ aiming: false })))];
   }
@@ -143,13 +144,13 @@ function banner(tone, title, text, ...actions) {
 function explain(tone, title, problem) {
   const field = problem.fields.includes(place.field) ? place.field : problem.fields[0];
   const others = problem.fields.length > 1 && !problem.fatal ? ` This concerns ${count(problem.fields.length, "field")}.` : "";
-  const hint = problem.fatal && problem.hint ? ` ${sentence(problem.hint)}` : "";
+  const inMarkup = [problem.detail, problem.hint].filter(Boolean).map(sentence).join(" ");
   const canAim = data.state.fields.some(({ path, kind }) => path === field && (kind === "value" || kind === "list"));
-  return banner(tone, title, sentence(problem.message) + hint + others,
+  return banner(tone, title, sentence(problem.message) + others,
     ...problem.fixes.map((fix) => button(fix.label, () => act(fix.action), { class: "primary" })),
     canAim && button(`Point at ${field}`, () => aim(field), { picture: "aim" }),
     problem.element >= 0 && button("Where it stops", () => frame.revealStop(problem.element)),
-    problem.line > 0 && button(`Line ${problem.line}`, () => showLine(problem.line), { title: "Show it in the template" }));
+    problem.line > 0 && button(`Line ${problem.line}`, () => showLine(problem.line), { title: inMarkup }));
 }
 
 /**

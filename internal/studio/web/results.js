@@ -1,13 +1,13 @@
 // The live table: all pages by all fields, or all items of one list.
 
-/** @import {Row, Table} from "./types.js" */
-import { button, count, el, get, icon, refill } from "./dom.js";
+/** @import {Cell, Row, Table} from "./types.js" */
+import { button, count, el, get, icon, refill, scrollToSee } from "./dom.js";
 import { swatch } from "./fields.js";
 import * as grid from "./grid.js";
 import { productColour } from "./products.js";
 import { data, go, onChange, place, redraw } from "./store.js";
 
-function currentTable() {
+export function currentTable() {
   if (place.view === "products") return data.products?.table;
   const { tables } = data.state;
   // Where a list is all that there is, its items are the results.
@@ -26,15 +26,22 @@ function abridge(name) {
 
 /** The selection that the grid last scrolled to. */
 let followed = "";
+/** @type {string | undefined} */
+let shownTable;
+/** By path, the page and item of each. @type {Map<string, Set<string>>} */
+let changedCells = new Map();
 
 onChange((cue) => {
+  const changed = Object.entries(place.view === "products" ? {} : data.state.changed);
+  changedCells = new Map(changed.map(([path, cells]) => [path, new Set(cells.map((cell) => cell.join(" ")))]));
   const table = currentTable();
   const tables = place.view !== "products" ? data.state.tables : table ? [table] : [];
   refill(get("tables"), ...tables.map((choice) => el("button", {
     role: "tab", "aria-selected": String(choice === table), tabindex: choice === table ? 0 : -1, "aria-controls": "grid",
     "data-key": `table ${choice.path}`, title: choice.path, click: () => go({ table: choice.path }),
   }, el("span", { class: "name" }, abridge(choice.path) || "Pages"), el("span", { class: "muted" }, choice.total.toLocaleString("en")))));
-  get("tables").querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (shownTable !== table?.path) scrollToSee(get("tables").querySelector("[aria-selected=true]"));
+  shownTable = table?.path;
   refill(get("summary"), table && table.rows.length < table.total && el("span", { class: "muted" }, "Showing the first rows of each page"),
     ...(place.view === "products" || !table ? [] : summary(table)));
   if (!table || table.columns.length === 0 || table.rows.length === 0) {
@@ -67,8 +74,10 @@ function summary(table) {
   const { pages, fields, sampled } = data.state;
   const failed = pages.filter((page) => page.failed).length;
   const gaps = table.rows.reduce((sum, row) => sum + (hasFailed(row) ? 0 : row.cells.filter((cell) => cell === null).length), 0);
+  const changed = table.rows.reduce((sum, row) => sum + table.columns.filter((_, i) => hasChanged(table, row, i + 1)).length, 0);
   const title = "Show the next one";
   return [
+    changed > 0 && button(`${changed.toLocaleString("en")} changed`, () => selectNext(table, (row, column) => hasChanged(table, row, column)), { class: "pill news", title }),
     sampled && el("span", { class: "muted" }, `Showing ${count(pages.length, "page")}; exports read all the inputs`),
     failed > 0 && button(`${count(failed, "page")} failed`, () => selectNext(data.state.tables[0], (row, column) => hasFailed(row) && column === 0), { class: "pill bad", title }),
     gaps > 0 && button(count(gaps, "gap"), () => selectNext(table, (row, column) => !hasFailed(row) && row.cells[column - 1] === null), { class: "pill warning", title }),
@@ -78,6 +87,14 @@ function summary(table) {
 
 /** @param {Row} row */
 const hasFailed = (row) => row.item < 0 && data.state.pages[row.page].failed;
+
+/**
+ * Reports whether the last step changed a cell.
+ * @param {Table} table
+ * @param {Row} row
+ * @param {number} column of the grid
+ */
+const hasChanged = (table, row, column) => changedCells.get(table.columns[column - 1]?.path)?.has(`${row.page} ${row.item}`) ?? false;
 
 /**
  * Selects the next cell of a kind.
@@ -120,11 +137,15 @@ function model(table, selectedRow, selectedColumn) {
     cell(row, column) {
       const cell = row < 0 ? heading(table.columns[column - 1]) : body(table.rows[row], column);
       if (row >= 0 && row === selectedRow && column === selectedColumn) cell.ariaSelected = "true";
+      if (row >= 0 && hasChanged(table, table.rows[row], column)) cell.classList.add("changed");
       return cell;
     },
     choose: (row, column) => choose(table, row, column),
   };
 }
+
+/** The cells that an action leaves alone are not measured again. @type {WeakMap<object, number>} */
+const sizes = new WeakMap();
 
 /**
  * Estimates the columns' widths from the lengths of their texts.
@@ -133,11 +154,16 @@ function model(table, selectedRow, selectedColumn) {
 function widths({ columns, rows }) {
   /** @type {(text: string) => number} */
   const size = (text) => text.length * 6.4 + text.replace(/[a-z .,]/g, "").length * 2.2;
-  /** @type {(sizes: number[]) => number} */
-  const pixels = (sizes) => Math.ceil(Math.max(...sizes)) + 30;
+  /** @type {(all: number[]) => number} */
+  const pixels = (all) => Math.ceil(Math.max(...all)) + 30;
   const first = Math.min(pixels(rows.map((row) => size(data.state.pages[row.page].label) + (row.item < 0 ? 22 : 30))), 240);
-  const whole = columns.map(({ name }, i) =>
-    pixels([size(name) + 20, ...rows.map(({ cells }) => size(cells[i]?.text.slice(0, 120) ?? "No match ") + (cells[i]?.count ? 30 : 0))]));
+  /** @type {(cell: Cell) => number} */
+  const cellSize = (cell) => {
+    if (!cell) return size("No match ");
+    if (!sizes.has(cell)) sizes.set(cell, size(cell.text.slice(0, 120)) + (cell.count ? 30 : 0));
+    return sizes.get(cell) ?? 0;
+  };
+  const whole = columns.map(({ name }, i) => pixels([size(name) + 20, ...rows.map(({ cells }) => cellSize(cells[i]))]));
   // Long texts get what room is left, and no less than this.
   let most = 270;
   const room = get("grid").clientWidth;

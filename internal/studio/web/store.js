@@ -1,7 +1,8 @@
 // The browser's copy of the session, and the only code that talks to the server.
 
-/** @import {Action, Comparison, Detail, Problem, Products, Reply, State} from "./types.js" */
-import { button, el, get, icon, refill, sentence } from "./dom.js";
+/** @import {Action, Comparison, Detail, Moves, Problem, Products, Reply, State} from "./types.js" */
+import { sentence } from "./dom.js";
+import { inquire, toast } from "./talk.js";
 
 /** What the user is looking at. It outlives a reload, as the session itself does. */
 export const place = {
@@ -24,7 +25,8 @@ export const data = /** @type {{state: State, detail: Detail, problems: Problem[
 
 /**
  * What a redraw should draw attention to: the selection, or a new field's name.
- * @typedef {{reveal?: boolean, fresh?: boolean}} Cue
+ * It also learns which fields have moved.
+ * @typedef {{reveal?: boolean, fresh?: boolean, moved?: Moves}} Cue
  */
 
 /** @type {((cue: Cue) => void)[]} */
@@ -45,8 +47,10 @@ export function redraw(cue = {}) {
   for (const draw of views) draw(cue);
 }
 
+/** The server's no. With offers it is a question. */
 export class Refusal extends Error {
-  status = 0;
+  /** @type {Reply} */
+  reply = {};
 }
 
 /**
@@ -60,7 +64,7 @@ export async function request(path, body) {
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({ error: response.statusText }));
-  throw Object.assign(new Refusal(answer.error), { status: response.status });
+  throw Object.assign(new Refusal(answer.error), { reply: { ...answer, message: answer.error } });
 }
 
 /**
@@ -71,6 +75,7 @@ export const ask = async (path, body) => (await request(path, body)).json();
 
 let queue = Promise.resolve(true);
 let waiting = 0;
+let failures = 0;
 
 /**
  * Runs work after all earlier work, so that answers cannot overtake each other.
@@ -84,7 +89,9 @@ export function inTurn(work) {
       await work();
       return true;
     } catch (error) {
-      toast({ message: sentence(error instanceof Error ? error.message : String(error)), doubt: true });
+      failures++;
+      if (error instanceof Refusal && error.reply.offers) inquire(error.reply);
+      else toast({ message: sentence(error instanceof Error ? error.message : String(error)), doubt: true });
       return false;
     } finally {
       document.body.ariaBusy = String(--waiting > 0);
@@ -92,6 +99,41 @@ export function inTurn(work) {
   });
   return queue;
 }
+
+/**
+ * Is inTurn for work that counts on the work before it, and is dropped if that fails.
+ * @param {() => Promise<unknown>} work
+ */
+export async function afterSuccess(work) {
+  const known = failures;
+  let isDropped = false;
+  return (await inTurn(async () => (isDropped = failures > known) || work())) && !isDropped;
+}
+
+/** All renamings so far. @type {Moves[]} */
+const renamings = [];
+
+/**
+ * @param {string} path
+ * @param {Moves} moves
+ */
+export function follow(path, moves) {
+  const from = Object.keys(moves).find((old) => path === old || path.startsWith(`${old}.`));
+  return from ? moves[from] + path.slice(from.length) : path;
+}
+
+/**
+ * Returns what tells a path's later name: a button that is pressed while a name
+ * is typed has its turn after the renaming.
+ * @returns {(path: string) => string}
+ */
+function follower() {
+  const known = renamings.length;
+  return (path) => renamings.slice(known).reduce(follow, path);
+}
+
+/** Returns why the page fails, or lacks the selected field. */
+const askProblems = () => ask(`pages/${place.page}/problems?field=${encodeURIComponent(place.field)}`);
 
 /**
  * Fetches what the current view needs beside the state, and draws it.
@@ -102,7 +144,7 @@ async function show(state, cue) {
   place.page = Math.min(place.page, state.pages.length - 1);
   const [detail, problems, comparison] = await Promise.all([
     ask(`pages/${place.page}`),
-    ask(`pages/${place.page}/problems`),
+    askProblems(),
     place.view === "diff" ? ask("comparison") : undefined,
   ]);
   Object.assign(data, { state, detail, problems, comparison });
@@ -120,58 +162,85 @@ export const isBroken = () => data.state.diagnostics.some((diagnostic) => diagno
 
 export function start() {
   Object.assign(place, JSON.parse(sessionStorage.getItem("place") ?? "{}"));
-  return refresh();
+  return inTurn(async () => show(await ask("state"), {}));
 }
 
-/** Catches up with what another tab may have done. */
-export const refresh = () => inTurn(async () => {
-  const state = await ask("state");
-  if (JSON.stringify(state) !== JSON.stringify(data.state)) await show(state, {});
-});
+/** Catches up with what another window, or another program, has done. */
+async function catchUp() {
+  const pulse = await ask("pulse");
+  if (Object.entries(pulse).some(([key, value]) => Reflect.get(data.state, key) !== value)) await show(await ask("state"), {});
+}
+
+export const refresh = () => inTurn(catchUp);
 
 /**
  * Looks at something else.
  * @param {Partial<typeof place>} changes
  * @param {Cue} cue
  */
-export const go = (changes, cue = {}) => inTurn(async () => {
-  const { page, view } = place;
-  Object.assign(place, changes);
-  if (page === place.page && view === place.view) return redraw(cue);
-  toast({}); // what it offered was about the place that is left
-  await show(data.state, cue);
-});
+export function go(changes, cue = {}) {
+  const renamed = follower();
+  return inTurn(async () => {
+    const { page, view, field } = place;
+    Object.assign(place, changes, changes.field && { field: renamed(changes.field) });
+    if (page !== place.page || view !== place.view) return show(data.state, cue);
+    if (field !== place.field && data.detail.values[place.field] === null) data.problems = await askProblems();
+    redraw(cue);
+  });
+}
 
 /**
- * Asks the server for an action.
+ * Asks the server for an action. It is meant for the state on show, unless it names another.
+ * @param {Action} action
+ * @returns {Promise<{state: State, reply: Reply}>}
+ */
+export async function send(action) {
+  const has = data.state.tables[0].columns.map((column) => column.version);
+  try {
+    const answer = await ask("do", { page: place.page, revision: data.state.revision, ...action, has });
+    fillIn(answer.state);
+    return answer;
+  } catch (error) {
+    if (error instanceof Refusal && error.reply.offers) await catchUp();
+    throw error;
+  }
+}
+
+/**
+ * Puts in the cells that the server left out, since they are on show already.
+ * @param {State} state
+ */
+function fillIn({ tables: [pages, ...lists] }) {
+  const [old, ...oldLists] = data.state.tables;
+  const places = new Map(old.columns.map(({ path }, i) => [path, i]));
+  pages.rows.forEach((row, page) => {
+    const sent = row.cells.reverse();
+    row.cells = pages.columns.map(({ path, kept }) => (kept ? old.rows[page].cells[places.get(path) ?? -1] : sent.pop()) ?? null);
+  });
+  for (const list of lists) if (list.kept) Object.assign(list, oldLists.find(({ path }) => path === list.path));
+}
+
+/**
+ * Sends an action in its turn, and shows what comes of it.
  * @param {Action} action
  */
-export const act = (action) => inTurn(async () => accept(await ask("do", { page: place.page, ...action })));
+export function act(action) {
+  const renamed = follower();
+  return afterSuccess(async () => accept(await send({ ...action, path: action.path && renamed(action.path), paths: action.paths?.map(renamed) })));
+}
 
 /** @param {{state: State, reply: Reply}} answer */
 export async function accept({ state, reply }) {
-  if (reply.field) {
-    const list = state.tables.find((table) => table.path === reply.field?.split(".")[0]);
-    Object.assign(place, { field: reply.field, item: -1, aiming: false, table: list?.path ?? "" });
+  const { moved, field, fresh } = reply;
+  if (moved) {
+    renamings.push(moved);
+    Object.assign(place, { field: follow(place.field, moved), table: place.table && follow(place.table, moved) });
+  }
+  if (field) {
+    const list = state.tables.find((table) => table.path === field.split(".")[0]);
+    Object.assign(place, { field, item: -1, aiming: false, table: list?.path ?? "" });
   }
   place.line = reply.line ?? place.line;
-  await show(state, { fresh: reply.fresh });
+  await show(state, { fresh, moved });
   toast(reply);
-}
-
-let fading = 0;
-
-/**
- * Says what happened. A doubt or an offer stays until the next action.
- * @param {Reply} reply
- */
-export function toast({ message, doubt, offers = [] }) {
-  const box = get("toast");
-  clearTimeout(fading);
-  box.className = doubt ? "doubt" : "";
-  if (!message) return refill(box);
-  refill(box, icon(doubt ? "alert" : "tick"), el("p", {}, message),
-    ...offers.map((offer) => button(offer.label, () => act(offer.action))),
-    button("", () => refill(box), { picture: "close", "aria-label": "Dismiss" }));
-  if (!doubt && offers.length === 0) fading = setTimeout(() => refill(box), 4000);
 }
