@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -36,11 +37,8 @@ func (p *Preview) Close() { p.client.Close() }
 
 // Seed fetches the first page of the plan's first list.
 func (p *Preview) Seed(ctx context.Context) (*fetch.Response, error) {
-	request := fetch.Typed(p.plan.seeds[0].String())
-	if typed, ok := p.plan.typed[request.URL]; ok {
-		request.URL = typed
-	}
-	return p.Get(ctx, request, true)
+	seed := p.plan.seeds[0].String()
+	return p.Get(ctx, fetch.Typed(cmp.Or(p.plan.typed[seed], seed)), true)
 }
 
 // Get fetches a page of the list, or one behind a row.
