@@ -49,7 +49,9 @@ func NewPlan(seeds []string, settings Settings) (*Plan, error) {
 		case u.User != nil:
 			user, u.User = u.User, nil
 		}
-		p.typed[u.String()] = asWritten(resolved, u)
+		if written := asWritten(resolved, u); written != "" {
+			p.typed[u.String()] = written
+		}
 		p.seeds = append(p.seeds, u)
 	}
 	if len(p.seeds) == 0 {
