@@ -32,20 +32,39 @@ func gather(ctx context.Context, q *query, options Options) (*pool, error) {
 	if len(atoms) == 0 && len(q.atoms) > 0 {
 		return p, nil
 	}
-	found, err := p.find(ctx, q.everyWord())
-	if err != nil {
-		return nil, err
-	}
-	if p.overflowed = found == poolSize; p.overflowed {
-		return p, p.addShortNames(ctx)
+	found, err := p.addComplete(ctx, atoms)
+	if p.overflowed = found >= poolSize; err != nil || p.overflowed {
+		return p, err
 	}
 	if len(atoms) == 0 {
 		return p, nil
 	}
-	if err := p.addByRareTerms(ctx); err != nil || found > 0 {
+	if found > 0 && (len(atoms) <= maxRequired || q.hasComplete(p.offers)) {
+		// A product that lacks a word must rank above all of these, which only the likeliest can.
+		ids := p.idsByRareTerms()
+		return p, p.addInOrder(ctx, ids[:min(len(ids), poolSize/4)])
+	}
+	if refused, err := p.filtersRefuse(ctx); refused || err != nil {
+		return &pool{query: q, options: options}, err
+	}
+	if err := p.addInOrder(ctx, p.idsByRareTerms()); err != nil || found > 0 {
 		return p, err
 	}
 	return p, p.addByCommonTerms(ctx, atoms)
+}
+
+func (q *query) hasComplete(offers []Offer) bool {
+	return slices.ContainsFunc(rank(q, offers), isComplete)
+}
+
+// filtersRefuse reports whether there is a product with every word outside the
+// filters. Refusing what was asked for must not bring up others.
+func (p *pool) filtersRefuse(ctx context.Context) (bool, error) {
+	if !p.options.bounded() && p.options.Currency == "" && p.options.Shops == nil {
+		return false, nil
+	}
+	offers, err := p.query.census.index.Find(ctx, Selection{Where: p.query.everyWord(), Gone: p.options.Gone, Limit: 10})
+	return p.query.hasComplete(offers), err
 }
 
 // atomsByReach lists the distinct atoms that a complete match needs, rarest first.
@@ -79,19 +98,31 @@ func (q *query) rarestWords(most int) Condition {
 	return allOf(q.conditions(atoms[:min(len(atoms), most)])...)
 }
 
-// addShortNames makes up for reading only some of many matches: the name that
+// addComplete adds products with every word, and says how many it has seen.
+// Where only some of many can be read, it prefers short names: the one that
 // says little besides the query is the likeliest answer.
-func (p *pool) addShortNames(ctx context.Context) error {
-	if len(p.query.atoms) == 0 || p.options.Sort == Cheapest || p.options.Sort == Dearest {
-		return nil
+func (p *pool) addComplete(ctx context.Context, atoms []int) (int, error) {
+	every := p.query.everyWord()
+	if len(atoms) == 0 || p.options.Sort != Relevance {
+		return p.find(ctx, every)
 	}
-	for _, marker := range []string{shortName, mediumName} {
-		found, err := p.find(ctx, allOf(p.query.everyWord(), Condition{Term: marker}))
-		if err != nil || found >= poolSize/2 {
-			return err
+	// With common words alone, the short names will mostly fill the pool.
+	common := p.query.reach(atoms[0]) >= 10*poolSize && p.options.Shops == nil
+	if !common {
+		if found, err := p.find(ctx, every); err != nil || found < poolSize {
+			return found, err
 		}
 	}
-	return nil
+	for _, marker := range []string{shortName, mediumName} {
+		found, err := p.find(ctx, allOf(every, Condition{Term: marker}))
+		if err != nil || found >= poolSize/2 && len(p.offers) >= poolSize {
+			return len(p.offers), err
+		}
+	}
+	if len(p.offers) < poolSize {
+		return p.find(ctx, every)
+	}
+	return len(p.offers), nil
 }
 
 // idsByRareTerms scores the products whose ids the census has read anyway, and lists the best first.
@@ -122,8 +153,8 @@ func (p *pool) idsByRareTerms() []int64 {
 	return ids
 }
 
-func (p *pool) addByRareTerms(ctx context.Context) error {
-	ids := p.idsByRareTerms()
+// addInOrder adds the first of some products that pass the filters.
+func (p *pool) addInOrder(ctx context.Context, ids []int64) error {
 	// Filters may refuse any of them, so read on until enough have passed.
 	for batch, wanted := poolSize, len(p.offers)+poolSize; len(ids) > 0 && len(p.offers) < wanted; batch *= 4 {
 		batch = min(batch, len(ids))

@@ -42,9 +42,7 @@ func count(ctx context.Context, q *query, options Options) (*Counts, error) {
 			Where: q.allWords(), MinPrice: options.MinPrice, MaxPrice: options.MaxPrice, Gone: options.Gone,
 		})
 	} else {
-		var matches []*candidate
-		matches, err = p.matches(ctx)
-		tallies = options.tally(offersOf(matches))
+		tallies = options.tally(offersOf(p.matches()))
 	}
 	shops, currencies := map[string]int{}, map[string]int{}
 	for _, t := range tallies {

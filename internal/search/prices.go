@@ -144,9 +144,7 @@ func soleCurrency(ctx context.Context, q *query, options Options) (string, error
 	if p.overflowed {
 		currencies, err = p.withOtherCurrencies(ctx, currenciesOf(p.offers))
 	} else {
-		var matches []*candidate
-		matches, err = p.matches(ctx)
-		currencies = currenciesOf(offersOf(matches))
+		currencies = currenciesOf(offersOf(p.matches()))
 	}
 	if err != nil || len(currencies) == 0 {
 		return "", err

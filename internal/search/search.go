@@ -56,9 +56,9 @@ func (p *pool) page(ctx context.Context) (result Result, err error) {
 	if p.overflowed && p.options.Sort != Relevance {
 		result.Hits, result.More, err = p.extremeHits(ctx)
 	} else {
-		var matches []*candidate
-		if matches, err = p.matches(ctx); err != nil || len(matches) == 0 {
-			return result, err
+		matches := p.matches()
+		if len(matches) == 0 {
+			return result, nil
 		}
 		read, result.Partial = offersOf(matches), !slices.ContainsFunc(matches, isComplete)
 		arrange := p.sortedHits
@@ -96,22 +96,15 @@ func (q *query) allKnown() bool {
 
 // matches ranks the pool and keeps what answers the query: the products with
 // every word and any that rank above them all, or else the nearest ones.
-func (p *pool) matches(ctx context.Context) ([]*candidate, error) {
+func (p *pool) matches() []*candidate {
 	ranked := slices.DeleteFunc(rank(p.query, p.offers), func(c *candidate) bool { return !c.anchored })
 	if len(ranked) == 0 {
-		return nil, nil
+		return nil
 	}
 	if first := slices.IndexFunc(ranked, isComplete); first >= 0 {
 		rest := slices.DeleteFunc(ranked[first:], func(c *candidate) bool { return !c.complete })
-		return ranked[:first+len(rest)], nil
-	}
-	if filtered := p.options.bounded() || p.options.Currency != "" || p.options.Shops != nil; filtered {
-		// A filter that refuses the product asked for must not bring up others.
-		refused, err := p.query.census.index.Find(ctx, Selection{Where: p.query.everyWord(), Gone: p.options.Gone, Limit: 10})
-		if err != nil || slices.ContainsFunc(rank(p.query, refused), isComplete) {
-			return nil, err
-		}
+		return ranked[:first+len(rest)]
 	}
 	least := nearEnough * ranked[0].words
-	return slices.DeleteFunc(ranked, func(c *candidate) bool { return c.words < least }), nil
+	return slices.DeleteFunc(ranked, func(c *candidate) bool { return c.words < least })
 }

@@ -90,9 +90,10 @@ var postgresSearch = searchDialect{
 	quote: "'", and: " & ", or: " | ",
 	// The planner takes words to be independent, and so would read the whole
 	// table for two common ones that never meet. Its other ways to speed up a
-	// long query take longer to start than these take to run.
+	// long query take longer to start than these take to run, and so does planning anew.
 	prepare: `SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0;
-		SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL work_mem = '16MB'`,
+		SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL work_mem = '16MB';
+		SET LOCAL plan_cache_mode = force_generic_plan`,
 	texts:    "json_array_elements_text($1::json) WITH ORDINALITY l (value, key)",
 	numbers:  "(SELECT value::bigint, key FROM json_array_elements_text($1::json) WITH ORDINALITY e (value, key)) l",
 	matching: "SELECT product_id AS id FROM product_search WHERE terms @@ (%s)::text::tsquery",
