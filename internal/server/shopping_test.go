@@ -63,6 +63,9 @@ func lowestFollowsTheShops(v visitor, f *fixture) {
 	}{
 		{nil, "80,85", "80,90,100", "80"},
 		{[]string{"/p/first", headphones("80.00", "OutOfStock")}, "85,90", "90,100,80", "90"},
+		{[]string{"/p/first", "", "/p/second", headphones("95.00", "InStock")}, "85,90", "90,95,100", "90"},
+		{[]string{"/p/second", "→/p/third", "/p/third", headphones("70.00", "InStock")}, "70,85", "70,90,100", "70"},
+		{[]string{"/p/third", ""}, "85,90", "90,100", "90"},
 	} {
 		f.crawl(v.t.Context(), cheap.set(step.change...).url)
 		v.open(f.url + "/?q=orlo&sort=price")
