@@ -32,6 +32,15 @@ func TestSearchAndProduct(t *testing.T) {
 		expect(t, one.at("offers", 1, "history", 1, "seen_at"), "2026-03-09T12:00:00Z")
 		f.get(http.StatusNotFound, "/api/v1/products/999")
 		f.get(http.StatusNotFound, "/api/v1/products/kettle")
+
+		storetest.Write(t, db, func(tx *store.Tx) error {
+			return tx.RetireProducts(t.Context(), store.Visit{URL: "https://two.example/Orlo-WH1000XM5-Headphones"})
+		})
+		found = f.get(http.StatusOK, "/api/v1/search?q=orlo&group=true&counts=true")
+		expect(t, found.at("results", 0, "offer_count")+found.at("counts", "shops"), "1[map[name:one.example offers:1]]")
+		expect(t, f.get(http.StatusOK, "/api/v1/search?q=orlo&group=true&gone=true").at("results", 0, "offers", 1, "buyable"), "false")
+		expect(t, f.get(http.StatusOK, "/api/v1/products/2").at("offers", 1), "<nil>")
+		expect(t, f.get(http.StatusOK, "/api/v1/products/2?gone=true").at("offers", 1, "price"), "299.90")
 	})
 }
 
