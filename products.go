@@ -1,9 +1,12 @@
 package websift
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
+	"github.com/websift/websift/internal/jobs"
+	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
 	"github.com/websift/websift/internal/record"
 )
@@ -48,6 +51,8 @@ type ProductOptions struct {
 	Corpus *Corpus
 	// Related adds the products of carousels and sidebars.
 	Related bool
+	// Variants gives a product page a Product for each size or colour, which its Name ends in.
+	Variants bool
 }
 
 // FindProducts returns what the pages sell, in order and with no template: a
@@ -57,29 +62,29 @@ type ProductOptions struct {
 // A page that cannot be read stops no other: the error names each such page,
 // and the products of the rest come with it.
 func FindProducts(pages []Page, options ProductOptions) ([]Product, error) {
-	batch := product.Batch{Options: product.Options{Related: options.Related}}
-	if options.Corpus != nil {
-		batch.Options.Corpus = options.Corpus.index
-	}
 	var products []Product
 	var errs []error
-	keep := func(results []product.Result) {
-		for _, result := range results {
-			for _, it := range result.Items {
-				products = append(products, Product(it.Product))
-			}
+	in := jobs.Held(func(n jobs.Notice) {
+		if n.Level == jobs.Failure {
+			errs = append(errs, fmt.Errorf("%s: %w", Page{Source: n.Source}.name(), n.Err))
 		}
-	}
+	})
 	for _, p := range pages {
-		decoded, err := p.decode()
-		if err != nil {
+		if decoded, err := p.decode(); err != nil {
 			errs = append(errs, err)
-		} else if reading, err := batch.Read(decoded); err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", p.name(), err))
 		} else {
-			keep(batch.Add(reading))
+			in.Held = append(in.Held, decoded)
 		}
 	}
-	keep(batch.Flush())
-	return products, errors.Join(errs...)
+	how := product.Options{Related: options.Related, Variants: options.Variants}
+	if options.Corpus != nil {
+		how.Corpus = options.Corpus.index
+	}
+	err := jobs.Products(context.Background(), in, how, func(_ page.Page, result product.Result) error {
+		for _, it := range result.Items {
+			products = append(products, Product(it.Product))
+		}
+		return nil
+	})
+	return products, errors.Join(append(errs, err)...)
 }

@@ -10,6 +10,7 @@ import (
 type linear struct {
 	loss loss
 	// prior holds the weights to start from and to stay near; the others are 0.
+	// The bias is nearly free, unless "bias" is among them.
 	prior map[string]float32
 	// pull is what it costs to leave the prior: a weight that moves by 1 must save pull/2 of loss.
 	pull float64
@@ -17,7 +18,7 @@ type linear struct {
 
 func (l linear) fit(features []string, samples []*sample) *fitted.Weights {
 	prior := make([]float64, len(features)+1) // the bias is last
-	for i, name := range features {
+	for i, name := range append(slices.Clip(features), "bias") {
 		prior[i] = float64(l.prior[name])
 	}
 	found := minimize(slices.Clone(prior), func(weights, gradient []float64) float64 {
@@ -36,7 +37,7 @@ func (l linear) cost(samples []*sample, prior, weights, gradient []float64) (tot
 	bias := len(weights) - 1
 	for i, weight := range weights {
 		pull := l.pull
-		if i == bias {
+		if _, held := l.prior["bias"]; i == bias && !held {
 			pull /= 100
 		}
 		gradient[i] = pull * (weight - prior[i])

@@ -1,41 +1,24 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
 	"github.com/websift/websift/internal/product/lesson"
 )
 
 // A tally counts the answers of one shop, or of some product pages.
-type tally struct {
-	answers []answer
-	wanted  int
-}
-
-type answer struct {
-	confidence float64
-	right      bool
-}
-
-func (t tally) right() (count int) {
-	for _, a := range t.answers {
-		if a.right {
-			count++
-		}
-	}
-	return count
-}
+type tally struct{ right, given, wanted int }
 
 // f1 is 1 for silence where nothing is sold.
 func (t tally) f1() float64 {
-	if len(t.answers)+t.wanted == 0 {
+	if t.given+t.wanted == 0 {
 		return 1
 	}
-	return 2 * float64(t.right()) / float64(len(t.answers)+t.wanted)
+	return 2 * float64(t.right) / float64(t.given+t.wanted)
 }
 
 func scoreShop(shop []labelled, options product.Options) (t tally) {
@@ -48,63 +31,36 @@ func scoreShop(shop []labelled, options product.Options) (t tally) {
 				return sameAmount(got.Price, want.Price) && sameName(got.Name, append([]string{want.Name, want.Shown}, want.Alt...)...)
 			})
 			if at >= 0 {
-				left = slices.Delete(left, at, at+1)
+				left, t.right = slices.Delete(left, at, at+1), t.right+1
 			}
 			if at >= 0 || !sameName(got.Name, l.Other...) {
-				t.answers = append(t.answers, answer{got.Confidence, at >= 0})
+				t.given++
 			}
 		}
 	}
 	return t
 }
 
-func scoreDetail(l labelled, options product.Options) tally {
-	results, _ := product.FindAll([]page.Page{l.page}, options)
-	return judgeDetail(l, results[0])
-}
-
-// judgeDetail judges the first product's price.
-func judgeDetail(l labelled, result product.Result) (t tally) {
-	t.wanted = min(len(l.Prices), 1)
-	if items := result.Items; len(items) > 0 && items[0].Price != "" {
-		right := slices.ContainsFunc(l.Prices, func(want string) bool { return sameAmount(items[0].Price, want) })
-		t.answers = []answer{{items[0].Confidence, right}}
+// figures returns the mean F1 of a shop, and the F1 of the product pages' prices.
+func figures(data *dataSet, options product.Options) (listings, details float64) {
+	for _, shop := range data.shops {
+		listings += scoreShop(shop, options).f1() / float64(len(data.shops))
 	}
-	return t
-}
-
-// figures returns the mean F1 of a shop and the F1 of product pages, over all
-// of the data, the part used for tuning, and the part held back.
-func figures(data *dataSet, options product.Options) (listings, details [3]float64) {
-	var shops [3]float64
-	var pooled [3]tally
-	parts := func(index int) []int {
-		if heldBack(index) {
-			return []int{0, 2}
-		}
-		return []int{0, 1}
-	}
-	for i, shop := range data.shops {
-		f1 := scoreShop(shop, options).f1()
-		for _, part := range parts(i) {
-			listings[part], shops[part] = listings[part]+f1, shops[part]+1
+	var t tally
+	for _, l := range data.details {
+		t.wanted += min(len(l.Prices), 1)
+		if result, _ := product.Find(l.page, nil, options); len(result.Items) > 0 && result.Items[0].Price != "" {
+			if t.given++; slices.ContainsFunc(l.Prices, func(want string) bool { return sameAmount(result.Items[0].Price, want) }) {
+				t.right++
+			}
 		}
 	}
-	for i, l := range data.details {
-		t := scoreDetail(l, options)
-		for _, part := range parts(i) {
-			pooled[part] = tally{append(pooled[part].answers, t.answers...), pooled[part].wanted + t.wanted}
-		}
-	}
-	for part := range shops {
-		listings[part], details[part] = listings[part]/shops[part], pooled[part].f1()
-	}
-	return listings, details
+	return listings, t.f1()
 }
 
 func ablation(data *dataSet) error {
 	corpus := product.NewCorpus(data.names)
-	fmt.Println("| stages | listings | tuned | held back | product pages | tuned | held back |\n| --- | --- | --- | --- | --- | --- | --- |")
+	fmt.Println("| stages | listings | product pages |\n| --- | --- | --- |")
 	for _, row := range []struct {
 		name    string
 		options product.Options
@@ -118,26 +74,7 @@ func ablation(data *dataSet) error {
 		{"without the site's other pages", product.Options{Corpus: corpus, Without: product.StageSite}},
 	} {
 		l, d := figures(data, row.options)
-		fmt.Printf("| %s | %.3f | %.3f | %.3f | %.3f | %.3f | %.3f |\n", row.name, l[0], l[1], l[2], d[0], d[1], d[2])
-	}
-	return nil
-}
-
-func calibration(data *dataSet) error {
-	var listed, single []answer
-	for _, shop := range data.shops {
-		listed = append(listed, scoreShop(shop, product.Options{}).answers...)
-	}
-	for _, l := range data.details {
-		single = append(single, scoreDetail(l, product.Options{}).answers...)
-	}
-	fmt.Println("| confidence | right on listings | right on product pages |\n| --- | --- | --- |")
-	for _, band := range [][2]float64{{0.9, 1}, {0.7, 0.9}, {0, 0.7}} {
-		share := func(answers []answer) string {
-			t := tally{answers: slices.DeleteFunc(slices.Clone(answers), func(a answer) bool { return a.confidence < band[0] || a.confidence >= band[1] })}
-			return fmt.Sprintf("%d of %d", t.right(), len(t.answers))
-		}
-		fmt.Printf("| %.1f to %.1f | %s | %s |\n", band[0], band[1], share(listed), share(single))
+		fmt.Printf("| %s | %.3f | %.3f |\n", row.name, l, d)
 	}
 	return nil
 }
@@ -156,7 +93,7 @@ func templates(data *dataSet) error {
 		if found == 0 {
 			continue
 		}
-		_, report, err := l.Template()
+		_, report, err := l.Template(context.Background())
 		if err != nil && !errors.Is(err, lesson.ErrNothing) {
 			return err
 		}

@@ -13,7 +13,6 @@ import (
 )
 
 type dataSet struct {
-	dir     string
 	shops   [][]labelled
 	details []labelled
 	names   []string
@@ -25,8 +24,6 @@ type labelled struct {
 	Products []label  `json:"products"`
 	Other    []string `json:"other"` // names that count neither way
 	Prices   []string `json:"price"`
-	// Fields are the labels of a page that was made for another task.
-	Fields map[string][]string `json:"fields"`
 
 	page page.Page
 }
@@ -36,11 +33,8 @@ type label struct {
 	Alt                []string
 }
 
-// Every third shop and product page, in the data's order, was set aside during tuning.
-func heldBack(index int) bool { return index%3 == 2 }
-
 func load(dir string) (*dataSet, error) {
-	data := dataSet{dir: dir}
+	var data dataSet
 	shops, err := os.ReadDir(filepath.Join(dir, "listings"))
 	if err != nil {
 		return nil, err

@@ -1,10 +1,10 @@
 // Products measures the product finder on a folder of labelled pages.
 //
-//	go run ./products DATA [ablation] [calibration] [harder] [templates] [speed]
+//	go run ./products DATA [ablation] [templates] [speed]
 //
 // DATA holds listings/SHOP/ and details/, each with pages/ and truth.jsonl, and
-// corpus/names.txt; harder also reads sites/, lists/ and redesigns/. With no
-// report named, all but harder and templates are printed.
+// corpus/names.txt. With no report named, all but templates are printed. The
+// weights were fitted to these pages: for unseen shops, see ../fit.
 package main
 
 import (
@@ -22,17 +22,17 @@ func main() {
 
 func run(args []string) error {
 	if len(args) == 0 {
-		return errors.New("usage: products DATA [ablation] [calibration] [harder] [templates] [speed]")
+		return errors.New("usage: products DATA [ablation] [templates] [speed]")
 	}
 	names := args[1:]
 	if len(names) == 0 {
-		names = []string{"ablation", "calibration", "speed"}
+		names = []string{"ablation", "speed"}
 	}
 	data, err := load(args[0])
 	if err != nil {
 		return err
 	}
-	reports := map[string]func(*dataSet) error{"ablation": ablation, "calibration": calibration, "harder": harder, "templates": templates, "speed": speed}
+	reports := map[string]func(*dataSet) error{"ablation": ablation, "templates": templates, "speed": speed}
 	for _, name := range names {
 		report := reports[name]
 		if report == nil {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
 	"github.com/websift/websift/internal/product/lesson"
-	"github.com/websift/websift/internal/store"
 	"github.com/websift/websift/internal/syntax"
 	"github.com/websift/websift/internal/userfile"
 )
@@ -54,6 +52,7 @@ The exit status is 1 if no page had a product.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.corpus, "corpus", "", "use the product names in `FILE` (a list, CSV or JSONL) as evidence")
 	flags.BoolVar(&f.options.Related, "related", false, "add the products of carousels and sidebars")
+	flags.BoolVar(&f.options.Variants, "variants", false, "give a product page a row for each size or colour")
 	flags.BoolVar(&f.options.Explain, "explain", false, "show the ranked groups, their XPaths and each price's fate on standard error")
 	flags.StringVar(&f.template, "save-template", "", "also write a template for the shop's listings, or else its product pages, to `FILE`")
 	return cmd
@@ -67,6 +66,9 @@ func (f *productsFlags) run(a *app, args []string) error {
 	if refuseOverwrite(f.template, read) != nil || f.template != "" && f.template == f.out.path {
 		return fmt.Errorf("--save-template %s would replace an input or the output; give it a name of its own, such as shop.sift", f.template)
 	}
+	if f.template != "" && f.options.Variants {
+		return errors.New("--save-template cannot keep --variants: a template gives a product page one row")
+	}
 	inputs, err := f.in.open(a, args)
 	if err != nil {
 		return err
@@ -78,14 +80,15 @@ func (f *productsFlags) run(a *app, args []string) error {
 		}
 		f.options.Corpus = product.NewCorpus(names)
 	}
-	sink, err := f.out.objects(a, product.Shape)
+	sink, err := f.out.objects(a, f.options.Shape())
 	if err != nil {
 		return err
 	}
 	if err := f.db.open(a, &f.in.web); err != nil {
 		return err
 	}
-	if err := f.find(a, inputs, sink); err != nil {
+	write := func(p page.Page, result product.Result) error { return f.write(a, sink, p, result) }
+	if err := jobs.Products(a.ctx, inputs, f.options, write); err != nil {
 		return sink.close(f.db.close(err))
 	}
 	if err := sink.close(f.db.close(nil)); err != nil || f.template == "" || !f.found {
@@ -94,38 +97,7 @@ func (f *productsFlags) run(a *app, args []string) error {
 	return f.saveTemplate(a)
 }
 
-func (f *productsFlags) find(a *app, inputs *jobs.Input, sink *sink) error {
-	type waiting struct {
-		page  page.Page
-		visit store.Visit
-	}
-	var queue []waiting // the pages whose results are still to come
-	write := func(results []product.Result) error {
-		for _, result := range results {
-			next := queue[0]
-			queue[0], queue = waiting{}, queue[1:]
-			if err := f.write(a, sink, next.page, next.visit, result); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	batch := product.Batch{Options: f.options}
-	err := jobs.Each(a.ctx, inputs, batch.Read, func(p page.Page, r *product.Reading) error {
-		queue = append(queue, waiting{p, f.db.visit(p)})
-		return write(batch.Add(r))
-	})
-	if err == nil {
-		err = write(batch.Flush())
-	}
-	if err == nil && !f.found && a.status() != statusError {
-		a.warnf("no products found; --explain shows why, and a shop that is drawn by scripts needs --render")
-		a.noMatch()
-	}
-	return err
-}
-
-func (f *productsFlags) write(a *app, sink *sink, p page.Page, visit store.Visit, result product.Result) error {
+func (f *productsFlags) write(a *app, sink *sink, p page.Page, result product.Result) error {
 	if result.Explanation != nil {
 		a.notef("%s", strings.TrimSuffix(result.Explanation.String(), "\n"))
 	}
@@ -134,21 +106,21 @@ func (f *productsFlags) write(a *app, sink *sink, p page.Page, visit store.Visit
 	}
 	for _, it := range result.Items {
 		f.found = true
-		if err := sink.object(it.Object()); err != nil {
+		if err := sink.object(f.options.Object(it)); err != nil {
 			return err
 		}
 	}
-	return f.db.products(visit, result.Products())
+	return f.db.products(f.db.visit(p), result.Products())
 }
 
 func (f *productsFlags) saveTemplate(a *app) error {
-	template, report, err := f.lesson.Template()
+	template, report, err := f.lesson.Template(a.ctx)
 	if errors.Is(err, lesson.ErrNothing) {
 		a.warnf("%s is not written: %v", f.template, err)
 		a.noMatch()
 		return nil
 	}
-	if err = cmp.Or(err, a.ctx.Err()); err != nil {
+	if err != nil {
 		return err
 	}
 	if err := output.WriteFile(f.template, []byte(syntax.Print(template))); err != nil {

@@ -57,7 +57,7 @@ func Parse(text string, hints Hints) (Price, bool) {
 			best, bestRank = found, rank
 		}
 	}
-	if bestRank < 0 && saysFree(text) {
+	if bestRank < 0 && SaysFree(text) {
 		return Price{Amount: "0"}, true
 	}
 	return best.Price, bestRank >= 0
@@ -93,7 +93,8 @@ func Currency(text string, hints Hints) (code string, ok bool) {
 	return m.currency(hints), true
 }
 
-func saysFree(text string) bool {
+// SaysFree reports whether a whole text is a price of nothing.
+func SaysFree(text string) bool {
 	switch strings.ToLower(strings.Trim(text, " \t\r\n!¡.*")) {
 	case "free", "gratis", "grátis", "gratuit", "gratuito", "kostenlos", "zdarma", "za darmo",
 		"ücretsiz", "бесплатно", "безкоштовно", "無料", "免费", "免費", "무료":

@@ -3,26 +3,31 @@ package product
 import (
 	"cmp"
 	"slices"
+
+	"github.com/websift/websift/internal/layout"
 )
 
 // A choice is a point in the search: a group of names and a path for their prices.
 type choice struct {
 	*group
-	pricePath uint64
+	pricePath uint32
 	coverage  float64 // the share of names with a price
+	bare      float64 // the share of prices with no currency mark
 	strength  float64 // how product-like one priced item is, from 0 to 1
 	score     float64
+	points    float64 // the log-odds that the page exists to show it; set by mainList
 }
 
 // judge is the objective of the climb. Too few prices count against a group.
-func (f *finder) judge(g *group, pricePath uint64) choice {
+func (f *finder) judge(g *group, pricePath uint32) choice {
 	const most, steadiness = 200, 0.15
 	c := choice{group: g, pricePath: pricePath}
 	sample := g.sample(most)
-	var priced, onPath, chances float64
+	var priced, bare, onPath, chances float64
 	for _, it := range sample {
 		if o := f.priceItem(it, pricePath); o.price != nil {
 			priced, chances = priced+1, chances+o.chance
+			bare += when(!o.price.marked, 1)
 			onPath += when(o.price.path == pricePath, 1)
 		}
 	}
@@ -33,7 +38,7 @@ func (f *finder) judge(g *group, pricePath uint64) choice {
 		c.score = c.strength * f.placeFactor(g)
 		return c
 	}
-	c.coverage = priced / float64(len(sample))
+	c.coverage, c.bare = priced/float64(len(sample)), bare/priced
 	c.strength = nameChance(g.namePoints) * g.quality * chances / priced
 	c.score = c.strength * c.coverage * (1 + c.coverage) / 2 * float64(len(g.items)) *
 		(1 - steadiness + steadiness*onPath/priced) * f.placeFactor(g)
@@ -60,7 +65,7 @@ func (f *finder) firstChoice(g *group) choice {
 		return c
 	}
 	f.weigh(g)
-	var path uint64
+	var path uint32
 	if len(g.pricePaths) > 0 {
 		path = g.pricePaths[0]
 	}
@@ -107,9 +112,9 @@ func (f *finder) neighbours(c choice, groups []*group) (next []choice) {
 func (g *group) nameSum() float64 { return nameChance(g.namePoints) * float64(len(g.items)) }
 
 // digest is equal for two groups with the same names.
-func (g *group) digest() (hash uint64) {
+func (g *group) digest() (sum uint32) {
 	for _, it := range g.sample(sampleSize) {
-		hash = mix(hash, it.name.text)
+		sum = layout.Mix(sum, hash(it.name.text))
 	}
-	return hash
+	return sum
 }

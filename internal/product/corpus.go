@@ -8,6 +8,8 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+
+	"github.com/websift/websift/internal/lexicon"
 )
 
 // A Corpus is an inverted index of product names, weighted by tf-idf. It is
@@ -31,7 +33,7 @@ func NewCorpus(names []string) *Corpus {
 	byWord := map[string]int32{} // saves stemming a word twice
 	for _, name := range names {
 		start := len(c.termsOf)
-		for word := range eachWord(name) {
+		for word := range lexicon.EachWord(name) {
 			c.termsOf = append(c.termsOf, c.termOf(word, byWord))
 		}
 		slices.Sort(c.termsOf[start:])
@@ -106,7 +108,7 @@ func (c *Corpus) rarity(names int32) float32 {
 }
 
 // Score returns the cosine, from 0 to 1, between a text and the most similar name.
-func (c *Corpus) Score(text string) float64 { return c.score(wordsOf(text), nil) }
+func (c *Corpus) Score(text string) float64 { return c.score(lexicon.Words(text), nil) }
 
 type weightedTerm struct {
 	term   int32

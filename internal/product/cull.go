@@ -4,32 +4,34 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/websift/websift/internal/layout"
 )
 
-// cull clusters the offers by price likelihood and distance, and takes the
+// cull clusters the quotes by price likelihood and distance, and takes the
 // price from those in a small, far and unlikely cluster. It returns them as
-// they were. An offer that only a merge brought in is dropped whole.
-func (f *finder) cull(offers []offer, pricePath uint64) (kept, culled []offer) {
-	const fewest = 6 // offers; fewer have no "usual"
+// they were. A quote that only a merge brought in is dropped whole.
+func (f *finder) cull(quotes []quote, pricePath uint32) (kept, culled []quote) {
+	const fewest = 6 // quotes; fewer have no "usual"
 	var points []point
-	for _, o := range offers {
+	for _, o := range quotes {
 		if o.price != nil {
 			points = append(points, observe(o))
 		}
 	}
 	if len(points) < fewest || f.Without&StageCull != 0 {
-		return offers, nil
+		return quotes, nil
 	}
 	outlier, next := outliers(points), 0
-	for _, o := range offers {
+	for _, o := range quotes {
 		if o.price != nil {
 			next++
 			if outlier[next-1] && !f.isLegitimate(o, pricePath) {
 				culled = append(culled, o)
-				if o.variant {
+				if o.merged {
 					continue
 				}
-				o = offer{item: o.item}
+				o = quote{item: o.item}
 			}
 		}
 		kept = append(kept, o)
@@ -38,16 +40,16 @@ func (f *finder) cull(offers []offer, pricePath uint64) (kept, culled []offer) {
 }
 
 // isLegitimate spares an unusual price that has other evidence for it.
-func (f *finder) isLegitimate(o offer, pricePath uint64) bool {
-	if p := f.declaredAs(o.name); p != nil && p.hasPrice(o.price.value) {
+func (f *finder) isLegitimate(o quote, pricePath uint32) bool {
+	if p := f.declaredAs(o.name); p != nil && p.asks(o.price) {
 		return true
 	}
-	return o.price.path == pricePath || o.listPrice != nil || o.price.marked && o.price.hints&saysPrice != 0 && o.price.role == rolePrice
+	return o.price.path == pricePath || o.listPrice != nil || o.price.marked && o.price.hints&layout.SaysPrice != 0 && o.price.role == rolePrice
 }
 
 type point struct{ likelihood, distance float64 }
 
-func observe(o offer) point {
+func observe(o quote) point {
 	const edgesPerUnit = 20 // brings distances to the scale of likelihoods
 	return point{o.chance, float64(o.distance) / edgesPerUnit}
 }

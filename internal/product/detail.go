@@ -1,154 +1,200 @@
 package product
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/money"
 )
 
 // A detail is the reading of a page as that of one product.
 type detail struct {
+	*finder
 	declared         *declared // never nil
 	isDeclared       bool
+	lists            []choice // of other products
 	price, listPrice *mention
-	unshown          money.Price // see unshown.go
 	pricePoints      float64
-	margin           float64 // over the best other amount
-	buyRuns          []int   // where the buy buttons outside all lists stand
-	stock            string
-	points           float64 // for the page being a product page
+	priceChance      float64   // its share of the odds of all amounts, and of none
+	unshown          *declared // from a menu or a script, where the text and the metadata have no price
+	buys             []int     // the buy buttons outside all lists
+	counter          counter
 	ranked           []rankedPrice
+	points           float64 // the log-odds of the page being a product page
 }
 
-type rankedPrice struct {
-	*mention
-	points float64
-}
-
-func (f *finder) findDetail(lists []choice) detail {
-	dt := detail{declared: f.meta.mainProduct()}
-	dt.isDeclared = dt.declared != nil
-	if og := f.meta.openGraph; !dt.isDeclared {
-		dt.declared = &og
-	} else if len(dt.declared.prices) == 0 {
-		withPrices := *dt.declared
-		withPrices.prices, withPrices.currency = og.prices, firstOf(withPrices.currency, og.currency)
-		dt.declared = &withPrices
+func (f *finder) findDetail(lists []choice) *detail {
+	dt := &detail{finder: f, declared: cmp.Or(f.meta.main, &f.meta.openGraph), isDeclared: f.meta.main != nil, points: math.Inf(-1)}
+	if dt.isDeclared && !dt.declared.isPriced() && f.meta.openGraph.isPriced() {
+		priced, o := *dt.declared, f.meta.openGraph.offer()
+		o.stock = cmp.Or(priced.offer().stock, o.stock)
+		priced.offers, dt.declared = []offer{o}, &priced
 	}
-	if f.title == nil && !dt.isDeclared && len(dt.declared.prices) == 0 {
-		dt.points = math.Inf(-1)
+	if f.title == nil && !dt.isDeclared && !dt.declared.isPriced() && !f.meta.isProduct && f.contentChars > emptyPage {
 		return dt
 	}
 	// A list without links is a table of this product's variants or offers.
-	lists = slices.DeleteFunc(slices.Clone(lists), func(c choice) bool { return !f.leadsElsewhere(c) })
-	dt.buyRuns, dt.stock = f.freeBuyControls(lists), f.stockNearTitle(lists)
-	f.rankOwnPrices(&dt, lists)
-
-	dt.points = pageBase + when(dt.isDeclared && len(dt.declared.prices) > 0, pageDeclared) +
-		when(dt.isDeclared && len(dt.declared.prices) == 0, pageDeclared/2) +
-		when(f.meta.isProduct, pageOpenGraph) + when(len(f.meta.openGraph.prices) > 0, pageOpenGraph) +
-		when(len(dt.buyRuns) > 0, pageBuy) + when(dt.stock != "", pageStock) +
-		when(f.title != nil && f.title.hints&saysProduct != 0, pageTitleClass) +
-		when(f.titleIsPictured(lists), pagePictured) + when(f.meta.isEditorial, pageEditorial) + when(f.meta.isCollection, pageCollection)
-	if dt.price != nil {
-		dt.points += (pagePrice + when(dt.price.hints&saysPrice != 0, pagePriceClass) + when(dt.listPrice != nil, pageReduced)) * sigmoid(dt.pricePoints+1)
-		if dt.pricePoints > 0 {
-			dt.points += when(slices.Contains(f.meta.hinted, dt.price.value), pageHinted) + when(f.linksToCart(), pageInShop)
-		}
-		dt.points += f.sellingPoints(&dt)
-	} else if f.title != nil && len(dt.declared.prices) == 0 && len(dt.buyRuns) > 0 && dt.stock != "OutOfStock" {
-		dt.unshown = f.unshownPrice()
-		dt.points += when(dt.unshown.Amount != "", pagePrice)
+	dt.lists = slices.DeleteFunc(slices.Clone(lists), func(c choice) bool { return !f.leadsElsewhere(c) })
+	dt.findBuyControls()
+	dt.readOwnCounter()
+	dt.rankOwnPrices()
+	if dt.price == nil && !dt.declared.isPriced() {
+		dt.findUnshown()
+	}
+	if dt.price != nil || dt.declared.isPriced() || dt.unshown != nil || dt.isDeclared || f.meta.isProduct || dt.counter != (counter{}) {
+		dt.points = rate(f, pageModel, dt, "")
 	}
 	return dt
 }
 
+// emptyPage is the most bytes of content on a page that scripts have yet to draw.
+const emptyPage = 1000
+
+func (dt *detail) findUnshown() {
+	if len(dt.buys) == 0 && !dt.isDeclared && !dt.meta.isProduct && dt.contentChars > emptyPage || isGone(dt.counter.words) && !dt.counter.open {
+		return
+	}
+	if o := dt.menuOffer(); o.price != "" {
+		dt.unshown = &declared{offers: []offer{o}}
+	} else if dt.Data().Self() != nil || len(dt.scriptAmounts()) > 0 || len(dt.buys) > 0 {
+		names := []string{dt.titleText(), dt.declared.name, dt.meta.title}
+		for _, separator := range [...]string{" | ", " - ", " – "} {
+			name, _, _ := strings.Cut(dt.meta.title, separator)
+			names = append(names, name)
+		}
+		if p := dt.stateProduct(slices.DeleteFunc(names, func(name string) bool { return name == "" })...); p != nil && p.isPriced() {
+			dt.unshown = p
+		}
+	}
+}
+
 func (f *finder) leadsElsewhere(c choice) bool {
 	it := c.items[len(c.items)/2]
-	return f.linkOf(it) != "" && (it.name.hints&isLink != 0 || len(it.tile.of(f.images)) > 0)
+	return f.linkOf(it) != "" && (it.name.hints&layout.IsLink != 0 || len(it.tile.of(f.images)) > 0)
 }
 
-// inTile reports whether a run belongs to a listed product other than the page's own.
-func (f *finder) inTile(lists []choice, run int) bool {
-	for _, c := range lists {
-		if i := c.at(run); i >= 0 && (c.items[i].name != f.title || f.title.hints&isLink != 0) {
-			return true
-		}
-	}
-	return false
+// inTile reports whether an element belongs to a listed product other than the page's own.
+func (dt *detail) inTile(at int) bool {
+	return slices.ContainsFunc(dt.lists, func(c choice) bool {
+		i := c.at(at)
+		return i >= 0 && (c.items[i].name != dt.title || dt.title.hints&layout.IsLink != 0)
+	})
 }
 
-func (f *finder) freeBuyControls(lists []choice) (runs []int) {
+func (dt *detail) findBuyControls() {
 	const linkReach, textReach = 150, 50 // texts after the title in which a link, or plain text, may be the button
-	controls := slices.Clone(f.controls)
-	for _, at := range f.links {
-		if run := f.nodes[at].firstRun - f.titleRun(); run > 0 && run < linkReach {
-			controls = append(controls, at)
+	for _, at := range slices.Concat(dt.controls, dt.around(dt.titleAt(), -1, linkReach).of(dt.links)) {
+		zone := dt.zone(at)
+		if zone&(layout.SaysRelated|layout.SaysCarousel) == 0 && (zone&layout.SaysChrome == 0 || dt.Hints(at)&layout.IsButton != 0) &&
+			!dt.inTile(at) && (dt.isBuyControl(at) || dt.submitsToCart(at)) {
+			dt.buys = append(dt.buys, at)
 		}
 	}
-	for _, at := range controls {
-		n := &f.nodes[at]
-		if n.zone&(saysRelated|saysCarousel) == 0 && (n.zone&saysChrome == 0 || n.hints&isButton != 0) &&
-			!f.inTile(lists, n.firstRun) && !f.inTile(lists, n.firstRun-1) && (f.isBuyControl(at) || f.submitsToCart(at)) {
-			runs = append(runs, n.firstRun)
+	const shortest, longest = 8, 32 // bytes; "Buy" alone could be anything
+	for _, r := range dt.texts(dt.around(dt.titleAt(), -1, textReach)) {
+		if at := int(r.At); len(dt.buys) == 0 && len(r.Text) >= shortest && len(r.Text) <= longest && wholePhrase(r.Text) == phraseBuy &&
+			dt.zone(at) == 0 && !dt.inTile(at) {
+			dt.buys = append(dt.buys, at)
 		}
 	}
-	for run := f.titleRun() + 1; run < min(len(f.runs), f.titleRun()+textReach) && len(runs) == 0; run++ {
-		if f.isBuyText(run) && !f.inTile(lists, run) {
-			runs = append(runs, run)
-		}
-	}
-	slices.Sort(runs)
-	return runs
+	slices.Sort(dt.buys)
 }
 
-func (f *finder) titleRun() int {
-	if f.title == nil {
-		return 0
+// readOwnCounter reads from just above the title to just below the first buy button.
+func (dt *detail) readOwnCounter() {
+	const before, after, afterButton = 12, 70, 12 // texts
+	near := dt.around(dt.titleAt(), before, after)
+	below := span{dt.titleAt(), dt.Len()}.of(dt.buys)
+	if i := slices.IndexFunc(below, func(at int) bool { return dt.zone(at)&layout.IsHidden == 0 }); i >= 0 {
+		near.end = dt.around(below[i], 0, afterButton).end
 	}
-	return f.title.run
-}
-
-func (f *finder) stockNearTitle(lists []choice) string {
-	const before, after = 25, 70
-	for i := max(0, f.titleRun()-before); i < min(len(f.runs), f.titleRun()+after); i++ {
-		if f.nodes[f.runs[i].node].zone&^saysAside == 0 {
-			if stock := f.stockIn(i); stock != "" && !f.inTile(lists, i) {
-				return stock
-			}
-		}
-	}
-	return ""
+	dt.counter = dt.readCounter(near, func(at int) bool {
+		return dt.zone(at)&^layout.SaysAside != 0 || dt.inTile(at) || dt.title != nil && dt.Contains(dt.title.at, at)
+	})
 }
 
 // beats decides between a product page that also shows a list, and a listing
 // that also shows a price.
-func (f *finder) beats(dt detail, list choice) bool {
-	declared := (dt.isDeclared || f.meta.isProduct) && dt.declared.offers < max(2, len(list.items))
+func (dt *detail) beats(list choice) bool {
+	declared := (dt.isDeclared || dt.meta.isProduct) && dt.declared.count < max(2, len(list.items))
 	points := dt.points
 	switch {
-	case list.zone&sideZones != 0 && !f.isPaged(list.group):
+	case list.zone&sideZones != 0 && !dt.isPaged(list.group):
 		return points > 0
-	case dt.price == nil || dt.pricePoints < 0:
+	case dt.price == nil || dt.pricePoints < fairPrice:
 		points += pageNoOwnPrice
-	case list.at(dt.price.run) >= 0:
+	case list.at(dt.price.at) >= 0:
 		// The list may be the product's own sizes or sellers.
-		return declared && points > 0 && !f.leadsElsewhere(list)
-	case dt.price.run < list.items[0].tile.firstRun || list.items[len(list.items)-1].tile.endRun <= f.titleRun():
-		heads := f.headsPage(dt) && !f.isPaged(list.group)
-		points += when(len(dt.buyRuns) > 0 || heads || declared && dt.declared.hasPrice(dt.price.value), pageOfferFirst) +
-			when(heads && !f.contains(f.ancestor(f.title.node, dt.price.node), list.items[0].tile.first), pageOwnBox)
+		return declared && points > 0 && !dt.leadsElsewhere(list)
+	case dt.price.at < list.items[0].tile.first || list.items[len(list.items)-1].tile.end <= dt.titleAt():
+		heads := dt.headsPage() && !dt.isPaged(list.group)
+		points += when(len(dt.buys) > 0 || heads || declared && dt.declared.asks(dt.price), pageOfferFirst) +
+			when(heads && !dt.Contains(dt.Ancestor(dt.titleAt(), dt.price.node), list.items[0].tile.first), pageOwnBox)
 	}
-	return dt.points > 0 && points > f.listingPoints(list)
+	return dt.points > 0 && points > list.points
 }
 
 // headsPage reports whether a plain price directly follows the title, as it does on no listing.
-func (f *finder) headsPage(dt detail) bool {
-	const reach, convincing = 12, 1.0 // texts, and points
-	return f.title != nil && dt.price.run >= f.title.run && f.shownBetween(f.title.run, dt.price.run) <= reach &&
-		dt.pricePoints > convincing && dt.price.role == rolePrice && !f.isBand(dt.price)
+func (dt *detail) headsPage() bool {
+	const reach = 12 // texts
+	return dt.title != nil && dt.price != nil && dt.price.at >= dt.title.at && dt.shownFromTitle(dt.price.run) <= reach &&
+		dt.pricePoints > goodPrice && dt.price.role == rolePrice && !dt.isBand(dt.price)
+}
+
+// item fills in the page's own product. What the page shows wins over what it
+// declares, unless it shows nothing convincing.
+func (dt *detail) item() (Item, bool) {
+	it, p := newItem(), dt.declared
+	it.Name = dt.ownName()
+	if dt.title != nil {
+		it.NameAt = dt.node(dt.title)
+	}
+	if dt.unshown != nil {
+		p, it.Name = dt.unshown, cmp.Or(dt.titleText(), dt.unshown.name, it.Name)
+	}
+	a := answer{pagePoints: dt.points}
+	agrees := dt.price != nil && (p.asks(dt.price) || dt.listPrice != nil && p.asks(dt.listPrice))
+	if dt.price != nil && (agrees || !p.isPriced() || dt.pricePoints > goodPrice) {
+		dt.setPrice(&it, dt.price, dt.listPrice)
+		a.shown, a.priceChance, a.agrees, a.disputed = true, dt.priceChance, agrees, p.isPriced() && !agrees
+	}
+	o := p.offerAt(money.Price{Amount: it.Price, Currency: it.Currency}, dt.isHere)
+	if it.Price == "" && o.price != "" {
+		it.Price, it.Currency, a.onlyDeclared, a.disputed = o.price, cmp.Or(o.currency, dt.statedCurrency()), true, dt.price != nil
+	} else if o.value == valueOf(it.Price) && o.currency != "" && dt.price != nil && mayMean(dt.price, o.currency) {
+		it.Currency = o.currency
+	}
+	a.unpriced = it.Price == ""
+	it.Confidence = dt.confidence(a, it)
+	dt.fillDeclared(&it.Product, p, o)
+	dt.fillDeclared(&it.Product, dt.declared, offer{})
+	dt.fillDeclared(&it.Product, &dt.meta.openGraph, dt.meta.openGraph.offer())
+	it.URL = cmp.Or(dt.resolve(dt.canonical), dt.address, it.URL)
+	dt.fillAroundTitle(&it.Product)
+	return it, it.Name != ""
+}
+
+// isHere reports whether an offer's address has a query, and is the page's own.
+func (d *document) isHere(address string) bool {
+	return strings.Contains(address, "?") && d.resolve(address) == d.address
+}
+
+func (dt *detail) ownName() string {
+	name := cmp.Or(dt.declared.name, dt.meta.openGraph.name)
+	if dt.title == nil {
+		return name
+	}
+	if inTitle, _ := overlap(dt.titleWords, lexicon.Words(name)); dt.isDeclared && name != "" && (isCut(dt.title.text) || inTitle == 0) {
+		return name
+	}
+	if dt.price != nil && dt.Contains(dt.title.at, dt.price.at) {
+		return cmp.Or(besidePrice(dt.price), dt.title.text)
+	}
+	return dt.title.text
 }
 
 // besidePrice returns the name in a headline such as "$60 · Oak desk", or "".
@@ -163,53 +209,26 @@ func besidePrice(m *mention) string {
 	return ""
 }
 
-// titleIsPictured reports whether an image's alt text repeats the title, as
-// a product's photograph does.
-func (f *finder) titleIsPictured(lists []choice) bool {
-	const reach, alike = 120, 0.8 // texts to each side
-	if f.title == nil || len(f.title.words) < 2 {
-		return false
-	}
-	names := f.namesIn(span{firstRun: f.title.run - reach, endRun: f.title.run + reach})
-	for i := range names {
-		if c := &names[i]; c.attribute && likeness(c.describe().words, f.title.words) > alike && !f.inTile(lists, c.run) {
-			return true
+// fillAroundTitle completes the item from the part of the page that holds its title, its price and a picture.
+func (dt *detail) fillAroundTitle(to *Product) {
+	const before, after = 3, 80 // texts
+	dt.counter.open = dt.counter.open && to.Price != ""
+	if to.Availability = dt.stock(dt.counter, to.Availability); to.Availability == "" && to.Price != "" && (len(dt.buys) > 0 || dt.price != nil && dt.buttonFollows(dt.price)) {
+		// A button is also off until a size is chosen.
+		if to.Availability = inStock; dt.counter.shut && len(dt.choiceMenus()) == 0 && !dt.mayHideMore() {
+			to.Availability = outOfStock
 		}
 	}
-	return false
-}
-
-// detailItem fills in the page's own product. What the page shows wins over
-// what it declares, unless it shows nothing convincing.
-func (f *finder) detailItem(dt detail) (Item, bool) {
-	const convincing, closeCall = 0.5, 0.7
-	var it Item
-	p := dt.declared
-	if it.Name = firstOf(p.name, f.meta.openGraph.name); f.title != nil {
-		it.NameNode, it.position = f.nodes[f.title.node].dom, f.title.run
-		if inTitle, _ := overlap(f.title.words, wordsOf(it.Name)); !dt.isDeclared || it.Name == "" || !isCut(f.title.text) && inTitle > 0 {
-			it.Name = f.title.text
-		}
+	if dt.title == nil {
+		return
 	}
-	if dt.price != nil && f.title != nil && it.Name == f.title.text && f.contains(f.title.node, dt.price.node) {
-		it.Name = firstOf(besidePrice(dt.price), it.Name)
+	near := dt.around(dt.title.at, before, after)
+	if box := dt.node(dt.title); dt.price != nil {
+		near.first = max(near.first, dt.Ancestor(box, dt.price.node))
+	} else {
+		near.first = box
 	}
-	declares := len(p.prices) > 0
-	agrees := dt.price != nil && (p.hasPrice(dt.price.value) || dt.listPrice != nil && p.hasPrice(dt.listPrice.value))
-	switch {
-	case dt.price != nil && (agrees || !declares || dt.pricePoints > convincing):
-		f.setPrice(&it, dt.price, dt.listPrice)
-		it.Confidence = rounded(sigmoid(dt.points+2) * sigmoid(sureOwnBase+sureOwnPoints*dt.pricePoints+
-			when(declares && !agrees || dt.margin < closeCall, sureDisputed)))
-	case declares:
-		it.Price, it.Confidence = p.prices[0], sureOnlyMeta
-	case dt.unshown.Amount != "":
-		it.Price, it.Currency, it.Confidence = dt.unshown.Amount, dt.unshown.Currency, sureUnshown
-	default:
-		it.Confidence = rounded(sigmoid(dt.points) * sureOnlyMeta)
+	if dt.fillFromText(to, near, dt.title); to.Image == "" {
+		to.Image = dt.resolve(dt.ownImage())
 	}
-	f.fillDeclared(&it.Product, p)
-	f.fillDeclared(&it.Product, &f.meta.openGraph)
-	f.fillAroundTitle(&it.Product, dt)
-	return it, it.Name != ""
 }

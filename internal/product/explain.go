@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
+	"github.com/websift/websift/internal/layout"
 )
 
 // An Explanation shows how a page was read.
@@ -22,7 +22,8 @@ type Explanation struct {
 	OwnPrices        []PriceReport
 	ProductPage      float64
 
-	used map[*group]GroupReport
+	used  map[*group]GroupReport
+	paths *layout.XPaths
 }
 
 // A GroupReport describes one proposed list.
@@ -30,7 +31,7 @@ type GroupReport struct {
 	NamePath, PricePath string
 	Example             string
 	Origin, Zone        string
-	Names, Variants     int
+	Names, Merged       int
 	Coverage, Score     float64
 	NameChance, Corpus  float64
 	// Prices is filled in for the groups that gave products.
@@ -44,22 +45,22 @@ type PriceReport struct {
 	Distance              int
 }
 
-// explainOffers records each amount of each tile, and what became of it.
-func (f *finder) explainOffers(c choice, kept, culled []offer) {
+// explainQuotes records each amount of each tile, and what became of it.
+func (f *finder) explainQuotes(c choice, kept, culled []quote) {
 	if f.explanation == nil {
 		return
 	}
-	offers := map[*name]offer{}
+	quotes := map[*name]quote{}
 	outliers := map[*mention]bool{}
 	for _, o := range kept {
-		offers[o.name] = o
+		quotes[o.name] = o
 	}
 	for _, o := range culled {
 		outliers[o.price] = true
 	}
 	report := f.reportGroup(c)
 	for _, it := range c.items {
-		mentions, o := f.mentionsOf(it), offers[it.name]
+		mentions, o := f.mentionsOf(it), quotes[it.name]
 		if len(mentions) == 0 {
 			report.Prices = append(report.Prices, PriceReport{Name: it.name.text, Verdict: "no price"})
 		}
@@ -81,7 +82,7 @@ func (f *finder) explainOffers(c choice, kept, culled []offer) {
 func (f *finder) reportPrice(c *name, m, price, list *mention) PriceReport {
 	report := PriceReport{Amount: strings.TrimSpace(m.Amount + " " + m.Currency), Likelihood: m.likelihood, Verdict: "passed over: " + m.role.String()}
 	if c != nil {
-		report.Name, report.Distance = c.text, f.distance(c.node, m.node)
+		report.Name, report.Distance = c.text, f.Distance(c.at, m.node)
 	}
 	switch {
 	case m == price:
@@ -90,7 +91,7 @@ func (f *finder) reportPrice(c *name, m, price, list *mention) PriceReport {
 		report.Verdict = "list price"
 	case m.struck():
 		report.Verdict = "passed over: struck out"
-	case m.hints&isHidden != 0:
+	case m.hints&layout.IsHidden != 0:
 		report.Verdict = "passed over: hidden"
 	case m.role == rolePrice:
 		report.Verdict = "passed over: ranked lower"
@@ -106,39 +107,38 @@ func (f *finder) reportGroup(c choice) GroupReport {
 	if c.blocks {
 		report.Origin = "repeated priced blocks"
 	}
-	var names, prices []*html.Node
+	var names, prices []int
 	for _, it := range c.items {
-		names = append(names, f.nodes[it.name.node].dom)
+		names = append(names, f.node(it.name))
 		if o := f.priceItem(it, c.pricePath); o.price != nil {
-			prices = append(prices, f.nodes[o.price.node].dom)
+			prices = append(prices, o.price.node)
 		}
-		if it.variant {
-			report.Variants++
+		if it.merged {
+			report.Merged++
 		}
 		report.Corpus += f.corpusScore(it.name)
 	}
-	var paths Paths
-	report.NamePath, report.PricePath = paths.General(names), paths.General(prices)
+	report.NamePath, report.PricePath = f.explanation.paths.Of(names...), f.explanation.paths.Of(prices...)
 	return report
 }
 
-func zoneName(zone hint) string {
+func zoneName(zone layout.Hint) string {
 	switch {
-	case zone&saysRelated != 0:
+	case zone&layout.SaysRelated != 0:
 		return "related products"
-	case zone&saysChrome != 0:
+	case zone&layout.SaysChrome != 0:
 		return "header, footer or menu"
-	case zone&saysCarousel != 0:
+	case zone&layout.SaysCarousel != 0:
 		return "carousel"
-	case zone&saysAside != 0:
+	case zone&layout.SaysAside != 0:
 		return "sidebar"
-	case zone&isHidden != 0:
+	case zone&layout.IsHidden != 0:
 		return "hidden"
 	}
 	return "content"
 }
 
-func (f *finder) explain(result Result, dt detail) {
+func (f *finder) explain(result Result, dt *detail) {
 	const mostUnused, mostPrices = 6, 8
 	e := f.explanation
 	if e == nil {
@@ -155,16 +155,14 @@ func (f *finder) explain(result Result, dt detail) {
 		}
 	}
 	if f.title != nil {
-		e.Title, e.TitlePath = f.title.text, new(Paths).Of(f.nodes[f.title.node].dom)
+		e.Title, e.TitlePath = f.title.text, e.paths.Of(f.node(f.title))
 	}
-	if result.Kind == Listing {
-		return
-	}
-	for _, r := range dt.ranked[:min(len(dt.ranked), mostPrices)] {
+	for _, r := range head(dt.ranked, int(when(result.Kind != Listing, mostPrices))) {
 		report := f.reportPrice(f.title, r.mention, dt.price, dt.listPrice)
-		report.Name = new(Paths).Of(f.nodes[r.node].dom)
+		report.Name = e.paths.Of(r.node)
 		e.OwnPrices = append(e.OwnPrices, report)
 	}
+	e.used, e.paths = nil, nil // they keep the page in memory
 }
 
 // String lays out the explanation for a person. Page text is quoted, so that it
@@ -174,9 +172,9 @@ func (e *Explanation) String() string {
 	fmt.Fprintf(&out, "%s: %s\n", e.Source, e.Kind)
 	for i, g := range e.Groups {
 		fmt.Fprintf(&out, "\ngroup %d: score %.2f, %d names such as %q\n", i+1, g.Score, g.Names, shorten(g.Example))
-		fmt.Fprintf(&out, "  from %s, in %s; %d merged as variants\n", g.Origin, g.Zone, g.Variants)
+		fmt.Fprintf(&out, "  from %s, in %s; %d merged from other paths\n", g.Origin, g.Zone, g.Merged)
 		fmt.Fprintf(&out, "  name-like %.2f, corpus sum %.2f, %.0f%% with a price\n", g.NameChance, g.Corpus, math.Floor(100*g.Coverage))
-		fmt.Fprintf(&out, "  names   %s\n  prices  %s\n", printable(g.NamePath), firstOf(printable(g.PricePath), "none"))
+		fmt.Fprintf(&out, "  names   %s\n  prices  %s\n", printable(g.NamePath), cmp.Or(printable(g.PricePath), "none"))
 		writePrices(&out, g.Prices, func(name string) string { return fmt.Sprintf("%q", shorten(name)) })
 	}
 	if e.Title != "" {

@@ -1,94 +1,42 @@
 package product
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/websift/websift/internal/locale"
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/page"
 )
 
 // itemOf reads all keys of a listed product from its tile and its metadata.
-func (f *finder) itemOf(o offer) Item {
-	it := Item{NameNode: f.nodes[o.name.node].dom, position: o.name.run}
-	it.Name = f.wholeName(o.name, o.tile)
+func (f *finder) itemOf(o quote) Item {
+	it := newItem()
+	it.Name, it.NameAt, it.position = f.wholeName(o.name, o.tile), f.node(o.name), o.name.at
 	if o.price != nil {
 		f.setPrice(&it, o.price, o.listPrice)
 	}
-	it.URL = f.resolve(f.linkOf(o.item))
-	words := o.name.describe().words
-	it.Image = f.resolve(firstOf(f.imageIn(o.tile, words), f.imageIn(o.picture, words)))
+	it.URL, it.Image = f.resolve(f.linkOf(o.item)), f.resolve(f.imageIn(o.picture(), o.name.text))
 	if p := f.declaredAs(o.name); p != nil {
-		f.fillDeclared(&it.Product, p)
+		f.fillDeclared(&it.Product, p, p.offerAt(money.Price{Amount: it.Price, Currency: it.Currency}, f.isHere))
 	}
 	f.fillFromText(&it.Product, o.tile, o.name)
-	for run := o.tile.firstRun; run < o.tile.endRun && it.Availability == ""; run++ {
-		if !f.contains(o.name.node, f.runs[run].node) && f.nodes[f.runs[run].node].within&^o.name.hints&isHidden == 0 {
-			it.Availability = f.stockIn(run)
-		}
-	}
-	if it.Availability == "" && f.nodes[o.tile.first].hints&saysSoldOut != 0 {
-		it.Availability = "OutOfStock"
+	isName := func(at int) bool { return f.Contains(o.name.at, at) }
+	if c := f.readCounter(o.tile, isName); c.words != "" || c.closed {
+		it.Availability = f.stock(c, it.Availability)
+	} else if it.Availability == "" && f.Hints(o.tile.first)&layout.SaysSoldOut != 0 {
+		it.Availability = outOfStock
 	}
 	return it
 }
 
 func (f *finder) setPrice(it *Item, price, list *mention) {
-	it.Price, it.Currency, it.PriceNode = price.Amount, f.currencyOf(price), f.nodes[price.node].dom
+	it.Price, it.Currency, it.PriceAt = price.Amount, f.currencyOf(price), price.node
 	if list != nil {
-		it.ListPrice, it.ListPriceNode = list.Amount, f.nodes[list.node].dom
+		it.ListPrice, it.ListPriceAt = list.Amount, list.node
 	}
-}
-
-// currencyOf prefers the declared currency where the page's mark could mean
-// it: "$" is many dollars, but "€" is never one.
-func (f *finder) currencyOf(m *mention) string {
-	declared := f.meta.currency
-	if declared == "" || declared == m.Currency {
-		return firstOf(m.Currency, f.usualCurrency())
-	}
-	if m.Currency == "" {
-		return declared
-	}
-	text := f.text(m.node)
-	if i := strings.IndexAny(text, "$¥￥"); i >= 0 && !strings.Contains(text, m.Currency) && (i == 0 || text[i-1] < 'A' || text[i-1] > 'Z') &&
-		!isOneOf(declared, "EUR", "GBP") {
-		return declared
-	}
-	return m.Currency
-}
-
-// usualCurrency stands in for a price with no mark: the one that all marked
-// prices of the page agree on or, if none is marked, that of the domain's country.
-func (f *finder) usualCurrency() string {
-	if f.onlyCurrency == nil {
-		only := ""
-		for _, m := range f.mentions {
-			if m.Currency != "" && only != "" && m.Currency != only {
-				only = ""
-				break
-			}
-			only = firstOf(only, m.Currency)
-		}
-		if !slices.ContainsFunc(f.mentions, func(m mention) bool { return m.marked }) {
-			only = money.CurrencyOf(locale.CountryOfURL(f.address))
-		}
-		f.onlyCurrency = &only
-	}
-	return *f.onlyCurrency
-}
-
-func (d *Document) moneyHints() money.Hints {
-	return money.Hints{Language: firstOf(moreSpecific(d.language, d.meta.locale), d.meta.locale), URL: d.address}
-}
-
-// moreSpecific prefers "en-AU" to "en".
-func moreSpecific(language, locale string) string {
-	if len(language) == 2 && strings.HasPrefix(locale, language+"-") {
-		return locale
-	}
-	return language
 }
 
 func isCut(text string) bool { return strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") }
@@ -104,10 +52,10 @@ func (f *finder) wholeName(c *name, tile span) string {
 		return len(text) > len(start) && !isCut(text) && strings.HasPrefix(strings.ToLower(text), start)
 	}
 	const most = 200 // elements
-	for _, from := range [...]int{max(tile.first, f.closest(c.node, isLink)), tile.first} {
+	for _, from := range [...]int{max(tile.first, f.Source(c.at, layout.IsLink)), tile.first} {
 		for at := from; at < min(tile.end, from+most); at++ {
 			for _, key := range [...]string{"title", "alt", "aria-label", "data-name", "data-title", "content"} {
-				if text := tidy(attr(f.nodes[at].dom, key)); completes(text) {
+				if text := f.Attr(at, key); completes(text) {
 					return text
 				}
 			}
@@ -124,39 +72,35 @@ func (f *finder) wholeName(c *name, tile span) string {
 // withHiddenPart puts back a hidden part of a name, such as the brand, if an
 // alt text or a link title confirms that it belongs there.
 func (f *finder) withHiddenPart(c *name, tile span) string {
-	n := &f.nodes[c.node]
-	if c.fragment || n.chars <= len(c.text) {
+	if c.fragment || f.Chars(c.at) <= len(c.text) {
 		return c.text
 	}
 	var parts []string
-	for _, r := range f.runs[n.firstRun:n.endRun] {
-		parts = append(parts, r.text)
+	for _, r := range f.RunsIn(c.at) {
+		parts = append(parts, r.Text)
 	}
 	whole := strings.Join(parts, " ")
-	for _, label := range f.echoesIn(tile).labels {
-		if slices.Equal(label, wordsOf(whole)) {
-			return whole
-		}
+	if slices.ContainsFunc(f.echoesIn(tile).labels, func(label []string) bool { return slices.Equal(label, lexicon.Words(whole)) }) {
+		return whole
 	}
 	return c.text
 }
 
 // linkOf returns the address of an item's own page, as written.
 func (f *finder) linkOf(it item) string {
-	if at := f.closest(it.name.node, isLink); at >= 0 && leadsToPage(attr(f.nodes[at].dom, "href")) {
-		return attr(f.nodes[at].dom, "href")
+	if at := f.Source(it.name.at, layout.IsLink); at >= 0 && leadsToPage(f.Attr(at, "href")) {
+		return f.Attr(at, "href")
 	}
 	best, bestScore := "", 0
 	for _, at := range it.tile.of(f.links) {
-		n := &f.nodes[at]
 		score := 2
 		if len(f.span(at).of(f.images)) > 0 {
 			score++
 		}
-		if n.hints&(saysBuy|saysNoise|saysBrand) != 0 {
+		if f.Hints(at)&(layout.SaysBuy|layout.SaysNoise|layout.SaysBrand) != 0 {
 			score--
 		}
-		if address := attr(n.dom, "href"); score > bestScore && leadsToPage(address) {
+		if address := f.Attr(at, "href"); score > bestScore && leadsToPage(address) {
 			best, bestScore = address, score
 		}
 	}
@@ -170,104 +114,54 @@ func leadsToPage(address string) bool {
 }
 
 // resolve leaves an address as written where the page's own is unknown.
-func (d *Document) resolve(address string) string {
+func (d *document) resolve(address string) string {
 	if !leadsToPage(address) {
 		return ""
 	}
-	resolved, _ := page.Resolve(d.base, address)
+	resolved, _ := page.ResolveIn(d.Doc.Encoding, d.base, address)
 	return resolved
 }
 
-// fillDeclared sets the keys that are still unknown.
-func (f *finder) fillDeclared(to *Product, p *declared) {
-	if to.Price != "" {
-		to.Currency = firstOf(to.Currency, p.currency, f.meta.currency)
-		if to.ListPrice == "" && valueOf(p.listPrice) > valueOf(to.Price) {
-			to.ListPrice = p.listPrice
-		}
+// fillDeclared sets the keys that are still unknown, from a product and one of its offers.
+func (f *finder) fillDeclared(to *Product, p *declared, o offer) {
+	if to.Price != "" && (to.Currency == "" || o.currency == "" || o.currency == to.Currency) {
+		to.Currency, to.ListPrice = cmp.Or(to.Currency, o.currency), cmp.Or(to.ListPrice, o.higherPrice(to.Price))
 	}
-	if to.URL == "" {
-		to.URL = f.resolve(p.url)
-	}
-	if to.Image == "" && !isPlaceholder(p.image) {
+	to.URL = cmp.Or(to.URL, f.resolve(p.url), f.resolve(o.url))
+	if to.Image == "" && !layout.IsPlaceholder(p.image) {
 		to.Image = f.resolve(p.image)
 	}
-	to.SKU, to.Brand = firstOf(to.SKU, p.sku), firstOf(to.Brand, p.brand)
-	to.Availability = firstOf(to.Availability, p.availability)
+	to.SKU, to.Brand = cmp.Or(to.SKU, o.sku, p.sku), cmp.Or(to.Brand, p.brand)
+	to.Availability = cmp.Or(to.Availability, o.stock)
 }
 
 // fillFromText reads brand and SKU from elements and labels that name them.
 func (f *finder) fillFromText(to *Product, s span, title *name) {
 	const longest = 40
-	for i := s.firstRun; i < s.endRun && (to.SKU == "" || to.Brand == ""); i++ {
-		r := &f.runs[i]
-		n := &f.nodes[r.node]
-		if len(r.text) > 2*longest || title != nil && i == title.run || n.zone&^f.nodes[s.first].zone&sideZones != 0 {
-			continue
+	for i, r := range f.texts(s) {
+		holder := int(r.Holder)
+		hints, value := f.Hints(holder), r.Text
+		if parent := f.Parent(holder); f.Chars(parent) <= f.Chars(holder)+longest/2 {
+			hints |= f.Hints(parent)
 		}
-		hints, value := n.hints, r.text
-		if parent := &f.nodes[max(n.parent, 0)]; parent.chars <= n.chars+longest/2 {
-			hints |= parent.hints
-		}
-		if label, rest, found := strings.Cut(r.text, ":"); found {
-			words := wordsOf(label)
-			kind, length := phrases().at(words)
-			hints = saysSKU&hintIf(kind == phraseSKU && length == len(words)) | saysBrand&hintIf(kind == phraseBrand && length == len(words))
-			if value = strings.TrimSpace(rest); value == "" && i+1 < s.endRun {
-				value = f.runs[i+1].text
+		if label, rest, found := strings.Cut(value, ":"); found && len(value) <= 2*longest {
+			hints = map[phrase]layout.Hint{phraseSKU: layout.SaysSKU, phraseBrand: layout.SaysBrand}[wholePhrase(label)]
+			if value = strings.TrimSpace(rest); value == "" && s.holds(f.runAt(i+1)) {
+				value = f.runs[i+1].Text
 			}
 		}
 		switch {
-		case len(value) > longest:
-		case hints&saysSKU != 0 && to.SKU == "" && strings.ContainsAny(value, "0123456789") && strings.Count(value, " ") < 2:
+		case hints&(layout.SaysSKU|layout.SaysBrand) == 0, len(value) > longest, i == f.RunsBefore(title.at), f.zone(holder)&^f.zone(s.first)&sideZones != 0:
+		case hints&layout.SaysSKU != 0 && to.SKU == "" && hasDigit(value) && strings.Count(value, " ") < 2:
 			to.SKU = value
-		case hints&saysBrand != 0 && hints&saysSKU == 0 && to.Brand == "" && !hasPhrase(value, phraseBrand) && len(value) > 1 && value != "by":
-			to.Brand = brandName(strings.TrimPrefix(value, "by "))
+		case hints&layout.SaysSKU == 0 && to.Brand == "" && !hasPhrase(value, phraseBrand) && len(value) > 1 && !byWords.Is(value):
+			if first, rest, _ := strings.Cut(value, " "); byWords.Has(first) {
+				value = rest
+			}
+			to.Brand = brandName(value)
 		}
 	}
 	for at := s.first; at < min(s.end, s.first+3) && to.SKU == ""; at++ {
-		to.SKU = firstOf(attr(f.nodes[at].dom, "data-sku"), attr(f.nodes[at].dom, "data-product-sku"))
+		to.SKU = cmp.Or(f.Attr(at, "data-sku"), f.Attr(at, "data-product-sku"))
 	}
-}
-
-// fillAroundTitle completes a product page's item from the part of the page
-// that holds its title, its price and a picture.
-func (f *finder) fillAroundTitle(to *Product, dt detail) {
-	const reach = 80 // texts after the title
-	to.URL = firstOf(f.resolve(f.canonical), f.address, to.URL)
-	to.Availability = firstOf(to.Availability, dt.stock)
-	if to.Availability == "" && len(dt.buyRuns) > 0 && to.Price != "" {
-		to.Availability = "InStock"
-	}
-	if f.title == nil {
-		return
-	}
-	at := f.title.node
-	if dt.price != nil {
-		at = f.ancestor(at, dt.price.node)
-	}
-	near := f.span(at)
-	near.firstRun, near.endRun = max(near.firstRun, f.title.run-3), min(len(f.runs), f.title.run+reach)
-	f.fillFromText(to, near, f.title)
-	if to.Image == "" {
-		to.Image = f.resolve(f.ownImage(f.title))
-	}
-}
-
-// stockIn reads a short text such as "Sold out".
-func (d *Document) stockIn(run int) string {
-	const longest = 45
-	if text := d.runs[run].text; len(text) <= longest && len(text) > 5 {
-		for kind := range phrases().all(wordsOf(text)) {
-			switch kind {
-			case phraseInStock:
-				return "InStock"
-			case phraseOutOfStock:
-				return "OutOfStock"
-			case phrasePreOrder:
-				return "PreOrder"
-			}
-		}
-	}
-	return ""
 }

@@ -1,14 +1,12 @@
 package product
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 
-	"golang.org/x/net/html"
-
-	"github.com/websift/websift/internal/money"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/page"
+	"github.com/websift/websift/internal/record"
 )
 
 // Options adjust the search. The zero value is the default.
@@ -17,10 +15,14 @@ type Options struct {
 	Corpus *Corpus
 	// Related adds the products of carousels and sidebars.
 	Related bool
+	// Variants gives a product page a row for each size or colour.
+	Variants bool
 	// Explain fills in Result.Explanation.
 	Explain bool
 	// Without turns stages off, to measure what each is worth.
 	Without Stage
+	// Observe, if not nil, is told each question that a fitted model is asked.
+	Observe func(Observation)
 }
 
 // A Stage is a set of the pipeline's optional stages.
@@ -45,15 +47,38 @@ const (
 	ProductPage Kind = "product page"
 )
 
-// An Item is a product and its place in the page. A node is nil where the
-// value is unknown or comes from metadata alone. Paths gives a node's XPath.
+// An Item is a product and its place in the page.
 type Item struct {
 	Product
-	NameNode, PriceNode, ListPriceNode *html.Node
+	// Variant is the size or colour that the row stands for, if Options.Variants gave it.
+	Variant string
+	// These index the elements of the page's scan. They are -1 where the value is not shown.
+	NameAt, PriceAt, ListPriceAt int
 	// Related marks a product of a carousel or a sidebar.
 	Related bool
 
 	position int
+}
+
+func newItem() Item { return Item{NameAt: layout.Root, PriceAt: layout.Root, ListPriceAt: layout.Root} }
+
+// Shape lists the keys of Object's result in order.
+func (o Options) Shape() record.Shape {
+	if o.Variants {
+		return append(slices.Clip(Shape), record.Shape{{Name: "variant"}}...)
+	}
+	return Shape
+}
+
+// Object returns an item as users see it.
+func (o Options) Object(it Item) record.Object {
+	object := it.Object()
+	if o.Variants {
+		if object.Set("variant", nil); it.Variant != "" {
+			object.Set("variant", it.Variant)
+		}
+	}
+	return object
 }
 
 // A Result is what one page sells.
@@ -72,7 +97,7 @@ type Result struct {
 	sure bool // nothing that other pages teach would change it
 }
 
-// Products returns the items without their nodes, which keep the page in memory.
+// Products returns the items without their places.
 func (r Result) Products() []Product {
 	products := make([]Product, len(r.Items))
 	for i, it := range r.Items {
@@ -91,99 +116,57 @@ func (r Result) mostlySure() bool {
 	return sure*2 > len(r.Items)
 }
 
-// A Document is a page that is ready to be searched, any number of times, by
-// one goroutine at a time.
-type Document struct {
-	tree
-	source, address string
-	id              uint64 // tells the page from the others of its site
-	meta            metadata
-	money           money.Hints
-	mentions        []mention
-	// The run of each payable mention, and a count of the clusters up to it.
-	payableRuns, payableClusters []int
-	names                        []name
-	title                        *name
-	echoes                       map[span]*echoes
-}
-
-// Parse fails only for elements nested more than 512 deep.
-func Parse(p page.Page) (*Document, error) {
-	root, err := html.Parse(bytes.NewReader(p.HTML))
-	if err != nil {
-		return nil, err
-	}
-	return FromDOM(root, p.Source, p.URL), nil
-}
-
-// FromDOM uses a document that is already parsed, and does not change it. The
-// address may be "".
-func FromDOM(root *html.Node, source, address string) *Document {
-	d := &Document{tree: newTree(root), source: source, echoes: map[span]*echoes{}}
-	d.readMetadata()
-	d.locate(address)
-	d.money = d.moneyHints()
-	d.findMentions()
-	d.findNames()
-	d.title = d.findTitle()
-	d.markZones()
-	return d
-}
-
-// locate settles the page's address and the base of its links. A saved page
-// often states the address that it came from.
-func (d *Document) locate(address string) {
-	d.id = mix(0, firstOf(address, d.source))
-	for _, stated := range [...]string{d.canonical, d.meta.openGraph.url} {
-		if absolute, ok := page.Resolve("", stated); ok && address == "" && leadsToPage(stated) {
-			address = absolute
-		}
-	}
-	base, ok := page.Resolve(address, d.base)
-	if !ok || d.base == "" {
-		base = address
-	}
-	d.address, d.base = address, base
-}
-
 // Find returns the products of one page. The site, which may be nil, is what
-// other pages taught; it is only read.
+// other pages taught; it is only read. It fails only for elements nested too deep.
 func Find(p page.Page, site *Site, options Options) (Result, error) {
-	d, err := Parse(p)
+	d, err := read(p, options)
 	if err != nil {
 		return Result{Source: p.Source, Kind: Nothing}, err
 	}
-	return d.Find(site, options), nil
+	return d.find(site, options), nil
 }
 
 // A finder is one search of a document.
 type finder struct {
-	*Document
+	*document
 	Options
-	known        knowledge
-	groups       []*group
-	choices      map[*group]choice
-	corpusScores map[*name]float64
-	shownBefore  []int
-	onlyCurrency *string
-	explanation  *Explanation
+	known       knowledge
+	groups      []*group
+	explanation *Explanation
+	// These remember what was worked out.
+	choices       map[*group]choice
+	corpusScores  map[*name]float64
+	echoes        map[span]*echoes
+	shownBefore   []int32
+	stated, usual *string // currencies
 }
 
-// Find returns the document's products. The site may be nil.
-func (d *Document) Find(site *Site, options Options) Result {
-	f := d.newFinder(site, options)
-	result := Result{Source: d.source, URL: d.address, Site: d.SiteKey(), Kind: Nothing, Explanation: f.explanation}
+func (d *document) find(site *Site, options Options) Result {
+	f := &finder{document: d, Options: options, choices: map[*group]choice{}, corpusScores: map[*name]float64{}, echoes: map[span]*echoes{}}
+	if options.Without&StageSite == 0 {
+		f.known = site.knowledge()
+	}
+	if options.Explain {
+		f.explanation = &Explanation{paths: d.XPaths()}
+	}
+	result := Result{Source: d.source, URL: d.address, Site: d.siteKey(), Kind: Listing, Explanation: f.explanation}
 	lists := f.findLists()
 	main, listed := f.mainList(lists)
-	dt := f.findDetail(lists)
-	rest := lists
-	if listed && !f.beats(dt, main) {
-		result.Kind = Listing
+	dt, rest := f.findDetail(lists), lists
+	switch {
+	case listed && !dt.beats(main):
 		result.Items, rest = f.mainItems(main, lists)
-	} else if it, ok := f.detailItem(dt); ok && dt.points > 0 {
-		result.Kind, result.Items = ProductPage, []Item{it}
-	} else if result.Items = f.declaredList(); result.Items != nil {
-		result.Kind, rest = Listing, nil
+	case dt.points > 0:
+		result.Kind = ProductPage
+		if it, named := dt.item(); named && f.Variants {
+			result.Items = dt.variants(it)
+		} else if named {
+			result.Items = []Item{it}
+		}
+	default:
+		if result.Items = f.unshownList(); result.Items != nil {
+			rest = nil
+		}
 	}
 	if len(result.Items) == 0 {
 		result.Kind = Nothing
@@ -200,23 +183,6 @@ func (d *Document) Find(site *Site, options Options) Result {
 	return result
 }
 
-func (d *Document) newFinder(site *Site, options Options) *finder {
-	f := &finder{Document: d, Options: options, choices: map[*group]choice{}, corpusScores: map[*name]float64{}}
-	if options.Without&StageSite == 0 {
-		f.known = site.knowledge()
-	}
-	if options.Without&StageMetadata != 0 {
-		bare := *d
-		bare.meta = metadata{}
-		bare.title = bare.findTitle()
-		f.Document = &bare
-	}
-	if options.Explain {
-		f.explanation = &Explanation{}
-	}
-	return f
-}
-
 // mainItems returns the main list with its continuations, and the other lists.
 func (f *finder) mainItems(main choice, lists []choice) (items []Item, rest []choice) {
 	items = f.itemsOf(main, false)
@@ -224,6 +190,7 @@ func (f *finder) mainItems(main choice, lists []choice) (items []Item, rest []ch
 		switch {
 		case c.group == main.group:
 		case f.continues(main, c):
+			c.points = main.points
 			more := slices.DeleteFunc(f.itemsOf(c, false), func(it Item) bool { return main.at(it.position) >= 0 })
 			items = append(items, unseen(more, items)...)
 		default:
@@ -239,6 +206,7 @@ func byPosition(a, b Item) int { return cmp.Compare(a.position, b.position) }
 func (f *finder) relatedItems(lists []choice, main []Item) (items []Item) {
 	for _, c := range lists {
 		if f.leadsElsewhere(c) {
+			c.points = relatedPoints
 			items = append(items, f.itemsOf(c, true)...)
 		}
 	}

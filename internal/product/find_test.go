@@ -12,51 +12,34 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/net/html"
 
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/page"
 )
 
 func TestXPathsSelectWhatWasFound(t *testing.T) {
 	sale := `<li><o:p><a href="/p/#"><img src="/i/#.jpg"></a><h3><a class="hot" href="/p/#">NAME</a></h3><s>$WAS</s> <span class="price">$PAY.50</span></o:p></li>`
-	root, err := html.Parse(bytes.NewReader(shopPage("<ul>" + tiles(3, plainTile) + tilesFrom(3, 5, sale) + "</ul>").HTML))
+	p := shopPage("<table><td><ul>" + tiles(3, plainTile) + tilesFrom(3, 5, sale) + "</ul></table>")
+	root, err := html.Parse(bytes.NewReader(p.HTML))
 	if err != nil {
 		t.Fatal(err)
 	}
-	result := FromDOM(root, "page.html", "").Find(nil, Options{Explain: true})
-	var paths Paths
-	var names, prices []*html.Node
-	for _, it := range result.Items {
-		names, prices = append(names, it.NameNode), append(prices, it.PriceNode)
-		if got := htmlquery.Find(root, paths.Of(it.NameNode)); len(got) != 1 || htmlquery.InnerText(got[0]) != it.Name {
-			t.Errorf("%s does not select %q", paths.Of(it.NameNode), it.Name)
+	best := find(t, p, nil, Options{Explain: true}).Explanation.Groups[0]
+	for path, want := range map[string][]string{best.NamePath: rows(5, "NAME"), best.PricePath: rows(5, "$PAY.50")} {
+		var got []string
+		for _, node := range htmlquery.Find(root, path) {
+			got = append(got, htmlquery.InnerText(node))
 		}
-	}
-	best := result.Explanation.Groups[0]
-	for path, want := range map[string][]*html.Node{best.NamePath: names, best.PricePath: prices} {
-		if got := htmlquery.Find(root, path); len(want) != 5 || !slices.Equal(got, want) {
-			t.Errorf("%s selects %d elements, and %d were found", path, len(got), len(want))
+		if !slices.Equal(got, want) {
+			t.Errorf("%s selects %q, want %q", path, got, want)
 		}
 	}
 }
 
-func TestImageAddresses(t *testing.T) {
-	for markup, want := range map[string]string{
-		`<img src="/blank-notebook.jpg">`:                                        "/blank-notebook.jpg",
-		`<img src="/low.jpg" data-src="/real_{width}x.jpg">`:                     "/real_720x.jpg",
-		`<img src="data:," srcset="/w_1,h_1/a.jpg 1x, /w_2,h_2/a.jpg 2x">`:       "/w_2,h_2/a.jpg",
-		`<img src="/loading.gif" data-echo="/a.jpg">`:                            "/a.jpg",
-		`<picture><source srcset="/a.webp"><img src="/1x1.gif"></picture>`:       "/a.webp",
-		`<img src="/placeholder.png"><noscript><img src="/a.jpg"></noscript>`:    "/a.jpg",
-		`<div style="background-image: url('/a.jpg')"></div>`:                    "/a.jpg",
-		`<img class="badge" src="/new.png"><img src="/a.jpg"><img src="/b.jpg">`: "/a.jpg",
-		`<img src="/spacer.gif">`:                                                "",
-	} {
-		d, err := Parse(page.Page{HTML: []byte("<body>" + markup)})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := d.imageIn(d.span(0), nil); got != want {
-			t.Errorf("%s gives %q, want %q", markup, got, want)
-		}
+func TestItemsPointAtTheirElements(t *testing.T) {
+	p := shopPage(bell + `<p><s>$40.00</s> <b>$31.50</b></p>` + buy)
+	it, view := find(t, p, nil, Options{}).Items[0], layout.Read(p)
+	if got := []string{view.Text(it.NameAt), view.Text(it.PriceAt), view.Text(it.ListPriceAt)}; !slices.Equal(got, []string{"Brass Bell", "$31.50", "$40.00"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -1,16 +1,16 @@
 package product
 
-import "golang.org/x/net/html/atom"
+import "github.com/websift/websift/internal/layout"
 
 // widen handles lists whose products have no element of their own: a heading
 // and the paragraphs after it, lines between <br>, or a table with a row of
 // pictures, a row of names and a row of prices.
 func (f *finder) widen(g *group) {
 	g.cells = true
-	switch first := &f.nodes[g.items[0].tile.first]; {
-	case g.items[0].name.node == g.items[1].name.node:
+	switch first, second := g.items[0], g.items[1]; {
+	case f.node(first.name) == f.node(second.name):
 		f.widenToLines(g)
-	case first.dom.DataAtom == atom.Td && first.parent == f.nodes[g.items[1].tile.first].parent:
+	case f.Is(first.tile.first, "td") && f.Parent(first.tile.first) == f.Parent(second.tile.first):
 		f.widenToColumns(g)
 	default:
 		f.widenToSiblings(g)
@@ -20,32 +20,31 @@ func (f *finder) widen(g *group) {
 func (f *finder) widenToLines(g *group) {
 	for i := range g.items {
 		it := &g.items[i]
-		end := f.nodes[it.name.node].endRun
-		if i+1 < len(g.items) {
-			end = min(end, g.items[i+1].name.run)
+		if it.tile = (span{it.name.at, f.End(f.node(it.name))}); i+1 < len(g.items) {
+			it.tile.end = min(it.tile.end, g.items[i+1].name.at)
 		}
-		it.tile = span{it.name.node, it.name.node, it.name.run, end}
-		it.prices = it.tile
 	}
 }
 
 func (f *finder) widenToColumns(g *group) {
-	const rowsBelow = 2
+	const rowsBelow, widest = 2, 24
 	for i := range g.items {
 		it := &g.items[i]
-		row, column := f.nodes[it.tile.first].parent, 0
-		for cell := row + 1; cell < it.tile.first; cell = f.nodes[cell].end {
+		row, column := f.Parent(it.tile.first), 0
+		for cell := f.previousSibling(it.tile.first); cell >= 0 && column < widest; cell = f.previousSibling(cell) {
 			column++
 		}
+		if column == widest {
+			continue
+		}
+		it.apart = &cells{}
 		if above := f.childAt(f.previousSibling(row), column); above >= 0 && !f.isPriced(f.span(above)) {
-			it.picture = f.span(above)
+			it.apart.picture = f.span(above)
 		}
 		for range rowsBelow {
-			if row = f.nextSibling(row); row < 0 {
-				break
-			}
+			row = f.nextSibling(row)
 			if cell := f.childAt(row, column); cell >= 0 && f.isPriced(f.span(cell)) {
-				it.prices = f.span(cell)
+				it.apart.prices = f.span(cell)
 				break
 			}
 		}
@@ -67,21 +66,19 @@ func (f *finder) widenToSiblings(g *group) {
 	}
 	longest := 0
 	for i := range g.items {
-		it := &g.items[i]
-		last, count := it.tile.first, 0
+		last, count := g.items[i].tile.first, 0
 		for next := f.nextSibling(last); next >= 0 && count < mostSiblings; next = f.nextSibling(next) {
-			if i+1 < len(starts) && f.nodes[next].end > starts[i+1] || i+1 == len(starts) && count >= longest {
+			if i+1 < len(starts) && f.End(next) > starts[i+1] || i+1 == len(starts) && count >= longest {
 				break
 			}
 			last, count = next, count+1
 		}
 		longest = max(longest, count)
-		endRun := f.nodes[last].endRun
-		for parent := f.nodes[last].parent; endRun < len(f.runs) && f.runs[endRun].node == parent; {
-			endRun++ // bare text after the last sibling
+		end := f.nextSibling(last) // so that bare text after the last sibling counts
+		if end < 0 {
+			end = f.End(f.Parent(last))
 		}
-		it.tile = span{starts[i], f.nodes[last].end, f.nodes[starts[i]].firstRun, endRun}
-		it.prices = it.tile
+		g.items[i].tile = span{starts[i], end}
 	}
 }
 
@@ -90,8 +87,7 @@ func (f *finder) leadingSiblings(first, second int) (count int) {
 	const most = 4
 	for a, b := f.previousSibling(first), f.previousSibling(second); a >= 0 && b > first && count < most; count++ {
 		x, y := f.span(a), f.span(b)
-		if f.nodes[a].path != f.nodes[b].path || f.nodes[a].class != f.nodes[b].class || f.isPriced(x) != f.isPriced(y) ||
-			len(x.of(f.images)) != len(y.of(f.images)) {
+		if f.path(a) != f.path(b) || f.class(a) != f.class(b) || f.isPriced(x) != f.isPriced(y) || len(x.of(f.images)) != len(y.of(f.images)) {
 			break
 		}
 		a, b = f.previousSibling(a), f.previousSibling(b)
@@ -99,28 +95,37 @@ func (f *finder) leadingSiblings(first, second int) (count int) {
 	return count
 }
 
-func (t *tree) nextSibling(at int) int {
-	if n := &t.nodes[at]; n.parent >= 0 && n.end < t.nodes[n.parent].end {
-		return n.end
+// nextSibling returns the next part in an element's parent, or -1.
+func (d *document) nextSibling(at int) int {
+	for next := range d.Outermost(d.End(at), d.End(d.Parent(at))) {
+		if d.isPart(next) {
+			return next
+		}
 	}
 	return -1
 }
 
-func (t *tree) previousSibling(at int) int {
-	if at <= 0 || t.nodes[at].parent == at-1 {
-		return -1
+func (d *document) previousSibling(at int) int {
+	for before := at - 1; before > d.Parent(at); before-- {
+		if before = d.up(before, d.Depth(at)); d.isPart(before) {
+			return before
+		}
 	}
-	return t.up(at-1, t.nodes[at].depth)
+	return -1
 }
 
-// childAt returns an element's child by position, or -1.
-func (t *tree) childAt(parent, position int) int {
-	if parent < 0 || t.nodes[parent].end == parent+1 {
+// childAt returns a part of an element by position, or -1.
+func (d *document) childAt(parent, position int) int {
+	if parent == layout.Root {
 		return -1
 	}
-	child := parent + 1
-	for ; position > 0 && child >= 0; position-- {
-		child = t.nextSibling(child)
+	for child := range d.Children(parent) {
+		if !d.isPart(child) {
+			continue
+		}
+		if position--; position < 0 {
+			return child
+		}
 	}
-	return child
+	return -1
 }

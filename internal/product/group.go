@@ -3,15 +3,16 @@ package product
 import (
 	"cmp"
 	"slices"
+	"sort"
 
-	"golang.org/x/net/html/atom"
+	"github.com/websift/websift/internal/layout"
 )
 
 // A group is a proposal for a list of products: names and the tile of each.
 type group struct {
-	path    uint64 // the names' generalised XPath
-	style   uint64
-	zone    hint
+	path    uint32 // the names' generalised XPath
+	style   uint32
+	zone    layout.Hint
 	items   []item
 	blocks  bool // proposed by repeated priced blocks, not by its names' path
 	cells   bool // its tiles are not single elements
@@ -21,16 +22,32 @@ type group struct {
 	weighed    bool
 	namePoints float64 // a mean
 	quality    float64
-	pricePaths []uint64
+	pricePaths []uint32
 }
 
 // An item is one product of a group.
 type item struct {
-	tile    span
-	prices  span // where its prices are: nearly always the tile
-	picture span // where its image is, if not in the tile
-	name    *name
-	variant bool // merged in from another path
+	tile   span
+	name   *name
+	apart  *cells // nil if the tile holds everything
+	merged bool   // it came in from another path
+}
+
+// cells are where a table keeps a product's prices and picture.
+type cells struct{ prices, picture span }
+
+func (it item) prices() span {
+	if it.apart != nil && it.apart.prices.end > 0 {
+		return it.apart.prices
+	}
+	return it.tile
+}
+
+func (it item) picture() span {
+	if it.apart != nil && it.apart.picture.end > 0 {
+		return it.apart.picture
+	}
+	return it.tile
 }
 
 const (
@@ -65,11 +82,11 @@ func (f *finder) proposeGroups() []*group {
 // nameGroups is the post's step: names whose XPaths differ only in their
 // indexes form a group.
 func (f *finder) nameGroups() (groups []*group) {
-	var order []uint64
-	byPath := map[uint64][]*name{}
+	var order []uint32
+	byPath := map[uint32][]*name{}
 	for i := range f.names {
 		c := &f.names[i]
-		key := combine(c.path, uint64(f.nodes[c.node].zone))
+		key := zoned(c.path, f.zone(c.at))
 		if byPath[key] == nil {
 			order = append(order, key)
 		}
@@ -89,15 +106,19 @@ func (f *finder) nameGroups() (groups []*group) {
 	return groups
 }
 
+func zoned(path uint32, zone layout.Hint) uint32 {
+	return layout.Mix(layout.Mix(path, uint32(zone)), uint32(zone>>32))
+}
+
 // columns splits names that share a path and a tile, such as the cells of a
 // row: the first of each tile, the second, and so on.
 func (f *finder) columns(names []*name) [][]*name {
 	const mostColumns = 6
 	shared, apart := make([]int, len(names)), []int{}
 	for i := 1; i < len(names); i++ {
-		shared[i] = f.ancestor(names[i-1].node, names[i].node)
-		if f.clustersIn(names[i-1].run, names[i].run) > 0 {
-			apart = append(apart, f.nodes[shared[i]].depth)
+		shared[i] = f.Ancestor(f.node(names[i-1]), names[i].at)
+		if f.clustersIn(span{names[i-1].at, names[i].at}) > 0 {
+			apart = append(apart, f.Depth(shared[i]))
 		}
 	}
 	if len(apart) == 0 {
@@ -106,10 +127,10 @@ func (f *finder) columns(names []*name) [][]*name {
 	listDepth := median(apart)
 	columns, column := [][]*name{{names[0]}}, 0
 	for i := 1; i < len(names); i++ {
-		n := &f.nodes[shared[i]]
-		clusters := f.clustersIn(n.firstRun, n.endRun)
-		switch between := f.clustersIn(names[i-1].run, names[i].run); {
-		case clusters == 1 && len(f.payableRuns) > 1 && n.chars < 2000, between == 0 && n.depth > listDepth && !f.isRowOfNames(n, clusters):
+		at := shared[i]
+		clusters := f.clustersIn(f.span(at))
+		switch between := f.clustersIn(span{names[i-1].at, names[i].at}); {
+		case clusters == 1 && len(f.payables) > 1 && f.Chars(at) < 2000, between == 0 && f.Depth(at) > listDepth && !f.isRowOfNames(at):
 			column++
 		default:
 			column = 0
@@ -125,9 +146,8 @@ func (f *finder) columns(names []*name) [][]*name {
 }
 
 // isRowOfNames knows a table row with no price, whose prices may be in the next.
-func (f *finder) isRowOfNames(n *node, clusters int) bool {
-	return clusters == 0 && n.dom.DataAtom == atom.Tr && n.end < len(f.nodes) &&
-		f.nodes[n.end].parent == n.parent && f.clustersIn(f.nodes[n.end].firstRun, f.nodes[n.end].endRun) > 1
+func (f *finder) isRowOfNames(at int) bool {
+	return f.Is(at, "tr") && !f.isPriced(f.span(at)) && f.nextSibling(at) >= 0 && f.clustersIn(f.span(f.nextSibling(at))) > 1
 }
 
 func median(values []int) int {
@@ -139,16 +159,16 @@ func median(values []int) int {
 func (f *finder) groupOf(names []*name) *group {
 	const reach = 60 // texts around a group in which it must have a price
 	known := f.known.lists(names[0].path, f.id)
-	if !known && (len(names) == 1 || f.clustersIn(names[0].run-reach, names[len(names)-1].run+reach) == 0) {
+	if !known && (len(names) == 1 || !f.isPriced(f.runSpan(f.RunsBefore(names[0].at)-reach, f.RunsBefore(names[len(names)-1].at)+reach))) {
 		return nil
 	}
 	nodes := make([]int, len(names))
 	for i, c := range names {
-		nodes[i] = c.node
+		nodes[i] = f.node(c)
 	}
 	g := &group{path: names[0].path, style: names[0].style, items: make([]item, len(names))}
 	for i, tile := range f.tilesAround(nodes) {
-		g.items[i] = item{tile: f.span(tile), prices: f.span(tile), name: names[i]}
+		g.items[i] = item{tile: f.span(tile), name: names[i]}
 	}
 	if len(names) > 1 && (nodes[0] == nodes[1] || f.pricedItems(g)*4 < len(names)) {
 		f.widen(g)
@@ -168,10 +188,10 @@ func (f *finder) couldBeShortList(g *group) bool {
 
 // rank gives a group a first, cheap score.
 func (f *finder) rank(g *group, priced int) {
-	g.zone = f.nodes[g.items[len(g.items)/2].tile.first].zone
+	g.zone = f.zone(g.items[len(g.items)/2].tile.first)
 	sample, chance := g.sample(sampleSize/2), 0.0
 	for _, it := range sample {
-		chance += nameChance(it.name.describe().points+nameCorpus*f.corpusScore(it.name)) / float64(len(sample))
+		chance += nameChance(it.name.ownPoints()+nameCorpus*f.corpusScore(it.name)) / float64(len(sample))
 	}
 	g.ranking = chance * (1.1 - g.repeats()) * (float64(priced) + 0.1)
 }
@@ -185,7 +205,7 @@ func (f *finder) tilesAround(nodes []int) []int {
 	}
 	depths := make([]int, len(nodes))
 	for i := 1; i < len(nodes); i++ {
-		depth := f.nodes[f.ancestor(nodes[i-1], nodes[i])].depth + 1
+		depth := f.Depth(f.Ancestor(nodes[i-1], nodes[i])) + 1
 		depths[i-1], depths[i] = max(depths[i-1], depth), depth
 	}
 	usual := median(depths)
@@ -200,9 +220,9 @@ func (f *finder) tilesAround(nodes []int) []int {
 func (f *finder) loneTile(at int) int {
 	const levels = 6
 	tile := at
-	for level := 0; level < levels && at > 0; level, at = level+1, f.nodes[at].parent {
+	for level := 0; level < levels && at != layout.Root; level, at = level+1, f.Parent(at) {
 		s := f.span(at)
-		if f.clustersIn(s.firstRun, s.endRun) > 1 || f.title != nil && f.contains(at, f.title.node) {
+		if f.clustersIn(s) > 1 || f.title != nil && f.Contains(at, f.title.at) {
 			break
 		}
 		if tile = at; f.isPriced(s) && len(s.of(f.images)) > 0 {
@@ -214,7 +234,7 @@ func (f *finder) loneTile(at int) int {
 
 func (f *finder) pricedItems(g *group) (count int) {
 	for _, it := range g.items {
-		if f.isPriced(it.prices) {
+		if f.isPriced(it.prices()) {
 			count++
 		}
 	}
@@ -249,10 +269,10 @@ func (g *group) repeats() float64 {
 	return float64(repeated) / float64(len(items)-1)
 }
 
-// at returns the index of the item whose tile holds a run, or -1.
-func (g *group) at(run int) int {
-	i, _ := slices.BinarySearchFunc(g.items, run, func(it item, run int) int { return cmp.Compare(it.tile.endRun-1, run) })
-	if i < len(g.items) && g.items[i].tile.holdsRun(run) {
+// at returns the index of the item whose tile holds an element, or -1.
+func (g *group) at(element int) int {
+	i := sort.Search(len(g.items), func(i int) bool { return g.items[i].tile.end > element })
+	if i < len(g.items) && g.items[i].tile.holds(element) {
 		return i
 	}
 	return -1
@@ -265,14 +285,14 @@ func (g *group) overlaps(other *group) bool {
 	}
 	sample, shared := g.sample(sampleSize/2), 0
 	for _, it := range sample {
-		if other.at(it.name.run) >= 0 || g.at(other.items[len(other.items)/2].name.run) >= 0 {
+		if other.at(it.name.at) >= 0 || g.at(other.items[len(other.items)/2].name.at) >= 0 {
 			shared++
 		}
 	}
 	return shared*2 > len(sample)
 }
 
-// weigh merges a group's variants and scores its names and tiles in full.
+// weigh merges a group's other tiles and scores its names and tiles in full.
 func (f *finder) weigh(g *group) {
 	if g.weighed {
 		return
@@ -285,7 +305,7 @@ func (f *finder) weigh(g *group) {
 	g.quality *= min(1, tileUnlike+tileAlike*f.uniformity(sample))
 	repeats := g.repeats()
 	if g.namePoints+nameRepeated*repeats*repeats > leastToMerge {
-		f.mergeVariants(g)
+		f.mergeOthers(g)
 		repeats = g.repeats()
 	}
 	g.namePoints += nameRepeated * repeats * repeats
@@ -295,16 +315,18 @@ func (f *finder) weigh(g *group) {
 // uniformity tells tiles from the sections of a page's layout, which may share
 // a path too: tiles come from one template, and so have the same parts.
 func (f *finder) uniformity(items []item) float64 {
-	const most = 150 // elements of a tile
+	const most = 400 // elements of a tile
 	if len(items) < 2 {
 		return 1
 	}
-	var previous []uint64
+	var previous []uint32
 	sum := 0.0
 	for i, it := range items {
-		var parts []uint64
+		var parts []uint32
 		for at := it.tile.first; at < min(it.tile.end, it.tile.first+most); at++ {
-			parts = append(parts, f.nodes[at].path, f.part(at))
+			if f.isPart(at) {
+				parts = append(parts, f.path(at), f.part(at))
+			}
 		}
 		slices.Sort(parts)
 		parts = slices.Compact(parts)
@@ -322,44 +344,14 @@ func (f *finder) uniformity(items []item) float64 {
 // tileQuality tells a shop's tile from a row of figures: it leads somewhere,
 // shows something, and is called a product.
 func (f *finder) tileQuality(it item) float64 {
-	n := &f.nodes[it.tile.first]
-	classed := false
-	for _, m := range f.mentionsIn(it.prices.firstRun, it.prices.endRun) {
-		classed = classed || m.hints&saysPrice != 0
-	}
-	return min(1, tileBase+when(len(it.tile.of(f.links)) > 0 || n.within&isLink != 0, tileLink)+
-		when(len(it.tile.of(f.images))+len(it.picture.of(f.images)) > 0, tileImage)+when(f.hasBuyControl(it.tile), tileBuy)+
-		when((n.hints|it.name.hints)&saysProduct != 0, tileClass)+when(classed, tilePriceClass))
+	classed := slices.ContainsFunc(f.mentionsOf(it), func(m mention) bool { return m.hints&layout.SaysPrice != 0 })
+	return min(1, tileBase+when(len(it.tile.of(f.links)) > 0 || f.Within(it.tile.first)&layout.IsLink != 0, tileLink)+
+		when(len(it.tile.of(f.images))+len(it.picture().of(f.images)) > 0, tileImage)+when(f.hasBuyControl(it.tile), tileBuy)+
+		when((f.Hints(it.tile.first)|it.name.hints)&layout.SaysProduct != 0, tileClass)+when(classed, tilePriceClass))
 }
 
-func (f *finder) hasBuyControl(s span) bool {
-	const most = 6
-	for _, indexes := range [...][]int{s.of(f.controls), s.of(f.links)} {
-		for _, at := range indexes[:min(len(indexes), most)] {
-			if f.isBuyControl(at) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (d *Document) isBuyControl(at int) bool {
-	const longest = 60
-	n := &d.nodes[at]
-	if n.chars > longest {
-		return false
-	}
-	if n.hints&saysBuy != 0 && n.hints&(isButton|isLink) != 0 {
-		return true
-	}
-	label := firstOf(d.text(at), attr(n.dom, "value"), attr(n.dom, "alt"), attr(n.dom, "aria-label"), attr(n.dom, "title"))
-	words := wordsOf(label)
-	for kind, length := range phrases().all(words) {
-		// A link such as "How to buy a house" is no button.
-		if kind == phraseBuy && (n.hints&isButton != 0 || length*2 >= len(words)) {
-			return true
-		}
-	}
-	return false
+// isPart is true of the tags that give a tile its form.
+func (d *document) isPart(at int) bool {
+	return d.IsTag(at) && d.Within(at)&(layout.IsInert|layout.IsFallback) == 0 && !d.Doc.Elements[at].HoldsRawText() &&
+		(!d.Doc.Elements[at].IsVoid() || d.Is(at, "img", "input"))
 }

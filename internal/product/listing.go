@@ -1,8 +1,12 @@
 package product
 
 import (
+	"cmp"
 	"math"
 	"slices"
+
+	"github.com/websift/websift/internal/fitted"
+	"github.com/websift/websift/internal/layout"
 )
 
 // findLists returns the page's separate lists of products, best first.
@@ -28,7 +32,7 @@ func (f *finder) isList(c choice) bool {
 // isLayout knows a product page's own sections, or its one product repeated
 // for each size: the page's headline stands in one of the "tiles".
 func (f *finder) isLayout(g *group) bool {
-	if f.title == nil || f.title.hints&isLink != 0 || !f.inH1(f.title) || g.at(f.title.run) < 0 {
+	if f.title == nil || f.title.hints&layout.IsLink != 0 || !f.inH1(f.title) || g.at(f.title.at) < 0 {
 		return false
 	}
 	return g.repeats() > 0.5 || slices.ContainsFunc(g.sample(sampleSize), func(it item) bool { return !f.inH1(it.name) })
@@ -37,8 +41,10 @@ func (f *finder) isLayout(g *group) bool {
 // mainList returns the list that the page is about, if it has one.
 func (f *finder) mainList(lists []choice) (choice, bool) {
 	for _, c := range lists {
-		aside := c.zone&sideZones != 0 || f.known.isBoilerplate(c.path, c.digest(), f.id)
-		if (!aside || f.dominates(c.group)) && f.listingPoints(c) > 0 {
+		if aside := c.zone&sideZones != 0 || f.known.isBoilerplate(c.path, c.digest(), f.id); aside && !f.dominates(c.group) {
+			continue
+		}
+		if c.points = rate(f, listingModel, listing{f, c, f.textShare(c.group)}, ""); c.points > 0 {
 			return c, true
 		}
 	}
@@ -48,27 +54,40 @@ func (f *finder) mainList(lists []choice) (choice, bool) {
 // dominates overrules a class name that calls the real list a slider or a menu.
 func (f *finder) dominates(g *group) bool {
 	share := f.textShare(g)
-	return share >= dominantShare || share >= dominantShare/2 && g.zone&saysRelated == 0 && f.isPaged(g)
+	return share >= dominantShare || share >= dominantShare/2 && g.zone&layout.SaysRelated == 0 && f.isPaged(g)
 }
 
-// listingPoints is the evidence that the page exists to show this list.
-func (f *finder) listingPoints(c choice) float64 {
-	const long, most, tiny = 30, 0.6, 0.06
-	share := f.textShare(c.group)
-	return listingBase + listingLength*math.Log(float64(min(len(c.items), long))) + listingStrength*c.strength +
-		listingShare*min(share, most) + when(share < tiny, listingMarginal) + when(f.isPaged(c.group), listingPaged) +
-		when(f.known.lists(c.path, f.id), listingKnown) + when(f.meta.isCollection, listingCollection) +
-		when(f.meta.isEditorial, listingEditorial)
+// A listing is a list that its page may exist to show.
+type listing struct {
+	*finder
+	list  choice
+	share float64 // of the page's text
 }
+
+var listingModel = fitted.NewTable("product-listing", []fitted.Feature[listing]{
+	measure("length", func(l listing) float64 { return math.Log(float64(min(len(l.list.items), 30))) }),
+	measure("strength", func(l listing) float64 { return l.list.strength }),
+	measure("share", func(l listing) float64 { return min(l.share, 0.6) }),
+	measure("prose", func(l listing) float64 { return l.prose() * (1 - l.share) }),
+	measure("unpriced", func(l listing) float64 { return 1 - l.list.coverage }),
+	measure("bare numbers", func(l listing) float64 { return l.list.bare }),
+	sign("marginal", func(l listing) bool { return l.share < 0.06 }),
+	sign("paged", func(l listing) bool { return l.isPaged(l.list.group) }),
+	sign("known", func(l listing) bool { return l.known.lists(l.list.path, l.id) }),
+	sign("collection", func(l listing) bool { return l.meta.isCollection }),
+	sign("editorial", func(l listing) bool { return l.meta.isEditorial }),
+	sign("og:article", func(l listing) bool { return l.meta.isArticle }),
+	sign("leads elsewhere", func(l listing) bool { return l.leadsElsewhere(l.list) }),
+	sign("in shop", func(l listing) bool { return l.linksToCart() }),
+})
 
 // isPaged looks for a control to sort or turn pages just before or after a list.
 func (f *finder) isPaged(g *group) bool {
-	const reach = 60 // elements
+	const reach = 150 // elements
 	first, end := g.items[0].tile.first, g.items[len(g.items)-1].tile.end
-	says := func(n node) bool {
-		return n.hints&saysPaging != 0 && n.zone&saysCarousel == 0 && n.hints&saysCarousel == 0
-	}
-	return slices.ContainsFunc(f.nodes[max(0, first-reach):first], says) || slices.ContainsFunc(f.nodes[end:min(len(f.nodes), end+reach)], says)
+	return slices.ContainsFunc(slices.Concat(span{first - reach, first}.of(f.pagers), span{end, end + reach}.of(f.pagers)), func(at int) bool {
+		return (f.zone(at)|f.Hints(at))&layout.SaysCarousel == 0
+	})
 }
 
 // runnerUp returns the score of the best list but the main one.
@@ -83,26 +102,23 @@ func runnerUp(lists []choice, main choice) (score float64) {
 
 // textShare is the part of the page's content, menus aside, that a group's tiles hold.
 func (f *finder) textShare(g *group) float64 {
-	var inside, all, next int
-	for i, r := range f.runs {
-		for next < len(g.items) && g.items[next].tile.endRun <= i {
-			next++
-		}
-		if next < len(g.items) && g.items[next].tile.holdsRun(i) {
-			inside, all = inside+len(r.text), all+len(r.text)
-		} else if f.nodes[r.node].zone&(saysChrome|saysFilter|isHidden) == 0 {
-			all += len(r.text)
+	inside, outside := 0, f.contentChars
+	for _, it := range g.items {
+		for _, r := range f.texts(it.tile) {
+			if inside += len(r.Text); f.zone(int(r.At))&noContent == 0 {
+				outside -= len(r.Text)
+			}
 		}
 	}
-	return float64(inside) / float64(max(all, 1))
+	return float64(inside) / float64(max(inside+outside, inside, 1))
 }
 
 // continues reports whether a list is more of the main one in another
 // template: it stands among the main list's tiles.
 func (f *finder) continues(main, other choice) bool {
 	const leastStrength = 0.8 // of the main list's
-	container := f.ancestor(main.items[0].tile.first, main.items[len(main.items)-1].tile.first)
-	amid := f.contains(container, other.items[0].tile.first) && f.contains(container, other.items[len(other.items)-1].tile.first)
+	container := f.Ancestor(main.items[0].tile.first, main.items[len(main.items)-1].tile.first)
+	amid := f.Contains(container, other.items[0].tile.first) && f.Contains(container, other.items[len(other.items)-1].tile.first)
 	return other.zone == main.zone && other.strength >= leastStrength*main.strength &&
 		(amid || other.style == main.style && f.part(other.items[0].tile.first) == f.part(main.items[0].tile.first)) &&
 		!f.known.isBoilerplate(other.path, other.digest(), f.id)
@@ -110,19 +126,24 @@ func (f *finder) continues(main, other choice) bool {
 
 // itemsOf prices, culls and fills in a list.
 func (f *finder) itemsOf(c choice, related bool) []Item {
-	offers := make([]offer, len(c.items))
+	quotes := make([]quote, len(c.items))
 	for i, it := range c.items {
-		offers[i] = f.priceItem(it, c.pricePath)
+		quotes[i] = f.priceItem(it, c.pricePath)
 	}
-	offers, culled := f.cull(offers, c.pricePath)
-	f.explainOffers(c, offers, culled)
-	items := make([]Item, 0, len(offers))
-	for _, o := range offers {
+	quotes, culled := f.cull(quotes, c.pricePath)
+	f.explainQuotes(c, quotes, culled)
+	items := make([]Item, 0, len(quotes))
+	for _, o := range quotes {
 		if o.price == nil && !f.isUnpricedProduct(c, o) {
 			continue
 		}
 		it := f.itemOf(o)
-		it.Related, it.Confidence = related, f.listConfidence(c, o)
+		a := answer{pagePoints: c.points, priceChance: o.chance, shown: o.price != nil, unpriced: o.price == nil, disputed: o.disputed, list: &c, merged: o.merged}
+		if p := f.declaredAs(o.name); p != nil && p.isPriced() && o.price != nil {
+			a.agrees = p.asks(o.price)
+			a.disputed = !a.agrees
+		}
+		it.Related, it.Confidence = related, f.confidence(a, it)
 		items = append(items, it)
 	}
 	return items
@@ -130,15 +151,13 @@ func (f *finder) itemsOf(c choice, related bool) []Item {
 
 // isUnpricedProduct tells a product that shows no price from a banner or a
 // heading whose text happens to have the names' path.
-func (f *finder) isUnpricedProduct(c choice, o offer) bool {
+func (f *finder) isUnpricedProduct(c choice, o quote) bool {
 	const leastQuality = 0.6 // of the list's
 	if c.cells {
 		return f.tileQuality(o.item) >= leastQuality*c.quality && c.quality > 0.5
 	}
-	n := &f.nodes[o.tile.first]
 	for _, it := range c.sample(sampleSize) {
-		other := &f.nodes[it.tile.first]
-		if (other.parent == n.parent || other.class == n.class) && (c.coverage == 0 || f.isPriced(it.prices)) {
+		if (f.Parent(it.tile.first) == f.Parent(o.tile.first) || f.class(it.tile.first) == f.class(o.tile.first)) && (c.coverage == 0 || f.isPriced(it.prices())) {
 			return f.tileQuality(o.item)+tilePriceClass+tileBuy >= c.quality &&
 				(len(o.tile.of(f.images)) > 0 || len(it.tile.of(f.images)) == 0)
 		}
@@ -146,36 +165,26 @@ func (f *finder) isUnpricedProduct(c choice, o offer) bool {
 	return false
 }
 
-func (f *finder) listConfidence(c choice, o offer) float64 {
-	const crowd = 20
-	points := sureBase + sureName*nameChance(c.namePoints) + sureTile*c.quality +
-		sureCrowd*math.Log(float64(min(len(c.items), crowd))) + when(o.variant, sureVariant) +
-		when(c.zone&sideZones != 0, sureSideList)
-	if o.price == nil {
-		return rounded(sigmoid(points + sureNoPrice + sureDisputed))
-	}
-	points += surePrice*o.chance + when(o.disputed, sureDisputed)
-	if p := f.declaredAs(o.name); p != nil && len(p.prices) > 0 {
-		agrees := p.hasPrice(o.price.value)
-		points += when(agrees, sureDeclared) + when(!agrees, sureDisputed)
-	}
-	return rounded(sigmoid(points))
-}
-
-// rounded keeps two decimals, and never claims certainty.
-func rounded(chance float64) float64 { return min(0.99, math.Round(chance*100)/100) }
-
-// declaredList falls back on metadata where scripts would draw the list.
-func (f *finder) declaredList() (items []Item) {
-	for i := range f.meta.products {
-		if p := &f.meta.products[i]; p.name != "" && len(p.prices) > 0 {
-			it := Item{Product: Product{Name: p.name, Price: p.prices[0], Confidence: sureOnlyMeta}}
-			f.fillDeclared(&it.Product, p)
-			items = append(items, it)
-		}
-	}
-	if len(items) < 2 || f.meta.isEditorial {
+// unshownList falls back on metadata and scripts' data, where scripts would draw the list.
+func (f *finder) unshownList() (items []Item) {
+	if f.meta.isEditorial || f.Without&StageMetadata != 0 {
 		return nil
+	}
+	products := slices.DeleteFunc(slices.Clone(f.meta.products), func(p declared) bool { return p.name == "" || !p.isPriced() })
+	if len(products) < 2 && (f.meta.isCollection || !f.meta.isArticle && f.prose() < 1) {
+		products = f.stateList()
+	}
+	if len(products) < 2 {
+		return nil
+	}
+	for i := range products {
+		it, o := newItem(), products[i].offer()
+		if it.Name, it.Price = products[i].name, o.price; o.price != "" {
+			it.Currency = cmp.Or(o.currency, f.statedCurrency(), f.usualCurrency())
+		}
+		f.fillDeclared(&it.Product, &products[i], o)
+		it.Confidence = f.confidence(answer{pagePoints: unshownPoints, onlyDeclared: true, unpriced: o.price == ""}, it)
+		items = append(items, it)
 	}
 	return items
 }

@@ -1,176 +1,217 @@
 package product
 
 import (
-	"strconv"
+	"cmp"
+	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-
-	"github.com/websift/websift/internal/money"
+	"github.com/websift/websift/internal/embedded"
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 )
 
 // metadata is what a page declares about itself. It is often stale or
 // careless, so it is evidence and never the last word.
 type metadata struct {
 	products []declared
+	byName   map[string]*declared
+	// main is the one product that the page is about, or nil if it declares none or a list.
+	main *declared
 	// openGraph describes the page as a whole.
 	openGraph    declared
-	isProduct    bool // og:type
+	isProduct    bool // by og:type
 	isCollection bool
-	isEditorial  bool   // an article, a recipe, a job, a restaurant
-	headline     string // the page's title, wherever it is declared
+	isEditorial  bool // an article, a recipe, a job, a restaurant
+	isArticle    bool // by og:type, which blog software gives to every page
+	title        string
 	description  string
-	hinted       []float64 // see hinted.go
 	siteName     string
 	locale       string
 	currency     string // the first that anything declares
-	byName       map[string]*declared
 }
 
-// A declared product comes from JSON-LD, microdata or Open Graph.
+// A declared product comes from schema.org, Open Graph or a script's data.
 type declared struct {
-	name, url, image, sku, brand, availability, currency string
-	// prices has one amount an offer. A range gives its lower end.
-	prices    []string
-	listPrice string
-	inList    bool // part of a list, or related to another product
-	offers    int  // the count that an aggregate offer gives
+	name, url, image, sku, brand string
+	offers                       []offer
+	inList                       bool   // part of a list, or related to another product
+	count                        int    // of offers, as an aggregate gives it
+	group                        string // what it is a variant of
 }
 
-func (d *Document) readMetadata() {
+func (d *document) readMetadata() {
 	m := &d.meta
-	for _, script := range d.scripts {
-		if script.FirstChild != nil {
-			for _, value := range parseSloppyJSON(script.FirstChild.Data) {
-				m.collect(value, false)
-			}
-		}
+	m.title = d.Title()
+	for _, item := range d.Data().Declared() {
+		m.collect(item, false)
 	}
-	read := map[*html.Node]bool{}
-	for _, scope := range d.scopes {
-		if !read[scope] {
-			m.collect(readScope(scope, read), false)
-		}
+	m.joinVariants()
+	m.readOpenGraph(d.Data().Meta())
+	if len(m.products) == 0 && !m.openGraph.isPriced() {
+		m.openGraph.offers[0].setPrice(d.looseProperty("price"))
+		m.openGraph.offers[0].currency = cmp.Or(m.openGraph.offers[0].currency, currencyCode(d.looseProperty("priceCurrency")))
 	}
-	var loose []string // prices that are marked up outside any product
-	for _, meta := range d.metas {
-		if attr(meta, "itemprop") == "price" {
-			loose = append(loose, attr(meta, "content"))
-		}
-		m.readMeta(strings.ToLower(firstOf(attr(meta, "property"), attr(meta, "name"), attr(meta, "itemprop"), attr(meta, "http-equiv"))), attr(meta, "content"))
-	}
-	if len(loose) == 1 && len(m.products) == 0 && len(m.openGraph.prices) == 0 {
-		m.openGraph.addPrice(loose[0])
-	}
-	d.readHinted()
-	m.headline = m.openGraph.name + " " + d.pageTitle
-	m.currency = m.openGraph.currency
+	m.main = m.mainProduct()
+	m.currency = m.openGraph.offers[0].currency
 	m.byName = make(map[string]*declared, len(m.products))
 	for i := range m.products {
-		m.currency = firstOf(m.currency, m.products[i].currency)
-		key := nameKey(m.products[i].name)
-		if _, twice := m.byName[key]; twice {
-			m.byName[key] = &declared{name: m.products[i].name} // either could be meant
+		p := &m.products[i]
+		m.currency = cmp.Or(m.currency, p.offer().currency)
+		if key := nameKey(p.name); m.byName[key] != nil {
+			m.byName[key] = &declared{name: p.name} // either could be meant
 		} else if key != "" {
-			m.byName[key] = &m.products[i]
+			m.byName[key] = p
 		}
 	}
 }
 
-func nameKey(name string) string { return strings.Join(wordsOf(name), " ") }
+// looseProperty returns the value of the only meta tag with a property that stands in no item.
+func (d *document) looseProperty(name string) (value string) {
+	for at := range d.Tags(layout.Root, "meta") {
+		if d.Doc.HasAttrValue(at, "itemprop", name) {
+			if value != "" {
+				return ""
+			}
+			value = d.Attr(at, "content")
+		}
+	}
+	return value
+}
 
-func (m *metadata) readMeta(property, content string) {
-	og := &m.openGraph
-	switch strings.TrimPrefix(strings.TrimPrefix(property, "og:"), "product:") {
-	case "type":
-		kind := strings.ToLower(content)
-		m.isProduct = strings.Contains(kind, "product") && !strings.Contains(kind, "group")
-	case "title":
-		if property == "og:title" {
-			og.name = firstOf(og.name, tidy(content))
-		}
-	case "description":
-		m.description = firstOf(m.description, content)
-	case "image":
-		og.image = firstOf(og.image, content)
-	case "url":
-		og.url = firstOf(og.url, content)
-	case "site_name":
-		m.siteName = tidy(content)
-	case "locale", "content-language":
-		m.locale = strings.ReplaceAll(content, "_", "-")
-	case "price:amount":
-		og.addPrice(content)
-	case "sale_price:amount":
-		if amount := declaredAmount(content); amount != "" {
-			og.prices = append([]string{amount}, og.prices...)
-		}
-	case "original_price:amount", "price:standard_amount":
-		og.listPrice = declaredAmount(content)
-	case "price:currency", "pricecurrency":
-		og.currency = firstOf(og.currency, currencyCode(content))
-	case "brand":
-		og.brand = brandName(tidy(content))
-	case "availability":
-		og.availability = availabilityOf(content)
-	case "retailer_item_id":
-		og.sku = content
+func (m *metadata) readOpenGraph(tags *embedded.Value) {
+	get := func(name string) string {
+		return cmp.Or(tags.Get("product:"+name), tags.Get("og:"+name), tags.Get("og:product:"+name)).Text()
+	}
+	kind := strings.ToLower(get("type"))
+	m.isProduct, m.isArticle = strings.Contains(kind, "product") && !strings.Contains(kind, "group"), kind == "article"
+	m.siteName, m.description = get("site_name"), cmp.Or(get("description"), tags.Get("description").Text())
+	m.locale = strings.ReplaceAll(cmp.Or(get("locale"), tags.Get("content-language").Text()), "_", "-")
+	o := offer{
+		currency: currencyCode(get("price:currency")), stock: availabilityOf(get("availability")),
+		listPrice: declaredAmount(cmp.Or(get("original_price:amount"), get("price:standard_amount"))),
+	}
+	if o.setPrice(get("sale_price:amount")); o.price == "" {
+		o.setPrice(get("price:amount"))
+	} else {
+		o.listPrice = cmp.Or(o.listPrice, declaredAmount(get("price:amount")))
+	}
+	m.openGraph = declared{
+		name: get("title"), url: tags.Get("og:url").First().Raw(), image: tags.Get("og:image").First().Raw(),
+		sku: get("retailer_item_id"), brand: brandName(get("brand")), offers: []offer{o},
 	}
 }
+
+// Besides products, these are sold where they have an offer.
+var goods = []string{"Book", "Vehicle", "Car", "Motorcycle", "Event", "VideoGame", "Game", "MusicAlbum", "Audiobook", "VisualArtwork", "Painting", "Course"}
 
 // collect finds the products in a schema.org value, wherever they are nested.
-func (m *metadata) collect(value any, inList bool) {
-	switch value := value.(type) {
-	case []any:
-		for _, item := range value {
-			m.collect(item, inList)
-		}
-	case map[string]any:
-		kind := typeOf(value)
+func (m *metadata) collect(value *embedded.Value, inList bool) {
+	for _, item := range value.Items() {
+		types := strings.ToLower(strings.Join(item.Types(), " ")) + " "
 		switch {
-		case strings.Contains(kind, "product") || value["offers"] != nil && isOneOf(kind, "book", "vehicle", "car", "motorcycle", "event",
-			"videogame", "game", "musicalbum", "audiobook", "visualartwork", "painting", ""):
-			m.products = append(m.products, readProduct(value, inList))
-			m.collect([]any{value["isrelatedto"], value["issimilarto"]}, true)
-			return
-		case kind == "offer" && value["itemoffered"] != nil:
-			if item, ok := first(value["itemoffered"]).(map[string]any); ok {
-				product := readProduct(item, inList)
-				product.readOffers(value)
-				m.products = append(m.products, product)
-			}
-			return
-		case isOneOf(kind, "collectionpage", "searchresultspage", "offercatalog"):
+		case item.Kind() != embedded.Object:
+			continue
+		case strings.Contains(types, "product") || item.Prop("offers") != nil && (types == " " || item.Is(goods...)):
+			m.products = append(m.products, readProduct(item, inList))
+			m.collect(item.Prop("isRelatedTo"), true)
+			m.collect(item.Prop("isSimilarTo"), true)
+			continue
+		case item.Is("Offer") && item.Prop("itemOffered").First().Kind() == embedded.Object:
+			p := readProduct(item.Prop("itemOffered").First(), inList)
+			p.readOffers(item, offer{})
+			m.products = append(m.products, p)
+			continue
+		case item.Is("CollectionPage", "SearchResultsPage", "OfferCatalog"):
 			m.isCollection = true
-		case strings.HasSuffix(kind, "article") || isOneOf(kind, "blogposting", "recipe", "jobposting", "restaurant"):
+		case strings.Contains(types, "article ") || item.Is("BlogPosting", "Recipe", "JobPosting", "Restaurant", "QAPage", "DiscussionForumPosting"):
 			m.isEditorial = true
 		}
-		for _, key := range [...]string{"@graph", "mainentity", "item", "object", "about", "@children"} {
-			m.collect(value[key], inList)
+		for _, key := range [...]string{"mainEntity", "item", "object", "about"} {
+			m.collect(item.Prop(key), inList)
 		}
-		m.collect(value["itemlistelement"], true)
+		m.collect(item.Prop("itemListElement"), true)
 	}
 }
 
-func readProduct(object map[string]any, inList bool) declared {
+func readProduct(item *embedded.Value, inList bool) declared {
+	parent := item.Prop("isVariantOf").First()
 	p := declared{
-		name:   textOf(object["name"], "@value"),
-		url:    textOf(object["url"], "@id"),
-		image:  textOf(object["image"], "url", "contenturl"),
-		sku:    firstOf(textOf(object["sku"]), textOf(object["productid"]), textOf(object["mpn"])),
-		brand:  brandName(firstOf(textOf(object["brand"], "name"), textOf(object["manufacturer"], "name"))),
-		inList: inList,
+		name: item.Prop("name").Text(), url: addressOf(item.Prop("url")), image: addressOf(item.Prop("image")), inList: inList,
+		sku:   cmp.Or(item.Prop("sku").Text(), item.Prop("productID").Text(), item.Prop("mpn").Text()),
+		brand: brandName(cmp.Or(item.Prop("brand").Text("name"), parent.Prop("brand").Text("name"), item.Prop("manufacturer").Text("name"))),
+		group: cmp.Or(item.Prop("inProductGroupWithID").Text(), parent.Text("productGroupID", "@id", "name"), item.Prop("productGroupID").Text()),
 	}
-	p.readOffers(object["offers"])
-	p.readOffers(object) // some shops put the price on the product
-	variants, _ := object["hasvariant"].([]any)
-	for _, variant := range variants {
-		if variant, ok := variant.(map[string]any); ok {
-			p.readOffers(variant["offers"])
-			p.image = firstOf(p.image, textOf(variant["image"], "url"))
-		}
+	var own offer
+	if parent != nil || item.Prop("inProductGroupWithID") != nil {
+		own, p.name = variantOf(item), cmp.Or(parent.Prop("name").Text(), p.name)
+	}
+	for _, variant := range item.Prop("hasVariant").Items() {
+		p.readOffers(variant.Prop("offers"), variantOf(variant))
+		p.image = cmp.Or(p.image, addressOf(variant.Prop("image")))
+	}
+	if len(p.offers) > 0 {
+		own.isSummary = true
+	}
+	if p.readOffers(item.Prop("offers"), own); !p.isPriced() {
+		own.url = ""
+		p.readOffers(item, own) // some shops put the price on the product
 	}
 	return p
+}
+
+// joinVariants makes one product of those that name the same group, or that
+// stand side by side under one name.
+func (m *metadata) joinVariants() {
+	kept, byGroup := m.products[:0], map[string]int{}
+	for _, p := range m.products {
+		if i, known := byGroup[p.group]; known && p.group != "" && !p.inList {
+			kept[i].offers = append(kept[i].offers, p.offers...)
+			kept[i].brand, kept[i].image = cmp.Or(kept[i].brand, p.brand), cmp.Or(kept[i].image, p.image)
+			continue
+		}
+		if !p.inList {
+			byGroup[p.group] = len(kept)
+		}
+		kept = append(kept, p)
+	}
+	m.products = kept
+}
+
+func (m *metadata) mainProduct() *declared {
+	alone := slices.DeleteFunc(slices.Clone(m.products), func(p declared) bool { return p.inList || p.name == "" && !p.isPriced() })
+	if len(alone) == 0 {
+		return nil
+	}
+	// Themes and plug-ins often each declare the product, and related ones too.
+	main := alone[0]
+	isOther := func(p declared) bool { return p.name != "" && main.name != "" && nameKey(p.name) != nameKey(main.name) }
+	if slices.ContainsFunc(alone, isOther) {
+		headline := lexicon.Words(m.openGraph.name + " " + m.title)
+		i := slices.IndexFunc(alone, func(p declared) bool { inTitle, _ := overlap(lexicon.Words(p.name), headline); return inTitle > 0.85 })
+		if i < 0 {
+			return nil
+		}
+		main, alone = alone[i], alone[i:]
+	}
+	for _, p := range alone[1:] {
+		if !isOther(p) {
+			for _, o := range p.offers {
+				o.sku = cmp.Or(o.sku, p.sku)
+				main.offers = append(main.offers, o)
+			}
+			main.name, main.sku = cmp.Or(main.name, p.name), cmp.Or(main.sku, p.sku)
+			main.brand, main.image = cmp.Or(main.brand, p.brand), cmp.Or(main.image, p.image)
+		}
+	}
+	return &main
+}
+
+// addressOf reads a link or a picture, which may be an object of its own.
+func addressOf(v *embedded.Value) string {
+	if v = v.First(); v.Kind() == embedded.Object {
+		v = cmp.Or(v.Prop("url"), v.Prop("contentUrl"), v.Prop("src"), v.Get("@id"))
+	}
+	return strings.ReplaceAll(strings.TrimSpace(v.First().Raw()), "&amp;", "&")
 }
 
 // brandName drops a label that was marked up along with the brand, and a
@@ -179,145 +220,8 @@ func brandName(text string) string {
 	if label, name, found := strings.Cut(text, ":"); found && hasPhrase(label, phraseBrand) {
 		text = strings.TrimSpace(name)
 	}
-	if strings.HasPrefix(text, "$") || strings.HasPrefix(text, "{") || isOneOf(text, "null", "undefined") {
+	if strings.HasPrefix(text, "$") || strings.HasPrefix(text, "{") || unfilled.Has(text) {
 		return ""
 	}
 	return text
-}
-
-func (p *declared) readOffers(value any) {
-	switch offer := value.(type) {
-	case []any:
-		for _, item := range offer {
-			p.readOffers(item)
-		}
-	case map[string]any:
-		price := firstOf(textOf(offer["price"]), textOf(offer["lowprice"]))
-		if kind := strings.ToLower(textOf(offer["pricetype"])); strings.Contains(kind, "list") || strings.Contains(kind, "strike") || strings.Contains(kind, "srp") {
-			p.listPrice = declaredAmount(price)
-			return
-		}
-		availability := availabilityOf(textOf(offer["availability"], "@id"))
-		count := len(p.prices)
-		if p.addPrice(price); len(p.prices) > count && availability == "InStock" && isOneOf(p.availability, "OutOfStock", "SoldOut") {
-			p.prices[0], p.prices[count] = p.prices[count], p.prices[0] // the first that can be bought leads
-		}
-		p.currency = firstOf(p.currency, currencyCode(firstOf(textOf(offer["pricecurrency"]), textOf(offer["currency"]))))
-		if p.availability == "" || availability == "InStock" {
-			p.availability = availability
-		}
-		p.sku, p.url = firstOf(p.sku, textOf(offer["sku"])), firstOf(p.url, textOf(offer["url"]))
-		if count, err := strconv.Atoi(textOf(offer["offercount"])); err == nil {
-			p.offers = count
-		}
-		p.readOffers(offer["pricespecification"])
-		if strings.Contains(typeOf(offer), "aggregate") {
-			p.readOffers(offer["offers"])
-		}
-	}
-}
-
-func (p *declared) addPrice(text string) {
-	if amount := declaredAmount(text); amount != "" {
-		p.prices = append(p.prices, amount)
-	}
-}
-
-// declaredAmount reads a price that should be a plain decimal but may be
-// written for people. Zero stands for "unknown" in most shop software.
-func declaredAmount(text string) string {
-	whole, fraction, _ := strings.Cut(text, ".")
-	if !allDigits(whole) || fraction != "" && !allDigits(fraction) {
-		price, _ := money.Parse(text, money.Hints{})
-		text = price.Amount
-	} else if len(fraction) > 2 {
-		text = whole + "." + fraction[:max(2, len(strings.TrimRight(fraction, "0")))]
-	}
-	if valueOf(text) == 0 {
-		return ""
-	}
-	return strings.TrimSuffix(text, ".")
-}
-
-func valueOf(amount string) float64 {
-	value, _ := strconv.ParseFloat(amount, 64)
-	return value
-}
-
-func allDigits(text string) bool {
-	return text != "" && strings.Trim(text, "0123456789") == ""
-}
-
-func currencyCode(text string) string {
-	text = strings.ToUpper(text)
-	if len(text) != 3 || strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
-		return ""
-	}
-	return text
-}
-
-// availabilityOf returns schema.org's name for a state of stock.
-func availabilityOf(text string) string {
-	if text == "" {
-		return ""
-	}
-	key := strings.Join(wordsOf(text[strings.LastIndexByte(text, '/')+1:]), "")
-	for _, name := range [...]string{"InStock", "OutOfStock", "PreOrder", "BackOrder", "SoldOut", "Discontinued",
-		"LimitedAvailability", "InStoreOnly", "OnlineOnly", "PreSale", "MadeToOrder"} {
-		if strings.EqualFold(key, name) {
-			return name
-		}
-	}
-	if key == "oos" {
-		return "OutOfStock"
-	}
-	return ""
-}
-
-func typeOf(object map[string]any) string {
-	kinds, ok := object["@type"].([]any)
-	if !ok {
-		kinds = []any{object["@type"]}
-	}
-	kind := ""
-	for _, value := range kinds {
-		name := strings.ToLower(strings.TrimRight(textOf(value), "/"))
-		if name = name[strings.LastIndexAny(name, "/:#")+1:]; kind == "" || name == "product" {
-			kind = name
-		}
-	}
-	return kind
-}
-
-func first(value any) any {
-	if list, ok := value.([]any); ok && len(list) > 0 {
-		return list[0]
-	}
-	return value
-}
-
-// textOf returns a value's text. For an object it tries the given keys.
-func textOf(value any, keys ...string) string {
-	switch value := first(value).(type) {
-	case string:
-		return tidy(html.UnescapeString(value))
-	case interface{ String() string }: // a JSON number
-		return value.String()
-	case map[string]any:
-		for _, key := range keys {
-			if text := textOf(value[key]); text != "" {
-				return text
-			}
-		}
-	}
-	return ""
-}
-
-func isOneOf(text string, choices ...string) bool {
-	for _, choice := range choices {
-		if text == choice {
-			return true
-		}
-	}
-	return false
 }

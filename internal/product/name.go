@@ -1,84 +1,93 @@
 package product
 
 import (
+	"cmp"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/net/html/atom"
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 )
 
 // A name is a text that could be a product's name.
 type name struct {
-	node, run  int
-	text       string
-	hints      hint   // of the elements that wrap it
-	style      uint64 // their tags and classes
-	path       uint64 // its generalised XPath
-	fragment   bool   // only a part of its element's text
-	aroundLink bool   // it has a link, and other text beside that
-	attribute  bool   // an image's alt text
-
-	words  []string // set by describe
-	points float64
+	at          int // its tag, or its text if it is a fragment
+	text        string
+	hints       layout.Hint // of the elements that wrap it
+	style, path uint32      // their tags and classes, and its generalised XPath
+	points      float32     // set by ownPoints
+	scored      bool
+	fragment    bool // only a part of its element's text
+	aroundLink  bool // it has a link, and other text beside that
+	attribute   bool // an image's alt text
 }
 
 const longestName = 700 // bytes, which is 230 Japanese characters
 
+// node returns the tag that holds a name.
+func (d *document) node(c *name) int {
+	if c.fragment {
+		return d.Parent(c.at)
+	}
+	return c.at
+}
+
 // findNames lists, in order, each line of text and each element within one.
-func (d *Document) findNames() {
-	d.names = make([]name, 0, len(d.runs)+len(d.images))
-	for at := 1; at < len(d.nodes); at++ {
-		n := &d.nodes[at]
-		if n.dom.DataAtom == atom.Img {
-			if alt := tidy(attr(n.dom, "alt")); alt != "" {
-				d.addName(name{node: at, run: n.firstRun, text: alt, attribute: true})
+func (d *document) findNames() {
+	d.names = make([]name, 0, max(len(d.runs)-len(d.mentions)/2, 0)+len(d.images))
+	for at, run := 0, 0; at < d.Len(); at++ {
+		switch {
+		case at == d.runAt(run):
+			if !d.isLine(d.holder(run)) {
+				d.addName(name{at: at, text: d.withoutPrices(run), fragment: true})
 			}
-		} else if n.chars > 0 && d.isLine(at) {
-			d.addName(name{node: at, run: n.firstRun, text: d.text(at)})
+			run++
+		case !d.IsTag(at):
+		case d.Hints(at)&layout.IsImage != 0 && d.Is(at, "img"):
+			if d.Within(at)&layout.IsFallback == 0 {
+				d.addName(name{at: at, text: d.Attr(at, "alt"), attribute: true})
+			}
+		case d.isLine(at):
+			d.addName(name{at: at, text: d.text(at)})
 		}
 	}
-	for i, r := range d.runs {
-		if !d.isLine(r.node) {
-			d.addName(name{node: r.node, run: i, text: d.withoutPrices(i), fragment: true})
-		}
-	}
-	sort.SliceStable(d.names, func(i, j int) bool { return d.names[i].run < d.names[j].run })
 }
 
 // isLine reports whether an element's whole text could be one name. Of nested
 // elements with the same text, only the innermost is.
-func (d *Document) isLine(at int) bool {
-	n := &d.nodes[at]
-	if n.chars > longestName {
+func (d *document) isLine(at int) bool {
+	first, end := d.RunRange(at)
+	if first == end || at == layout.Root || d.Chars(at) > longestName {
 		return false
 	}
-	if n.endRun-n.firstRun == 1 {
-		return d.runs[n.firstRun].node == at && !d.statesPrice(n)
-	}
-	if n.hasBlock && n.hints&isHeading == 0 {
+	if end-first > 1 && d.Hints(at)&layout.IsHeading == 0 && d.hasBlock(at) {
 		return false
 	}
-	return d.ancestor(d.runs[n.firstRun].node, d.runs[n.endRun-1].node) == at && !d.statesPrice(n)
+	return d.Ancestor(d.holder(first), d.holder(end-1)) == at && !d.statesPrice(at)
 }
 
 // statesPrice is false for a name that merely holds an amount: "$25 gift card".
-func (d *Document) statesPrice(n *node) bool {
-	mentions := d.mentionsIn(n.firstRun, n.endRun)
+func (d *document) statesPrice(at int) bool {
+	mentions := d.mentionsIn(d.span(at))
 	for i := range mentions {
 		m := &mentions[i]
-		inName := m.hints&(isLink|isHeading|saysName) != 0 && m.hints&saysPrice == 0 && len(m.before)+len(m.after) > 3 &&
+		if !hasDigit(d.runs[m.run].Text) && m.endRun == m.run+1 && m.hints&layout.SaysPrice == 0 && len(d.RunsIn(at)) > 1 {
+			continue // a highlighted word, as in "Sugar <b>Free</b> Mints"
+		}
+		inName := m.hints&(layout.IsLink|layout.IsHeading|layout.SaysName) != 0 && m.hints&layout.SaysPrice == 0 && len(m.before)+len(m.after) > 3 &&
 			(len(m.before)+len(m.after) > 12 || m.role == rolePrice && roleBefore(m.before) == 0)
 		if !inName || m.after == "" && endsInSeparator(m.before) {
 			return true
 		}
 	}
-	return n.firstRun > 0 && len(mentions) == 0 && d.continuesMention(n.firstRun)
+	return len(mentions) == 0 && d.continuesMention(d.RunsBefore(at))
 }
 
-func (d *Document) continuesMention(run int) bool {
-	earlier := d.mentionsIn(run-mostPieces-1, run)
+func (d *document) continuesMention(run int) bool {
+	earlier := d.mentionsIn(d.runSpan(run-mostPieces-1, run))
 	return len(earlier) > 0 && earlier[len(earlier)-1].endRun > run
 }
 
@@ -89,72 +98,64 @@ func endsInSeparator(text string) bool {
 }
 
 // withoutPrices returns what a run says besides its price: "Apple pie – $4".
-func (d *Document) withoutPrices(run int) string {
-	mentions := d.mentionsIn(run, run+1)
+func (d *document) withoutPrices(run int) string {
+	mentions := d.mentionsIn(d.runSpan(run, run+1))
 	if len(mentions) == 0 {
 		if d.continuesMention(run) {
 			return ""
 		}
-		return strings.TrimRight(d.runs[run].text, " -–—:|·•")
+		return strings.TrimRight(d.runs[run].Text, " -–—:|·•")
 	}
 	text := mentions[0].before
 	if after := mentions[len(mentions)-1].after; len(after) > len(text) {
 		text = after
 	}
-	if mentions[0].hints&saysPrice != 0 {
+	if mentions[0].hints&layout.SaysPrice != 0 {
 		return ""
 	}
 	return strings.Trim(text, separators)
 }
 
-func (d *Document) addName(c name) {
-	if c.text == "" || len(c.text) == 1 && d.nodes[c.node].hints&isLink == 0 || len(c.text) > longestName {
+func (d *document) addName(c name) {
+	const levels = 4
+	own := d.node(&c)
+	if c.text == "" || len(c.text) == 1 && d.Hints(own)&layout.IsLink == 0 || len(c.text) > longestName {
 		return
 	}
-	const levels = 4
-	own := &d.nodes[c.node]
-	c.hints = own.within | own.hints
-	c.style = combine(mix(0, own.dom.Data), own.class)
-	top := c.node
-	for level := 0; level < levels && !c.attribute && !c.fragment; level++ {
-		parent := &d.nodes[d.nodes[top].parent]
-		if parent.parent < 0 || parent.chars != own.chars {
+	c.hints, c.style = d.Within(own)|d.Hints(own), d.part(own)
+	for level, up := 0, d.Parent(own); level < levels && !c.attribute && !c.fragment; level, up = level+1, d.Parent(up) {
+		if up == layout.Root || d.Chars(up) != d.Chars(own) {
 			// A title may share its element with a badge or a subtitle.
-			c.hints |= parent.hints & saysName & hintIf(parent.chars < 2*own.chars || c.hints&isLink != 0 && parent.firstRun == own.firstRun)
-			if !parent.hasBlock {
-				c.style = combine(c.style, parent.class)
+			if d.Chars(up) < 2*d.Chars(own) || c.hints&layout.IsLink != 0 && d.RunsBefore(up) == d.RunsBefore(own) {
+				c.hints |= d.Hints(up) & layout.SaysName
+			}
+			if !d.hasBlock(up) {
+				c.style = layout.Mix(c.style, d.class(up))
 			}
 			break
 		}
-		if parent.hasBlock && len(d.span(d.nodes[top].parent).of(d.images)) > 0 {
+		if d.hasBlock(up) && len(d.span(up).of(d.images)) > 0 {
 			break // a whole tile, which has no other text because it has no price
 		}
-		c.hints, c.style, top = c.hints|parent.hints, combine(c.style, d.part(d.nodes[top].parent)), d.nodes[top].parent
+		c.hints, c.style = c.hints|d.Hints(up), layout.Mix(c.style, d.part(up))
 	}
 	if c.fragment {
 		c.style++
 	}
-	c.aroundLink = c.hints&isLink == 0 && !c.fragment && len(d.span(c.node).of(d.links)) > 0
-	c.path = combine(own.path, c.style)
+	c.aroundLink = c.hints&layout.IsLink == 0 && !c.fragment && len(d.span(own).of(d.links)) > 0
+	c.path = layout.Mix(d.path(own), c.style)
 	d.names = append(d.names, c)
 }
 
-func hintIf(condition bool) hint {
-	if condition {
-		return ^hint(0)
-	}
-	return 0
-}
-
-// describe scores a name by its own text and markup, once.
-func (c *name) describe() *name {
-	if c.words != nil {
-		return c
+// ownPoints scores a name by its own text and markup, once.
+func (c *name) ownPoints() float64 {
+	if c.scored {
+		return float64(c.points)
 	}
 	const paragraph = 45 // words
-	c.words = wordsOf(c.text)
-	stock, count := 0, len(c.words)
-	for _, length := range phrases().all(c.words) {
+	words := lexicon.Words(c.text)
+	stock, count := 0, len(words)
+	for _, length := range phrases.All(words) {
 		stock += length
 	}
 	letters, ideographs := 0, 0
@@ -162,22 +163,23 @@ func (c *name) describe() *name {
 		if unicode.IsLetter(r) {
 			letters++
 		}
-		if isIdeograph(r) {
+		if lexicon.IsIdeograph(r) {
 			ideographs++
 		}
 	}
 	count -= ideographs * 2 / 3
-	otherRole := c.hints&(saysBrand|saysDetail|saysSKU|saysNoise|saysPrice) != 0
-	c.points = nameBase + when(c.hints&isLink != 0, nameInLink) + when(c.hints&isHeading != 0, nameInHeading) +
-		when(c.hints&saysName != 0 && c.hints&(saysBrand|saysSKU) == 0, nameClass) + when(otherRole, nameOtherRole) +
-		when(otherRole && c.hints&saysName != 0 && c.hints&(saysBrand|saysSKU) == 0, -nameOtherRole/2) +
-		when(c.hints&isButton != 0, nameInButton) + when(c.hints&(isHidden|isOffscreen) != 0, nameHidden) +
-		nameStock*float64(stock)/float64(max(len(c.words), 1)) +
+	otherRole := c.hints&(layout.SaysBrand|layout.SaysDetail|layout.SaysSKU|layout.SaysNoise|layout.SaysPrice) != 0
+	points := nameBase + when(c.hints&layout.IsLink != 0, nameInLink) + when(c.hints&layout.IsHeading != 0, nameInHeading) +
+		when(c.hints&layout.SaysName != 0 && c.hints&(layout.SaysBrand|layout.SaysSKU) == 0, nameClass) + when(otherRole, nameOtherRole) +
+		when(otherRole && c.hints&layout.SaysName != 0 && c.hints&(layout.SaysBrand|layout.SaysSKU) == 0, -nameOtherRole/2) +
+		when(c.hints&layout.IsButton != 0, nameInButton) + when(c.hints&layout.Unseen != 0, nameHidden) +
+		nameStock*float64(stock)/float64(max(len(words), 1)) +
 		when(letters < 2 || letters*4 < utf8.RuneCountInString(c.text) || strings.HasSuffix(c.text, ":"), nameFewLetter) +
 		when(count == 1, nameOneWord) + when(count >= 3, nameLengthy) +
 		when(count > paragraph || isSentence(c.text, count), nameProse) +
 		when(c.aroundLink, nameAroundLink) + when(c.attribute, nameAttribute) + when(c.fragment, nameFragment)
-	return c
+	c.points, c.scored = float32(points), true
+	return float64(c.points)
 }
 
 // isSentence does not take "500 ml." or a cut name for one.
@@ -187,50 +189,40 @@ func isSentence(text string, words int) bool {
 	return words >= 4 && strings.HasSuffix(text, ".") && !isCut(text) && (len(lastWord) > abbreviation || words > 14)
 }
 
-// namesIn returns the names of a span. An image's run is the one after it, so
-// the result may hold one that belongs to a neighbour: check with inSpan.
-func (d *Document) namesIn(s span) []name {
-	from := sort.Search(len(d.names), func(i int) bool { return d.names[i].run >= s.firstRun })
-	rest := d.names[from:]
-	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].run > s.endRun })]
-}
-
-func (c *name) inSpan(s span) bool {
-	if c.attribute {
-		return s.first <= c.node && c.node < s.end
-	}
-	return s.holdsRun(c.run)
+// namesIn returns the names that start in a span.
+func (d *document) namesIn(s span) []name {
+	rest := d.names[sort.Search(len(d.names), func(i int) bool { return d.names[i].at >= s.first }):]
+	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].at >= s.end })]
 }
 
 // echoes are the other places where a tile spells out its product's name.
 type echoes struct{ labels, slugs [][]string }
 
-func (d *Document) echoesIn(s span) *echoes {
+func (f *finder) echoesIn(s span) *echoes {
 	const most = 3 // images, and links
-	if e := d.echoes[s]; e != nil {
+	if e := f.echoes[s]; e != nil {
 		return e
 	}
 	e := &echoes{}
 	var seen []string
 	add := func(to *[][]string, text string) {
-		if text != "" && !isOneOf(text, seen...) {
-			seen, *to = append(seen, text), append(*to, wordsOf(text))
+		if text != "" && !slices.Contains(seen, text) {
+			seen, *to = append(seen, text), append(*to, lexicon.Words(text))
 		}
 	}
-	images, links := s.of(d.images), s.of(d.links)
-	for _, at := range images[:min(len(images), most)] {
-		if n := &d.nodes[at]; !d.isDecoration(n, attr(n.dom, "src")) {
-			add(&e.labels, attr(n.dom, "alt"))
+	for _, at := range head(s.of(f.images), most) {
+		if alt := f.Attr(at, "alt"); alt != "" && !f.IsDecoration(at) {
+			add(&e.labels, alt)
 		}
 	}
-	for _, at := range links[:min(len(links), most)] {
-		if dom := d.nodes[at].dom; d.nodes[at].chars == 0 {
-			add(&e.labels, firstOf(attr(dom, "title"), attr(dom, "aria-label")))
+	for _, at := range head(s.of(f.links), most) {
+		if f.Chars(at) == 0 {
+			add(&e.labels, cmp.Or(f.Attr(at, "title"), f.Attr(at, "aria-label")))
 		}
-		address, _, _ := strings.Cut(attr(d.nodes[at].dom, "href"), "?")
+		address, _, _ := strings.Cut(f.Attr(at, "href"), "?")
 		add(&e.slugs, longestSegment(address))
 	}
-	d.echoes[s] = e
+	f.echoes[s] = e
 	return e
 }
 
@@ -246,14 +238,13 @@ func longestSegment(address string) (longest string) {
 // namePoints adds to a name's own points what its tile, the page's metadata
 // and the corpora say about it.
 func (f *finder) namePoints(c *name, tile span) float64 {
-	c.describe()
-	e := f.echoesIn(tile)
+	own, e := lexicon.Words(c.text), f.echoesIn(tile)
 	var label, slug float64
 	for _, words := range e.labels {
-		label = max(label, likeness(c.words, words))
+		label = max(label, likeness(own, words))
 	}
 	for _, words := range e.slugs {
-		slug = max(slug, likeness(c.words, words))
+		slug = max(slug, likeness(own, words))
 	}
 	if isCut(c.text) && f.wholeName(c, tile) != c.text {
 		label = 1
@@ -261,14 +252,15 @@ func (f *finder) namePoints(c *name, tile span) float64 {
 	if c.attribute {
 		label /= 2 // it echoes itself
 	}
-	return c.points + when(f.clustersIn(tile.firstRun, c.run) > 0, nameAfterPrice) + nameEcho*label + nameSlug*slug + when(f.declaredAs(c) != nil, nameDeclared) + nameCorpus*f.corpusScore(c)
+	return c.ownPoints() + when(f.isPriced(span{tile.first, c.at}), nameAfterPrice) + nameEcho*label + nameSlug*slug +
+		when(f.declaredAs(c) != nil, nameDeclared) + nameCorpus*f.corpusScore(c)
 }
 
 func (f *finder) declaredAs(c *name) *declared {
 	if len(f.meta.byName) == 0 {
 		return nil
 	}
-	return f.meta.byName[strings.Join(c.describe().words, " ")]
+	return f.meta.byName[nameKey(c.text)]
 }
 
 // corpusScore is the name's best tf-idf score in the user's corpus and among
@@ -279,7 +271,7 @@ func (f *finder) corpusScore(c *name) float64 {
 	}
 	score, done := f.corpusScores[c]
 	if !done {
-		words := c.describe().words
+		words := lexicon.Words(c.text)
 		score = max(f.Corpus.score(words, nil), f.known.nameScore(words, f.id))
 		// One common word is in every corpus, and tells little.
 		score *= min(1, float64(len(words))/3)

@@ -1,18 +1,106 @@
 package product
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"sort"
+
+	"github.com/websift/websift/internal/fitted"
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/money"
 )
 
+// A candidate is an amount that could be the price of the page's own product.
+type candidate struct {
+	*detail
+	m      *mention
+	around []mention
+	zone   layout.Hint
+	places int // that show its amount
+}
+
+var priceModel = fitted.NewTable("product-price", []fitted.Feature[*candidate]{
+	measure("payable", func(c *candidate) float64 { return math.Log(c.payable()) }),
+	measure("remote", func(c *candidate) float64 { return math.Log(1 + float64(c.shownFromTitle(c.m.run))/4) }),
+	measure("repeated", func(c *candidate) float64 { return float64(min(2, max(0, c.places-1))) }),
+	sign("above title", func(c *candidate) bool { return c.m.at < c.titleAt() }),
+	sign("declared", (*candidate).isAsked),
+	sign("declared otherwise", func(c *candidate) bool { return c.declared.isPriced() && !c.isAsked() }),
+	sign("hinted", func(c *candidate) bool { return !c.isAsked() && c.isHinted(c.m.value) }),
+	sign("near buy button", (*candidate).isNearBuy),
+	sign("reduced", (*candidate).isReduced),
+	sign("called current", func(c *candidate) bool { return c.m.hints&layout.SaysCurrent != 0 }),
+	sign("called price", func(c *candidate) bool { return c.m.hints&layout.SaysPrice != 0 }),
+	sign("in link", func(c *candidate) bool { return c.m.hints&layout.IsLink != 0 }),
+	sign("in side zone", func(c *candidate) bool { return c.zone&sideZones&^layout.SaysAside != 0 }),
+	sign("in sidebar", func(c *candidate) bool { return c.zone&(layout.SaysAside|layout.SaysFilter) != 0 }),
+	sign("another's", func(c *candidate) bool { return c.inTile(c.m.at) || !c.isAsked() && c.advertises(c.m) }),
+	sign("known path", func(c *candidate) bool { return c.known.prices(c.m.path, c.id) }),
+	sign("hidden", func(c *candidate) bool { return c.m.hidden() }),
+	sign("zero", func(c *candidate) bool { return c.m.value == 0 }),
+	sign("in prose", func(c *candidate) bool { return len(c.m.before)+len(c.m.after) > longestLabel }),
+	sign("other currency", func(c *candidate) bool { return c.statedCurrency() != "" && !mayMean(c.m, c.statedCurrency()) }),
+	sign("unchosen", (*candidate).isUnchosen),
+	sign("first below title", (*candidate).isFirst),
+})
+
+type rankedPrice struct {
+	*mention
+	points float64
+}
+
+// mostCandidates bounds the amounts, nearest to the title, that are weighed.
+const mostCandidates = 150
+
 // rankOwnPrices looks for the price that belongs to the title.
-func (f *finder) rankOwnPrices(dt *detail, lists []choice) {
-	places := map[float64]int{}
-	last := map[float64]*mention{}
-	for i := range f.mentions {
-		m := &f.mentions[i]
-		if m.payable() < leastPayable || f.nodes[m.node].zone&sideZones != 0 {
+func (dt *detail) rankOwnPrices() {
+	first := max(0, len(dt.mentionsIn(span{0, dt.titleAt()}))-mostCandidates/3)
+	mentions := head(dt.mentions[first:], mostCandidates)
+	dt.checkLooks(mentions)
+	places := dt.countPlaces(mentions)
+	for i := range mentions {
+		if m := &mentions[i]; !m.struck() && (m.value > 0 || shownZero(mentions[i:i+1]) != nil) {
+			c := &candidate{detail: dt, m: m, around: dt.displayAround(m), zone: dt.zone(m.at) &^ dt.zone(dt.titleAt()), places: places[m.value]}
+			dt.ranked = append(dt.ranked, rankedPrice{m, rate(dt.finder, priceModel, c, m.Amount)})
+		}
+	}
+	slices.SortStableFunc(dt.ranked, func(a, b rankedPrice) int { return cmp.Compare(b.points, a.points) })
+	if len(dt.ranked) == 0 || dt.ranked[0].points < 0 {
+		return
+	}
+	best := dt.ranked[0]
+	dt.pricePoints = best.points
+	dt.price, dt.listPrice = dt.saleAndList(best.mention, dt.displayAround(best.mention))
+	confirmed := dt.declared.asks(best.mention) && !dt.declared.asks(dt.price) && dt.price.hints&layout.SaysCurrent == 0
+	if dt.price != best.mention && best.role == rolePrice && (confirmed || places[best.value] > places[dt.price.value]) {
+		dt.price, dt.listPrice = best.mention, nil // only being the lower one spoke for the other
+	}
+	all := math.Exp(-best.points)
+	for _, r := range dt.ranked {
+		odds := math.Exp(r.points - best.points)
+		all, dt.priceChance = all+odds, dt.priceChance+when(r.value == best.value || r.value == dt.price.value, odds)
+	}
+	dt.priceChance /= all
+}
+
+// checkLooks consults the linked sheets, which may cost requests, where
+// several amounts stand just below the title of a page that sells something.
+func (dt *detail) checkLooks(mentions []mention) {
+	const reach = 30 // texts
+	near := dt.mentionsIn(dt.around(dt.titleAt(), 0, reach))
+	if len(dt.buys) == 0 && !dt.isDeclared || !slices.ContainsFunc(near, func(m mention) bool { return m.value != near[0].value }) {
+		return
+	}
+	for i := range head(near, len(mentions)) {
+		near[i].hints |= dt.Looks(near[i].at)
+	}
+}
+
+func (dt *detail) countPlaces(mentions []mention) map[float64]int {
+	places, last := map[float64]int{}, map[float64]*mention{}
+	for i := range mentions {
+		m := &mentions[i]
+		if m.payable() < leastPayable || dt.zone(m.at)&sideZones != 0 {
 			continue
 		}
 		// The rows of one table of fees are one place.
@@ -21,91 +109,83 @@ func (f *finder) rankOwnPrices(dt *detail, lists []choice) {
 		}
 		last[m.value] = m
 	}
-	for i := range f.mentions {
-		if m := &f.mentions[i]; !m.struck() && m.value > 0 {
-			points := f.ownPoints(dt, m, lists) + ownRepeated*float64(min(2, max(0, places[m.value]-1)))
-			if m.role == rolePrice && points > leastOwnPrice-ownReduced {
-				_, list := f.saleAndList(m, f.displayAround(m))
-				points += when(list != nil, ownReduced)
-			}
-			dt.ranked = append(dt.ranked, rankedPrice{m, points})
-		}
-	}
-	sort.SliceStable(dt.ranked, func(i, j int) bool { return dt.ranked[i].points > dt.ranked[j].points })
-	if len(dt.ranked) == 0 || dt.ranked[0].points < leastOwnPrice {
-		return
-	}
-	best := dt.ranked[0]
-	dt.pricePoints = best.points
-	dt.price, dt.listPrice = f.saleAndList(best.mention, f.displayAround(best.mention))
-	confirmed := dt.declared.hasPrice(best.value) && !dt.declared.hasPrice(dt.price.value) && dt.price.hints&saysCurrent == 0
-	if dt.price != best.mention && best.role == rolePrice && (confirmed || places[best.value] > places[dt.price.value]) {
-		dt.price, dt.listPrice = best.mention, nil // only being the lower one spoke for the other
-	}
-	dt.margin = math.Inf(1)
-	for _, r := range dt.ranked {
-		if r.value != dt.price.value && (dt.listPrice == nil || r.value != dt.listPrice.value) {
-			dt.margin = best.points - r.points
-			break
-		}
-	}
+	return places
 }
 
 // displayAround returns the mentions in the small part of the page that shows a price.
 func (f *finder) displayAround(m *mention) []mention {
 	const largest, before, after = 500, 8, 5 // bytes, and texts
 	at := m.node
-	for parent := f.nodes[at].parent; parent > 0 && f.nodes[parent].chars <= largest; parent = f.nodes[at].parent {
-		if at = parent; f.title != nil && f.contains(at, f.title.node) {
+	for parent := f.Parent(at); parent != layout.Root && f.Chars(parent) <= largest; parent = f.Parent(at) {
+		if at = parent; f.title != nil && f.Contains(at, f.title.at) {
 			break
 		}
 	}
-	return f.mentionsIn(max(f.nodes[at].firstRun, m.run-before), min(f.nodes[at].endRun, m.endRun+after))
+	near := f.runSpan(m.run-before, m.endRun+after)
+	return f.mentionsIn(span{max(at, near.first), min(f.End(at), near.end)})
 }
 
-func (f *finder) ownPoints(dt *detail, m *mention, lists []choice) float64 {
-	const nearBuy, nearTitle = 25, 4 // texts
-	between := m.run - f.titleRun()
-	next, _ := slices.BinarySearch(dt.buyRuns, m.run)
-	zone := f.nodes[m.node].zone
-	if f.title != nil {
-		zone &^= f.nodes[f.title.node].zone
+func (c *candidate) payable() float64 {
+	chance := payableAmong(c.m, c.around)
+	if c.m.value == 0 && len(c.around) == 1 {
+		chance /= zeroFactor
 	}
-	around := f.displayAround(m)
-	payable := payableAmong(m, around)
-	declared := dt.declared.hasPrice(m.value) && !isShownWithTax(m, around)
-	if declared {
-		payable = max(payable, leastPayable*roleFactor[m.role])
+	if c.isAsked() {
+		return max(chance, leastPayable*roleFactor[c.m.role])
 	}
-	return ownBase + ownPayable*math.Log(payable) + ownRemote*math.Log(1+float64(f.shownBetween(m.run, f.titleRun()))/nearTitle) +
-		when(between < 0, ownAboveTitle) + when(declared, ownDeclared) + when(!declared && slices.Contains(f.meta.hinted, m.value), ownHinted) +
-		when(next < len(dt.buyRuns) && dt.buyRuns[next]-m.run < nearBuy, ownNearBuy) +
-		when(m.hints&saysCurrent != 0, ownCurrent) + when(m.hints&isLink != 0, ownInLink) +
-		when(zone&(sideZones&^saysAside) != 0, ownInZone) + when(zone&(saysAside|saysFilter) != 0, ownInZone/2) +
-		when(f.inTile(lists, m.run) || !declared && f.advertises(m), ownInTile) + when(f.known.prices(m.path, f.id), ownKnownPath)
+	return chance
 }
 
-// isShownWithTax reports whether a price before tax has the full one beside
-// it. Shops often declare the first, but a buyer pays the second.
-func isShownWithTax(m *mention, around []mention) bool {
-	const highestRate = 1.28
-	return m.role == roleTaxless && slices.ContainsFunc(around, func(other mention) bool {
-		return other.role == rolePrice && other.payable() >= leastPayable && other.value > m.value && other.value < highestRate*m.value
+// isAsked reports whether the metadata has this price. Shops often declare the
+// one before tax, but a buyer pays the full one beside it.
+func (c *candidate) isAsked() bool {
+	return c.declared.asks(c.m) && (c.m.role != roleTaxless || !slices.ContainsFunc(c.around, func(other mention) bool {
+		return other.role == rolePrice && other.payable() >= leastPayable && other.value > c.m.value && other.value < highestTax*c.m.value
+	}))
+}
+
+// isHinted reports whether the page lets an amount slip outside any standard:
+// in its description, or to its own scripts.
+func (d *document) isHinted(value float64) bool {
+	if d.described == nil {
+		d.described = append([]money.Found{}, money.Find(d.meta.description, d.money)...)
+	}
+	return value > 0 && (slices.Contains(d.scriptAmounts(), value) ||
+		slices.ContainsFunc(d.described, func(f money.Found) bool { return f.Marked && valueOf(f.Amount) == value }))
+}
+
+func (c *candidate) isNearBuy() bool {
+	const reach = 25 // texts
+	return len(span{c.m.node - 1, c.runAt(c.m.run + reach)}.of(c.buys)) > 0
+}
+
+func (c *candidate) isReduced() bool {
+	_, list := c.saleAndList(c.m, c.around)
+	return c.m.role == rolePrice && list != nil
+}
+
+// isUnchosen knows the price of another size or plan than the one that is ticked.
+func (c *candidate) isUnchosen() bool {
+	input := c.inputFor(c.m.node)
+	return input != layout.Root && !c.Doc.HasAttr(input, "checked")
+}
+
+func (c *candidate) isFirst() bool {
+	return c.m.at >= c.titleAt() && !slices.ContainsFunc(head(c.mentionsIn(span{c.titleAt(), c.m.at}), mostMentions), func(m mention) bool {
+		return m.cluster != c.m.cluster && !m.hidden() && (m.payable() >= leastPayable || m.value == 0 && m.role == rolePrice)
 	})
 }
 
-// shownBetween counts the texts between two runs that are neither hidden nor in a side zone.
-func (f *finder) shownBetween(a, b int) int {
+// shownFromTitle counts the texts between the title and a run that are not hidden.
+func (f *finder) shownFromTitle(run int) int {
 	if f.shownBefore == nil {
-		f.shownBefore = make([]int, len(f.runs)+1)
+		f.shownBefore = make([]int32, len(f.runs)+1)
 		for i, r := range f.runs {
-			f.shownBefore[i+1] = f.shownBefore[i]
-			if f.nodes[r.node].zone&isHidden == 0 {
-				f.shownBefore[i+1]++
-			}
+			f.shownBefore[i+1] = f.shownBefore[i] + int32(when(f.Within(int(r.At))&(layout.IsHidden|layout.IsFallback) == 0, 1))
 		}
 	}
-	return f.shownBefore[max(a, b)] - f.shownBefore[min(a, b)]
+	distance := int(f.shownBefore[run] - f.shownBefore[f.RunsBefore(f.titleAt())])
+	return max(distance, -distance)
 }
 
 // advertises reports whether a price stands in a teaser for another product:
@@ -113,28 +193,21 @@ func (f *finder) shownBetween(a, b int) int {
 func (f *finder) advertises(m *mention) bool {
 	const largest, mostLinks, shortestName = 500, 8, 10
 	at := m.node
-	for up := f.nodes[at].parent; up > 0 && f.nodes[up].chars <= largest && (f.title == nil || !f.contains(up, f.title.node)); {
-		at, up = up, f.nodes[up].parent
+	for up := f.Parent(at); up != layout.Root && f.Chars(up) <= largest && (f.title == nil || !f.Contains(up, f.title.at)); {
+		at, up = up, f.Parent(up)
 	}
-	links := f.span(at).of(f.links)
-	links = links[:min(len(links), mostLinks)]
+	links := head(f.span(at).of(f.links), mostLinks)
 	for _, pictured := range links {
-		address := attr(f.nodes[pictured].dom, "href")
-		if pictured > m.node || !leadsToPage(address) || len(f.span(pictured).of(f.images)) == 0 {
+		if pictured > m.node || len(f.span(pictured).of(f.images)) == 0 {
 			continue
 		}
-		for _, named := range links {
-			if f.nodes[named].chars >= shortestName && attr(f.nodes[named].dom, "href") == address && f.text(named) != f.titleText() {
-				return true
-			}
+		address := f.Attr(pictured, "href")
+		isNamed := func(link int) bool {
+			return f.Chars(link) >= shortestName && f.Attr(link, "href") == address && f.text(link) != f.titleText()
+		}
+		if leadsToPage(address) && slices.ContainsFunc(links, isNamed) {
+			return true
 		}
 	}
 	return false
-}
-
-func (f *finder) titleText() string {
-	if f.title == nil {
-		return ""
-	}
-	return f.title.text
 }

@@ -1,6 +1,7 @@
 package product
 
 import (
+	"cmp"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -28,18 +29,18 @@ type Batch struct {
 
 // A Reading is a page that has been searched on its own.
 type Reading struct {
-	document *Document
+	document *document
 	result   Result
 	size     int
 }
 
 // Read does most of a page's work, and may be called concurrently.
 func (b *Batch) Read(p page.Page) (*Reading, error) {
-	d, err := Parse(p)
+	d, err := read(p, b.Options)
 	if err != nil {
 		return nil, err
 	}
-	return &Reading{d, d.Find(nil, b.Options), len(p.HTML)}, nil
+	return &Reading{d, d.find(nil, b.Options), len(p.HTML)}, nil
 }
 
 // Add takes the next page, and returns the results that are now final, in order.
@@ -68,7 +69,7 @@ func (b *Batch) Flush() []Result {
 	results := make([]Result, len(b.window))
 	for i, r := range b.window {
 		if results[i] = r.result; !r.result.sure && sites[i].knowsMoreThan(r.document.id) {
-			results[i] = r.document.Find(sites[i], b.Options)
+			results[i] = r.document.find(sites[i], b.Options)
 		}
 	}
 	b.window, b.size = nil, 0
@@ -98,10 +99,10 @@ func FindAll(pages []page.Page, options Options) (results []Result, errs []error
 	return results, errs
 }
 
-// SiteKey is equal for the pages of one shop: their host, or for files that
+// siteKey is equal for the pages of one shop: their host, or for files that
 // state no address, their folder.
-func (d *Document) SiteKey() string {
-	if address, err := url.Parse(firstOf(d.address, d.base)); err == nil && address.Host != "" {
+func (d *document) siteKey() string {
+	if address, err := url.Parse(cmp.Or(d.address, d.base)); err == nil && address.Host != "" {
 		return strings.TrimPrefix(strings.ToLower(address.Host), "www.")
 	}
 	return filepath.Dir(d.source) + string(filepath.Separator)

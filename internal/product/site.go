@@ -42,15 +42,12 @@ const (
 )
 
 const (
-	siteVersion     = 1
+	siteVersion     = 2   // changes with the hashes
 	mostFacts       = 128 // of each kind but names
 	mostFactsOfPath = 6
 	mostNames       = 128
 	longestKeptName = 100 // bytes
 )
-
-// short folds a hash to the size in which it is stored.
-func short(hash uint64) uint32 { return uint32(hash ^ hash>>32) }
 
 // Merge adds what other knows, and reports whether that changed anything.
 func (s *Site) Merge(other *Site) bool {
@@ -154,49 +151,49 @@ func (s *Site) knowledge() knowledge {
 	return *s.index
 }
 
-func (s *Site) knowsMoreThan(page uint64) bool {
+func (s *Site) knowsMoreThan(page uint32) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return slices.ContainsFunc(s.facts, func(f fact) bool { return f.Page != short(page) })
+	return slices.ContainsFunc(s.facts, func(f fact) bool { return f.Page != page })
 }
 
-func (k knowledge) has(kind factKind, path, page uint64) bool {
-	return slices.ContainsFunc(k.byPath[short(path)], func(f fact) bool { return f.Kind == kind && f.Page != short(page) })
+func (k knowledge) has(kind factKind, path, page uint32) bool {
+	return slices.ContainsFunc(k.byPath[path], func(f fact) bool { return f.Kind == kind && f.Page != page })
 }
 
 // lists reports whether another page has its main list's names on this path.
-func (k knowledge) lists(path, page uint64) bool { return k.has(factMainList, path, page) }
+func (k knowledge) lists(path, page uint32) bool { return k.has(factMainList, path, page) }
 
 // prices reports whether another product page has its price on this path.
-func (k knowledge) prices(path, page uint64) bool { return k.has(factOwnPrice, path, page) }
+func (k knowledge) prices(path, page uint32) bool { return k.has(factOwnPrice, path, page) }
 
 // isBoilerplate reports whether another page shows this very list beside its
 // real content, and no page has another list on the path.
-func (k knowledge) isBoilerplate(path, digest, page uint64) bool {
+func (k knowledge) isBoilerplate(path, digest, page uint32) bool {
 	repeated := false
-	for _, f := range k.byPath[short(path)] {
-		if f.Kind == factMainList && f.Digest != short(digest) {
+	for _, f := range k.byPath[path] {
+		if f.Kind == factMainList && f.Digest != digest {
 			return false
 		}
-		repeated = repeated || f.Kind == factSideList && f.Digest == short(digest) && f.Page != short(page)
+		repeated = repeated || f.Kind == factSideList && f.Digest == digest && f.Page != page
 	}
 	return repeated
 }
 
-func (k knowledge) nameScore(words []string, page uint64) float64 {
-	return k.names.score(words, func(name int) bool { return k.namePages[name] == short(page) })
+func (k knowledge) nameScore(words []string, page uint32) float64 {
+	return k.names.score(words, func(name int) bool { return k.namePages[name] == page })
 }
 
 // teach notes what the page showed beyond doubt.
-func (f *finder) teach(result Result, main choice, dt detail, lists []choice) *Site {
+func (f *finder) teach(result Result, main choice, dt *detail, lists []choice) *Site {
 	var facts []fact
-	page := short(f.id)
-	if !result.mostlySure() {
+	page := f.id
+	if !result.mostlySure() || result.Kind == Listing && main.group == nil {
 		return &Site{}
 	}
 	for _, it := range result.Items[:min(len(result.Items), mostNames)] {
 		if it.Confidence >= sureToTeach && len(it.Name) <= longestKeptName {
-			facts = append(facts, fact{Kind: factName, Page: page, Digest: short(mix(0, it.Name)), Name: it.Name})
+			facts = append(facts, fact{Kind: factName, Page: page, Digest: hash(it.Name), Name: it.Name})
 		}
 	}
 	for _, c := range lists {
@@ -206,10 +203,10 @@ func (f *finder) teach(result Result, main choice, dt detail, lists []choice) *S
 		} else if result.Kind == Listing && f.continues(main, c) {
 			continue
 		}
-		facts = append(facts, fact{Kind: kind, Page: page, Path: short(c.path), Digest: short(c.digest())})
+		facts = append(facts, fact{Kind: kind, Page: page, Path: c.path, Digest: c.digest()})
 	}
 	if result.Kind == ProductPage && dt.price != nil {
-		facts = append(facts, fact{Kind: factOwnPrice, Page: page, Path: short(dt.price.path)})
+		facts = append(facts, fact{Kind: factOwnPrice, Page: page, Path: dt.price.path})
 	}
 	return &Site{facts: bounded(facts)}
 }

@@ -1,18 +1,20 @@
 package product
 
 import (
+	"cmp"
 	"strings"
 
-	"golang.org/x/net/html/atom"
+	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 )
 
 // findTitle returns the text that names the page as a whole, or nil.
-func (d *Document) findTitle() (best *name) {
-	headline := firstOf(d.meta.openGraph.name, d.pageTitle)
-	titleWords := append(wordsOf(d.meta.openGraph.name), wordsOf(d.pageTitle)...)
+func (d *document) findTitle() (best *name) {
+	headline := cmp.Or(d.meta.openGraph.name, d.meta.title)
+	titleWords := append(lexicon.Words(d.meta.openGraph.name), lexicon.Words(d.meta.title)...)
 	var declaredWords []string
-	if p := d.meta.mainProduct(); p != nil {
-		declaredWords, headline = wordsOf(p.name), p.name+" "+headline
+	if p := d.meta.main; p != nil {
+		declaredWords, headline = lexicon.Words(p.name), p.name+" "+headline
 	}
 	bestPoints := leastTitle
 	for i := range d.names {
@@ -20,17 +22,17 @@ func (d *Document) findTitle() (best *name) {
 		const shortestQuote = 8
 		isH1 := d.inH1(c)
 		if c.attribute || !isH1 && (len(c.text) < shortestQuote || !strings.Contains(headline, c.text[:shortestQuote])) &&
-			(c.hints&isHeading == 0 || !strings.Contains(headline, c.text[:min(len(c.text), shortestQuote/2)])) {
+			(c.hints&layout.IsHeading == 0 || !strings.Contains(headline, c.text[:min(len(c.text), shortestQuote/2)])) {
 			continue
 		}
-		words := c.describe().words
+		words := lexicon.Words(c.text)
 		inTitle, ofTitle := overlap(words, titleWords)
-		points := when(isH1, titleH1) + when(c.hints&(saysName|isHeading) != 0, titleClass) +
-			when(c.hints&saysProduct != 0, titleProduct) + titleEcho*inTitle*min(1, 0.3+2*ofTitle) +
-			when(len(words) > 0 && len(titleWords) > 0 && words[0] == titleWords[0], titleLeads) + titleDeclared*likeness(words, declaredWords) + when(c.hints&(isLink|isButton) != 0, titleInLink) +
-			when(c.hints&(isHidden|isOffscreen) != 0, titleHidden) +
-			when(c.hints&saysNoise != 0 || strings.EqualFold(c.text, d.meta.siteName) || d.leadsHome(c), titleSiteName) +
-			when(c.hints&(isHeading|isLink) == isHeading && !isH1 && strings.HasPrefix(d.pageTitle, d.runs[c.run].text+" "), titleLeads) +
+		points := when(isH1, titleH1) + when(c.hints&(layout.SaysName|layout.IsHeading) != 0, titleClass) +
+			when(c.hints&layout.SaysProduct != 0, titleProduct) + titleEcho*inTitle*min(1, 0.3+2*ofTitle) +
+			when(len(words) > 0 && len(titleWords) > 0 && words[0] == titleWords[0], titleLeads) + titleDeclared*likeness(words, declaredWords) + when(c.hints&(layout.IsLink|layout.IsButton) != 0, titleInLink) +
+			when(c.hints&(layout.IsHidden|layout.IsOffscreen) != 0, titleHidden) +
+			when(c.hints&layout.SaysNoise != 0 || strings.EqualFold(c.text, d.meta.siteName) || d.leadsHome(c), titleSiteName) +
+			when(c.hints&(layout.IsHeading|layout.IsLink) == layout.IsHeading && !isH1 && strings.HasPrefix(d.meta.title, d.runs[d.RunsBefore(c.at)].Text+" "), titleLeads) +
 			when(!isH1 && strings.HasPrefix(c.text, "by "), titleByline)
 		if points > bestPoints {
 			best, bestPoints = c, points
@@ -43,14 +45,14 @@ func (d *Document) findTitle() (best *name) {
 }
 
 // leadsHome knows the shop's own name, which links to its front page.
-func (d *Document) leadsHome(c *name) bool {
-	link := d.closest(c.node, isLink)
-	return link >= 0 && attr(d.nodes[link].dom, "href") == "/"
+func (d *document) leadsHome(c *name) bool {
+	link := d.Source(c.at, layout.IsLink)
+	return link >= 0 && d.Attr(link, "href") == "/"
 }
 
 // onlyOffer returns the heading above the page's one buy button, if a price
 // stands between them. It serves shops that give every page the same title.
-func (d *Document) onlyOffer() *name {
+func (d *document) onlyOffer() *name {
 	const reach = 30 // texts
 	button := -1
 	for _, at := range d.controls {
@@ -58,60 +60,30 @@ func (d *Document) onlyOffer() *name {
 			if button >= 0 {
 				return nil
 			}
-			button = d.nodes[at].firstRun
+			button = at
 		}
 	}
-	for i := len(d.names) - 1; i >= 0 && d.names[i].run >= button-reach; i-- {
-		if c := &d.names[i]; c.hints&(isHeading|isLink|isHidden) == isHeading && !c.attribute && d.clustersIn(c.run, button) > 0 {
-			return c.describe()
-		}
-	}
-	return nil
-}
-
-func (d *Document) inH1(c *name) bool {
-	heading := d.closest(c.node, isHeading)
-	return heading >= 0 && d.nodes[heading].dom.DataAtom == atom.H1
-}
-
-// mainProduct returns the one product that the metadata is about, or nil if
-// it declares none or a list.
-func (m *metadata) mainProduct() (main *declared) {
-	var alone []*declared
-	for i := range m.products {
-		if p := &m.products[i]; !p.inList && (p.name != "" || len(p.prices) > 0) {
-			alone = append(alone, p)
-		}
-	}
-	if len(alone) == 0 {
-		return nil
-	}
-	// Themes and plug-ins often each declare the product, and related ones too.
-	merged, others := *alone[0], 0
-	for _, p := range alone[1:] {
-		if p.name != "" && merged.name != "" && likeness(wordsOf(p.name), wordsOf(merged.name)) < 0.999 {
-			others++
-		} else if len(merged.prices) == 0 {
-			merged = *p
-			merged.name = firstOf(p.name, alone[0].name)
-		}
-	}
-	if others == 0 {
-		return &merged
-	}
-	for _, p := range alone {
-		if inTitle, _ := overlap(wordsOf(p.name), wordsOf(m.headline)); inTitle > 0.85 {
-			return p
+	for i := len(d.names) - 1; i >= 0 && button >= 0 && d.RunsBefore(d.names[i].at) >= d.RunsBefore(button)-reach; i-- {
+		if c := &d.names[i]; c.hints&(layout.IsHeading|layout.IsLink|layout.IsHidden) == layout.IsHeading && !c.attribute && d.isPriced(span{c.at, button}) {
+			return c
 		}
 	}
 	return nil
 }
 
-func (p *declared) hasPrice(value float64) bool {
-	for _, amount := range p.prices {
-		if valueOf(amount) == value {
-			return true
-		}
+func (d *document) inH1(c *name) bool { return d.Is(d.Source(c.at, layout.IsHeading), "h1") }
+
+// titleAt is where the title stands, or else the page begins.
+func (d *document) titleAt() int {
+	if d.title == nil {
+		return 0
 	}
-	return false
+	return d.title.at
+}
+
+func (d *document) titleText() string {
+	if d.title == nil {
+		return ""
+	}
+	return d.title.text
 }

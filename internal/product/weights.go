@@ -1,8 +1,9 @@
 package product
 
-import "math"
+import "github.com/websift/websift/internal/layout"
 
-// Weights named in "points" add up to log-odds; "factors" multiply.
+// These weights propose names, prices and lists; the fitted models choose among
+// the proposals. "Points" add up to log-odds, and "factors" multiply.
 
 // Points for an amount being a price, by its markup.
 const (
@@ -17,11 +18,12 @@ const (
 // Factors for a price being the one that a buyer pays.
 var roleFactor = [...]float64{
 	rolePrice: 1, roleList: 0.6, roleSaving: 0.05, roleFee: 0.1, roleInstalment: 0.12, roleMember: 0.3,
-	roleUnit: 0.35, roleTaxless: 0.45, roleUpper: 0.3, roleOther: 0.08,
+	roleUnit: 0.35, rolePortion: 0.1, roleTaxless: 0.45, roleUpper: 0.3, roleOther: 0.08,
 }
 
 const (
 	struckFactor     = 0.15
+	zeroFactor       = 0.1
 	soleFactor       = 0.85 // in place of the role's, for a tile's only amount
 	hiddenFactor     = 0.55
 	otherPathFactor  = 0.75 // the price is not on the group's generalised path
@@ -31,6 +33,8 @@ const (
 	leastPayable = 0.3 // below this an amount is not taken for a price
 	// A list price is at most this many times the price.
 	greatestReduction = 12
+	// A price with tax is at most this many times the one without.
+	highestTax = 1.28
 )
 
 // Points for a text being a product's name.
@@ -74,13 +78,15 @@ const (
 )
 
 // Factors for a list being the page's main one.
+var zoneFactors = [...]struct {
+	hint   layout.Hint
+	factor float64
+}{
+	{layout.SaysRelated, 0.1}, {layout.SaysChrome, 0.1}, {layout.SaysAside, 0.3},
+	{layout.SaysCarousel, 0.3}, {layout.SaysFilter, 0.7}, {layout.IsHidden, 0.3},
+}
+
 const (
-	relatedFactor     = 0.1
-	chromeFactor      = 0.1
-	asideFactor       = 0.3
-	carouselFactor    = 0.3
-	filterFactor      = 0.7
-	hiddenListFactor  = 0.3
 	mixedNamesFactor  = 0.8 // names were picked tile by tile
 	knownFactor       = 1.5 // other pages of the site list products on this path
 	boilerplateFactor = 0.1 // other pages of the site show the very same list
@@ -89,19 +95,6 @@ const (
 	leastCoverage     = 0.2
 	// A list in a side zone is still the main one if it has this share of the page's text.
 	dominantShare = 0.4
-)
-
-// Points for a page being a listing.
-const (
-	listingBase       = -2.5
-	listingLength     = 0.8 // times the logarithm of the list's length, up to 30
-	listingStrength   = 3.0
-	listingShare      = 4.0  // times the list's share of the page's text, up to 0.6
-	listingMarginal   = -2.0 // that share is tiny
-	listingPaged      = 1.5
-	listingKnown      = 2.0
-	listingCollection = 1.5
-	listingEditorial  = -2.5
 )
 
 // Points for a text being the title of a product page.
@@ -119,77 +112,24 @@ const (
 	leastTitle    = 1.9
 )
 
-// Points for a price being that of a product page's own product.
+// Marks on the scale of priceModel, where 0 is as likely as no price at all.
 const (
-	ownPayable    = 2.0  // times the logarithm of its chance to be payable
-	ownRemote     = -0.6 // times the logarithm of the texts between it and the title
-	ownAboveTitle = -1.0
-	ownDeclared   = 3.0
-	ownHinted     = 1.0
-	ownNearBuy    = 0.8
-	ownRepeated   = 0.4 // for each other place that shows the amount, up to two
-	ownReduced    = 0.8 // a list price stands beside it
-	ownCurrent    = 0.4
-	ownInLink     = -1.2
-	ownInZone     = -2.0
-	ownInTile     = -4.0
-	ownKnownPath  = 1.0
-	ownBase       = 2.0
-	leastOwnPrice = -1.6
+	fairPrice = 1.6
+	goodPrice = 2.4
 )
 
-// Points for a page being a product page.
+// Points for a product page against a list that it also shows.
 const (
-	pageBase       = -3.0
-	pagePrice      = 2.5 // times the chance that the price is the product's own
-	pagePriceClass = 1.5
-	pageReduced    = 1.5 // likewise
-	pageDeclared   = 3.5
-	pageOpenGraph  = 2.0
-	pageHinted     = 1.0
-	pageInShop     = 0.5
-	pageBuy        = 2.0
-	pageStock      = 1.3
-	pagePictured   = 1.0
-	pageOfferFirst = 2.0  // against a list: price and buy button come before it
-	pageOwnBox     = 1.5  // against a list: title and price share an element that it is not in
-	pageNoOwnPrice = -2.5 // against a list
-	pageTitleClass = 1.0
-	pagePriceLabel = 0.8 // in place of a class
-	pageSomeButton = 0.8 // in place of a known buy button
-	pageShopTalk   = 0.8
-	pageNoOffer    = -2.0
-	pageBareNumber = -1.5
-	pageEditorial  = -2.5
-	pageCollection = -2.0
+	pageOfferFirst = 2.5 // price and buy button come before the list
+	pageOwnBox     = 1.5 // title and price share an element that the list is not in
+	pageNoOwnPrice = -2.5
 )
 
-// Points for name and price both being right.
 const (
-	sureBase      = -4.6
-	sureName      = 3.5 // times the name's probability
-	surePrice     = 3.0 // times the price's
-	sureTile      = 1.5 // times the tile's quality
-	sureCrowd     = 0.4 // times the logarithm of the list's length, up to 20
-	sureDeclared  = 1.5
-	sureDisputed  = -1.5 // metadata or another price in the tile says otherwise
-	sureVariant   = -0.7
-	sureNoPrice   = 1.5 // stands in for surePrice
-	sureSideList  = -1.0
-	sureOnlyMeta  = 0.85 // a probability: metadata that the page does not show
-	sureUnshown   = 0.7  // likewise, for a menu or a script
-	sureToTeach   = 0.9  // a probability: names this sure join the site's corpus
-	sureLead      = 10   // a factor: a list this far ahead of the next needs no second opinion
-	sureOwnBase   = 1.0
-	sureOwnPoints = 0.6 // times the own price's points
+	// These stand in for listingModel's log-odds.
+	relatedPoints = 3
+	unshownPoints = 3
+
+	sureToTeach = 0.9 // a confidence: names this sure join the site's corpus
+	sureLead    = 10  // a factor: a list this far ahead of the next needs no second opinion
 )
-
-func sigmoid(points float64) float64 { return 1 / (1 + math.Exp(-points)) }
-
-// when returns the points if the condition holds.
-func when(condition bool, points float64) float64 {
-	if condition {
-		return points
-	}
-	return 0
-}

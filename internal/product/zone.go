@@ -1,65 +1,82 @@
 package product
 
-import "golang.org/x/net/html/atom"
+import (
+	"sort"
 
-// markZones notes for each element whether it lies in the page's chrome, a
-// sidebar, a carousel or a section of related products.
-func (d *Document) markZones() {
-	const wrapperShare = 0.75
-	for _, at := range d.headings {
-		d.markRelated(at)
+	"github.com/websift/websift/internal/layout"
+)
+
+const (
+	sideZones = layout.SaysRelated | layout.SaysChrome | layout.SaysAside | layout.SaysCarousel
+	// A sponsored tile is a product like the rest, so adverts are no zone here.
+	zones     = sideZones | layout.SaysFilter
+	noContent = layout.SaysChrome | layout.SaysFilter | layout.IsHidden
+)
+
+// zone returns layout's zones of an element, with IsHidden if it is not drawn.
+func (d *document) zone(at int) layout.Hint {
+	zone := d.Zone(at) & zones
+	if d.title != nil && zone&d.Zone(d.title.at) != 0 {
+		// What holds the title wraps the content, whatever it is called.
+		var own layout.Hint
+		for up := at; !d.Contains(up, d.title.at); up = d.Parent(up) {
+			own |= d.Hints(up)
+		}
+		zone &= own | ^d.Zone(d.title.at)
 	}
-	for at := 1; at < len(d.nodes); at++ {
-		n := &d.nodes[at]
-		n.zone |= d.nodes[n.parent].zone | n.within&isHidden
-		if n.hints&zoneHints == 0 {
+	if d.Within(at)&(layout.IsHidden|layout.IsFallback) != 0 {
+		zone |= layout.IsHidden
+	}
+	if i := sort.Search(len(d.related), func(i int) bool { return d.related[i].end > at }); i < len(d.related) && d.related[i].holds(at) {
+		zone |= layout.SaysRelated
+	}
+	return zone
+}
+
+// findRelated notes what follows a heading such as "You may also like".
+func (d *document) findRelated() {
+	const longestHeading, reach = 90, 14
+	for i, heading := range d.headings {
+		first, end := d.RunRange(heading)
+		if first == end || d.Chars(heading) > longestHeading || d.Is(heading, "h1") || d.Within(d.runAt(first))&layout.IsLink != 0 ||
+			len(d.related) > 0 && d.related[len(d.related)-1].holds(heading) {
 			continue
 		}
-		// A wrapper of the whole content is often named after what stands beside it.
-		holdsTitle := d.title != nil && d.contains(at, d.title.node)
-		if !holdsTitle && float64(n.chars) < wrapperShare*float64(d.nodes[0].chars) {
-			n.zone |= n.hints & zoneHints
+		next := d.mentionsIn(d.runSpan(end, end+reach))
+		if len(next) == 0 || !hasPhrase(d.text(heading), phraseRelated) {
+			continue
+		}
+		section := span{heading, d.End(d.Ancestor(heading, next[0].node))}
+		if d.title != nil && section.holds(d.title.at) {
+			continue
+		}
+		for _, other := range section.of(d.headings[i:]) {
+			if other > next[0].node && d.path(other) == d.path(heading) && d.class(other) == d.class(heading) {
+				section.end = other // the next section begins
+				break
+			}
+		}
+		d.related = append(d.related, section)
+	}
+}
+
+func (d *document) measureContent() {
+	const paragraph = 100 // bytes
+	for _, r := range d.runs {
+		if d.zone(int(r.At))&noContent == 0 {
+			if d.contentChars += len(r.Text); len(r.Text) > paragraph {
+				d.proseChars += len(r.Text)
+			}
 		}
 	}
 }
 
-// markRelated marks what follows a heading such as "You may also like".
-func (d *Document) markRelated(heading int) {
-	const longestHeading, reach = 90, 14
-	n := &d.nodes[heading]
-	if n.chars > longestHeading || n.chars == 0 || n.dom.DataAtom == atom.H1 || n.zone != 0 || d.nodes[d.runs[n.firstRun].node].within&isLink != 0 {
-		return
-	}
-	next := d.mentionsIn(n.endRun, n.endRun+reach)
-	if len(next) == 0 || !hasPhrase(d.text(heading), phraseRelated) {
-		return
-	}
-	section := d.ancestor(heading, next[0].node)
-	if d.title != nil && heading < d.title.node && d.contains(section, d.title.node) {
-		return
-	}
-	for at := heading; at < d.nodes[section].end; at++ {
-		if at > next[0].node && d.nodes[at].path == n.path && d.nodes[at].class == n.class {
-			return // the next section begins
-		}
-		d.nodes[at].zone |= saysRelated
-	}
-}
-
-func zoneFactor(zone hint) float64 {
+func zoneFactor(zone layout.Hint) float64 {
 	factor := 1.0
-	for _, z := range [...]struct {
-		hint   hint
-		factor float64
-	}{
-		{saysRelated, relatedFactor}, {saysChrome, chromeFactor}, {saysAside, asideFactor},
-		{saysCarousel, carouselFactor}, {saysFilter, filterFactor}, {isHidden, hiddenListFactor},
-	} {
+	for _, z := range zoneFactors {
 		if zone&z.hint != 0 {
 			factor = min(factor, z.factor)
 		}
 	}
 	return factor
 }
-
-const sideZones = saysRelated | saysChrome | saysAside | saysCarousel

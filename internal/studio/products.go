@@ -3,11 +3,7 @@ package studio
 import (
 	"errors"
 	"slices"
-	"strconv"
 
-	"golang.org/x/net/html"
-
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/product"
 	products "github.com/websift/websift/internal/product/lesson"
 	"github.com/websift/websift/internal/record"
@@ -22,21 +18,15 @@ type shopPage struct {
 	err      error
 }
 
-// findProducts searches copies of the pages whose tags carry their numbers, so
-// that the nodes it gets back can be marked in the frame.
 func (s *Session) findProducts() []shopPage {
-	numbered := slices.Clone(s.config.Pages)
-	for i, sheet := range s.sheets {
-		numbered[i].HTML = withNumbers(sheet.doc)
-	}
-	results, errs := product.FindAll(numbered, product.Options{})
+	results, errs := product.FindAll(s.config.Pages, product.Options{})
 	var pages []shopPage
 	for i, result := range results {
 		doc := s.sheets[i].doc
 		p := shopPage{result: result, kind: result.Kind, products: result.Products(), marks: []mark{}, err: errs[i]}
 		for item, it := range result.Items {
-			for i, node := range []*html.Node{it.NameNode, it.PriceNode, it.ListPriceNode} {
-				if at := numberOf(node); at >= 0 && at < doc.Len() {
+			for i, at := range []int{it.NameAt, it.PriceAt, it.ListPriceAt} {
+				if at >= 0 && at < doc.Len() {
 					p.marks = append(p.marks, mark{Path: productColumns[i], Item: item, From: at, To: doc.OuterEnd(at)})
 				}
 			}
@@ -48,29 +38,6 @@ func (s *Session) findProducts() []shopPage {
 
 // productColumns starts with those that are marked on the page.
 var productColumns = []string{"name", "price", "list_price", "currency", "availability", "brand", "sku", "url", "confidence"}
-
-func withNumbers(doc *element.Doc) (out []byte) {
-	copied := 0
-	for i, e := range doc.Elements {
-		if isOpeningTag(e) {
-			nameEnd := int(e.Start) + len("<") + len(doc.Name(i))
-			out = append(append(out, doc.Source[copied:nameEnd]...), " "+numberAttr+`="`+strconv.Itoa(i)+`"`...)
-			copied = nameEnd
-		}
-	}
-	return append(out, doc.Source[copied:]...)
-}
-
-func numberOf(node *html.Node) int {
-	for ; node != nil; node = node.Parent {
-		if at := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == numberAttr }); at >= 0 {
-			if number, err := strconv.Atoi(node.Attr[at].Val); err == nil {
-				return number
-			}
-		}
-	}
-	return -1
-}
 
 type productsView struct {
 	Table table          `json:"table"`
@@ -123,7 +90,7 @@ func (c *change) adoptProducts() error {
 			shop.Add(c.sheets[i].Page, p.result)
 		}
 	}
-	template, report, err := shop.Template()
+	template, report, err := shop.Template(c.ctx)
 	if err != nil {
 		return err
 	}

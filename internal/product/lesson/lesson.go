@@ -77,7 +77,7 @@ type Report struct {
 
 // Template learns from the listings, or from the product pages if there is no
 // listing, and checks the result with the matcher.
-func (l *Lesson) Template() (*syntax.Template, Report, error) {
+func (l *Lesson) Template(ctx context.Context) (*syntax.Template, Report, error) {
 	kind := product.Listing
 	if len(l.pages[kind]) == 0 {
 		kind = product.ProductPage
@@ -89,7 +89,7 @@ func (l *Lesson) Template() (*syntax.Template, Report, error) {
 	}
 	docs, pages := make([]*element.Doc, len(examples)), make([]*learn.Page, len(examples))
 	for i, e := range examples {
-		docs[i] = element.Scan(e.page.HTML)
+		docs[i] = e.page.Scan()
 		pages[i] = learn.NewPage(e.page.Source, e.page.URL, docs[i])
 	}
 	var chosen *syntax.Template
@@ -97,7 +97,7 @@ func (l *Lesson) Template() (*syntax.Template, Report, error) {
 	for _, fields := range [][]string{
 		{"name", "price", "list_price", "url", "image", "sku", "brand"}, {"name", "price", "url"}, {"name", "price"},
 	} {
-		template, _, err := learn.FromExamples(context.TODO(), pages, records(examples, kind, fields), learn.Options{Keep: conversions(kind)})
+		template, _, err := learn.FromExamples(ctx, pages, records(examples, kind, fields), learn.Options{Keep: conversions(kind)})
 		if errors.Is(err, learn.ErrNothing) {
 			continue
 		} else if err != nil {
@@ -139,21 +139,25 @@ func records(examples []example, kind product.Kind, fields []string) (all []reco
 		})
 	})
 	for _, e := range examples {
-		var rows []any
-		for _, p := range e.products[:min(len(e.products), mostRows)] {
-			var row record.Object
-			for _, field := range fields {
-				row.Set(field, value(p, field))
-			}
-			rows = append(rows, row)
-		}
-		r := record.Record{Source: e.page.Source, Fields: record.Object{{Name: listField, Value: rows}}}
-		if kind == product.ProductPage {
-			r.Fields = rows[0].(record.Object)
-		}
-		all = append(all, r)
+		all = append(all, record.Record{Source: e.page.Source, Fields: asExamples(kind, e.products, fields...)})
 	}
 	return all
+}
+
+// asExamples returns some keys of a page's products, of which there must be one, as
+// the learner takes them: a list for a listing, and plain fields for a product page.
+func asExamples(kind product.Kind, products []product.Product, fields ...string) record.Object {
+	var rows []any
+	for _, p := range products[:min(len(products), mostRows)] {
+		var row record.Object
+		for _, field := range fields {
+			row.Set(field, value(p, field))
+		}
+		if rows = append(rows, row); kind == product.ProductPage {
+			return row
+		}
+	}
+	return record.Object{{Name: listField, Value: rows}}
 }
 
 func value(p product.Product, field string) any {

@@ -27,7 +27,7 @@ func TestTemplateGivesTheProductsOfOneShop(t *testing.T) {
 	var l Lesson
 	add(t, &l, "https://shop.example/", body)
 	add(t, &l, "https://other.example/", body)
-	_, got, err := l.Template()
+	_, got, err := l.Template(t.Context())
 	want := Report{Site: "shop.example", Kind: product.Listing, OtherSites: true, Pages: 1, Products: 3, Given: 3}
 	if err != nil || got != want {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
@@ -37,7 +37,7 @@ func TestTemplateGivesTheProductsOfOneShop(t *testing.T) {
 func TestNothingToLearn(t *testing.T) {
 	var l Lesson
 	add(t, &l, "", "<h1>About us</h1>")
-	if _, _, err := l.Template(); !errors.Is(err, ErrNothing) {
+	if _, _, err := l.Template(t.Context()); !errors.Is(err, ErrNothing) {
 		t.Errorf("got %v", err)
 	}
 }
