@@ -19,6 +19,8 @@ import (
 // An Extraction is a jobs.Extraction whose template may be that of an earlier run.
 type Extraction struct {
 	Keeping
+	// TellLacks says what the template alone does not give.
+	TellLacks func()
 	// Each emits a record for each page.
 	Each func(ctx context.Context, emit func(page.Page, record.Object) error) error
 }
@@ -26,7 +28,7 @@ type Extraction struct {
 // Extract is jobs.Extract for a Keeper, which may be nil. If that has the
 // template of a like run on the same pages, the columns stay as they were.
 func Extract(ctx context.Context, k *Keeper, in *jobs.Input, learning Learning, keeping Keeping) (*Extraction, error) {
-	e := &Extraction{Keeping: keeping}
+	e := &Extraction{Keeping: keeping, TellLacks: func() {}}
 	if e.Origin = learning.origin(); k != nil && !learning.Afresh {
 		if found, err := k.earlier(ctx, in, e); found || err != nil {
 			return e, err
@@ -43,7 +45,11 @@ func Extract(ctx context.Context, k *Keeper, in *jobs.Input, learning Learning, 
 	if err := checkKey(learning.Key, learned.Program.Shape().Rows()); err != nil {
 		return nil, err
 	}
-	e.Each = learned.Each
+	// Without a template that gives all its rows, a run has nothing to be compared by.
+	if e.Each = learned.Each; !learned.IsWhole() {
+		e.Origin, e.Unwatched = "", true
+	}
+	e.TellLacks = func() { learned.TellLacks(in) }
 	e.Templates, err = compile(text)
 	return e, err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/websift/websift/internal/learn/ask"
 	"github.com/websift/websift/internal/learn/induce"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/page"
@@ -21,11 +22,18 @@ type Extraction struct {
 	Learned
 	in     *Input
 	report induce.Report
+	// plan is set where fields were asked of whole pages.
+	plan *ask.Plan
 }
 
 // Extract finds the fields of the pages with no examples. If there are none,
 // the error wraps ErrNotLearned.
 func Extract(ctx context.Context, in *Input, options ExtractOptions) (*Extraction, error) {
+	if options.Fields != nil && options.List == "" {
+		if e, err := extractFields(ctx, in, options); e != nil || err != nil {
+			return e, err
+		}
+	}
 	pages, err := in.Sample(ctx, induce.SampleSize)
 	if err != nil {
 		return nil, err
@@ -58,6 +66,9 @@ func (in *Input) tellStray(level Level, source string) {
 
 // Each emits one record for each page, and sets aside those of another layout.
 func (e *Extraction) Each(ctx context.Context, emit func(page.Page, record.Object) error) error {
+	if e.plan != nil {
+		return e.eachAnswer(ctx, emit)
+	}
 	options := MatchOptions{Program: e.Program}
 	work := func(p page.Page) (Matched, error) {
 		m := options.Page(ctx, p)

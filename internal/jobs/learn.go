@@ -7,6 +7,7 @@ import (
 
 	"github.com/websift/websift/internal/learn"
 	"github.com/websift/websift/internal/match"
+	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/syntax"
 )
 
@@ -42,6 +43,8 @@ type Learned struct {
 	Lost []string
 	// Omitted counts the lesser fields for which there was no room.
 	Omitted int
+	// Others names the pages of other layouts than the template's.
+	Others []string
 }
 
 // A LearnedField is one field of a template.
@@ -63,6 +66,7 @@ func Learn(ctx context.Context, in *Input, options LearnOptions) (Learned, error
 		if err != nil {
 			return Learned{}, err
 		}
+		e.TellLacks(in)
 		return e.Learned, nil
 	}
 	keep, err := options.conversions()
@@ -84,11 +88,22 @@ func Learn(ctx context.Context, in *Input, options LearnOptions) (Learned, error
 	if err != nil {
 		return learned, notLearned(err, learn.ErrNothing)
 	}
-	if learned.Lost != nil {
-		in.tellf(Miss, "", "could not learn %s; the template has the other fields", strings.Join(learned.Lost, ", "))
-	}
+	learned.TellLacks(in)
 	learned.Program, err = match.Compile(template, match.Limits{})
 	return learned, err
+}
+
+// IsWhole reports whether the template alone gives all that was found.
+func (l Learned) IsWhole() bool { return l.Lost == nil && l.Others == nil }
+
+// TellLacks says what a template that is kept will not give.
+func (l Learned) TellLacks(in *Input) {
+	if l.Lost != nil {
+		in.tellf(Miss, "", "could not learn %s; the template has the other fields", strings.Join(l.Lost, ", "))
+	}
+	if l.Others != nil {
+		in.tellf(Caveat, "", "the template is for %d of the pages; %d are of other layouts, such as %s", l.Pages, len(l.Others), page.Redact(l.Others[0]))
+	}
 }
 
 func (in *Input) tellProblems(field learn.FieldReport) {

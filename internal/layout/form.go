@@ -19,11 +19,23 @@ type Form struct {
 	Pattern *regexp.Regexp
 }
 
+const dayPattern = `\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\pL+\.? \d\d?,? \d{4}|\d\d?\.? \pL+\.? \d{4}`
+
+var anyDay = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(dayPattern) })
+
+// FindDay returns where the first date in a text starts and ends, or nil.
+func FindDay(text string) []int {
+	if at := anyDay().FindStringIndex(text); at != nil && MomentOf(text[at[0]:at[1]])&IsDay != 0 {
+		return at
+	}
+	return nil
+}
+
 // Forms returns them in the order in which they are tried: a date has the digits of a phone number.
 var Forms = sync.OnceValue(func() []*Form {
 	return []*Form{
 		{"price", regexp.MustCompile(`^\p{Sc} ?\d[\d.,]*$|^\d[\d., ]*\p{Sc}$`)},
-		{"date", regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\pL+\.? \d\d?, \d{4}|\d\d?\.? \pL+\.? \d{4})$`)},
+		{"date", regexp.MustCompile(`^(` + dayPattern + `)$`)},
 		{"phone", regexp.MustCompile(`^(\+?\d+[ .-])?\(?\d{2,4}\)?[ ./-]+\d{3,4}[ .-]\d{4}\b`)},
 		{"email", regexp.MustCompile(`^[^ @]+@[^ @]+\.\w+$`)},
 		{"website", regexp.MustCompile(`^(https?://|www\.)\S+$`)},

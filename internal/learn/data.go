@@ -125,7 +125,7 @@ func (t *task) mayStandIn(spare, main solution, lessons []lesson, others []*Page
 	ours, theirs := trialOf(main.patterns), trialOf(spare.needed())
 	for _, p := range others {
 		have, could := ours.value(p), theirs.value(p)
-		if !record.Absent(have) && !record.Absent(could) && fold(summarise(have)) != fold(summarise(could)) {
+		if !record.Absent(have) && !record.Absent(could) && fold(Summarise(have)) != fold(Summarise(could)) {
 			return false
 		}
 		rescues = rescues || record.Absent(have) && !record.Absent(could)

@@ -56,7 +56,7 @@ func (t *task) hasRival(lesson int, chosen *candidate, all []*candidate) string 
 		for i, other := range t.others {
 			if a, b := chosen.elsewhere[i], c.elsewhere[i]; a.found() && b.found() && !overlap(a.key, b.key) {
 				return fmt.Sprintf("was taken where it stands %s, but it also stands %s; on %s these give %q and %q, so an example from there would settle it",
-					p.describe(own), p.describe(theirs), other.Source, summarise(a.value), summarise(b.value))
+					p.describe(own), p.describe(theirs), other.Source, Summarise(a.value), Summarise(b.value))
 			}
 		}
 	}

@@ -120,7 +120,7 @@ func (t *task) report(s solution, sheets []sheet) FieldReport {
 		r.Problems = []Problem{{Path: t.path, Reason: t.whyLost()}}
 	}
 	if values != nil {
-		r.Sample = summarise(values[0])
+		r.Sample = Summarise(values[0])
 		annotate(r.Segments, t.name, values)
 	}
 	return r
@@ -144,7 +144,7 @@ func (t *task) compare(p *Page, path string, example, got any) (problem Problem,
 	_, isListExample := example.([]any)
 	switch {
 	case record.Absent(example):
-		problem.Reason = fmt.Sprintf("should be absent, but the template finds %q", summarise(got))
+		problem.Reason = fmt.Sprintf("should be absent, but the template finds %q", Summarise(got))
 		return problem, record.Absent(got)
 	case isObject:
 		theirs, _ := got.(record.Object)
@@ -171,13 +171,13 @@ func (t *task) compare(p *Page, path string, example, got any) (problem Problem,
 		}
 		return problem, true
 	}
-	if problem.Value = summarise(example); got != nil && keyOf(example) == keyOf(got) {
+	if problem.Value = Summarise(example); got != nil && keyOf(example) == keyOf(got) {
 		return problem, true
 	}
 	w := t.lookUp(p, path, example)
 	problem.Value, problem.Reason = w.text, "is expected, but the template finds nothing"
 	if got != nil {
-		problem.Reason = fmt.Sprintf("is expected, but the template finds %q", summarise(got))
+		problem.Reason = fmt.Sprintf("is expected, but the template finds %q", Summarise(got))
 	}
 	return problem, w.equals(hit{value: got, key: keyOf(got)})
 }
@@ -207,19 +207,19 @@ func (t *task) forValue(path string, value any) *task {
 	return inner
 }
 
-// summarise returns the start of a value on one line.
-func summarise(value any) string {
+// Summarise returns the start of a value on one line.
+func Summarise(value any) string {
 	var parts []string
 	switch value := value.(type) {
 	case []any:
 		for _, item := range value[:min(len(value), longestSample/3)] {
-			parts = append(parts, summarise(item))
+			parts = append(parts, Summarise(item))
 		}
 		return abbreviate(strings.Join(parts, "; "), longestSample)
 	case record.Object:
 		for _, field := range value {
 			if !record.Absent(field.Value) {
-				parts = append(parts, summarise(field.Value))
+				parts = append(parts, Summarise(field.Value))
 			}
 		}
 		return abbreviate(strings.Join(parts, ", "), longestSample)
@@ -270,13 +270,13 @@ func collectSamples(samples map[string]string, path string, value any) {
 	case record.Object:
 		for _, field := range value {
 			if samples[path] == "" {
-				samples[path] = field.Name + ": " + summarise(field.Value)
+				samples[path] = field.Name + ": " + Summarise(field.Value)
 			}
 			collectSamples(samples, path+"."+field.Name, field.Value)
 		}
 	default:
 		if samples[path] == "" {
-			samples[path] = summarise(value)
+			samples[path] = Summarise(value)
 		}
 	}
 }
