@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/drift"
+	"github.com/websift/websift/internal/follow"
+	"github.com/websift/websift/internal/harvest"
 	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/userfile"
@@ -52,7 +54,7 @@ The exit status is 1 on drift. Ordinary change in the data is none.`,
 			if err != nil {
 				return err
 			}
-			report, err := jobs.Check(a.ctx, inputs, jobs.CheckOptions{Past: past, MinMatched: minMatched})
+			report, err := earlier.linked(&in.web).Check(a.ctx, inputs, jobs.CheckOptions{Past: past, MinMatched: minMatched})
 			if err != nil {
 				return err
 			}
@@ -76,18 +78,24 @@ type baselineFlags struct {
 	templates templateFlags
 	records   string
 	all       bool
+	links     followFlags
+	loaded    *follow.Templates
 }
 
 func (f *baselineFlags) add(cmd *cobra.Command, recordsUsage string) {
 	cmd.Flags().StringVar(&f.records, "records", "", recordsUsage)
 	cmd.Flags().BoolVar(&f.all, "all", false, "take every match of a page, as is done anyway if a page has several records")
 	f.templates.add(cmd)
+	f.links.add(cmd)
 }
 
 func (f *baselineFlags) load(a *app, cmd *cobra.Command, template string) (past jobs.Past, err error) {
 	past = jobs.Past{File: f.records, All: f.all}
-	if past.Program, err = f.templates.load(a, template); err != nil || !cmd.Flags().Changed("records") {
+	if f.loaded, err = f.templates.loadAll(a, template); err != nil {
 		return past, err
+	}
+	if past.Program = f.loaded.Root(); !cmd.Flags().Changed("records") {
+		return past, nil
 	}
 	// An unset variable in a script must not pass for a check without records.
 	if f.records == "" {
@@ -95,6 +103,11 @@ func (f *baselineFlags) load(a *app, cmd *cobra.Command, template string) (past 
 	}
 	past.Records, err = userfile.Records(f.records)
 	return past, err
+}
+
+// linked comes after load, and after the inputs have been opened.
+func (f *baselineFlags) linked(web *webInputs) harvest.Linked {
+	return harvest.Linked{Templates: f.loaded, Depth: int(f.links.depth), Get: web.linkedPage}
 }
 
 func reportFormat(a *app, format, path string) (string, error) {

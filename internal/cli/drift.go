@@ -3,13 +3,15 @@ package cli
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/crawl"
+	"github.com/websift/websift/internal/follow"
+	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/store"
-	"github.com/websift/websift/internal/userfile"
 	"github.com/websift/websift/internal/watch"
 )
 
@@ -52,7 +54,7 @@ func storedRepair(a *app, database string, args []string, path string) error {
 	if len(args) > 1 {
 		return errors.New("with --db the repair is made already, so it takes no pages")
 	}
-	text, err := userfile.Text(args[0])
+	templates, err := follow.Load(args[0], match.Limits{})
 	if err != nil {
 		return err
 	}
@@ -61,18 +63,24 @@ func storedRepair(a *app, database string, args []string, path string) error {
 		return err
 	}
 	defer db.Close()
-	repaired, report, err := watch.Suggestion(a.ctx, db, text)
-	if err != nil {
-		return err
+	bundle, mended, reports := templates.Bundle(), map[string]string{}, ""
+	for _, file := range slices.Sorted(maps.Keys(bundle.Files)) {
+		repaired, report, err := watch.Suggestion(a.ctx, db, bundle.Files[file])
+		if err != nil {
+			return err
+		}
+		if repaired != "" {
+			mended[file], reports = repaired, reports+report+"\n\n"
+		}
 	}
-	if repaired == "" {
+	if len(mended) == 0 {
 		a.warnf("%s has no repair of %s as it is now written", db, args[0])
 		a.noMatch()
 		return nil
 	}
-	if err := putTemplate(a, repaired, path); err != nil {
+	if err := putTemplates(a, bundle, mended, path); err != nil {
 		return err
 	}
-	a.notef("%s", report)
+	a.notef("%s", reports)
 	return nil
 }

@@ -4,15 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/websift/websift/internal/drift"
-	"github.com/websift/websift/internal/jobs"
+	"github.com/websift/websift/internal/follow"
+	"github.com/websift/websift/internal/harvest"
 	"github.com/websift/websift/internal/output"
-	"github.com/websift/websift/internal/syntax"
 )
 
 func repairCommand(a *app) *cobra.Command {
@@ -53,11 +55,11 @@ field could not be found, in which case the others are still written.`,
 			if err != nil {
 				return err
 			}
-			repair, err := jobs.Repair(a.ctx, inputs, past)
+			repairs, err := earlier.linked(&in.web).Repair(a.ctx, inputs, past)
 			if err != nil {
 				return err
 			}
-			return writeRepair(a, repair, path)
+			return writeRepairs(a, earlier.loaded.Bundle(), repairs, path)
 		},
 	}
 	earlier.add(cmd, "the records in `FILE` are from before the change")
@@ -68,24 +70,58 @@ field could not be found, in which case the others are still written.`,
 	return cmd
 }
 
-func writeRepair(a *app, repair drift.Repair, path string) error {
-	if repair.Template == nil {
-		a.notef("%s", repair)
+func writeRepairs(a *app, bundle follow.Bundle, repairs []harvest.FileRepair, path string) error {
+	if repairs[0].Template == nil {
+		a.notef("%s", repairs[0].Repair)
 		a.warnf("no field was found on these pages, so no template is written")
 		a.noMatch()
 		return nil
 	}
-	if err := putTemplate(a, syntax.Print(repair.Template), path); err != nil {
+	if err := putTemplates(a, bundle, harvest.Texts(repairs), path); err != nil {
 		return err
 	}
-	a.notef("%s", repair)
-	if lost := repair.Lost(); lost != nil {
-		a.warnf("could not find %s; the template has the other fields", strings.Join(lost, ", "))
-		a.noMatch()
-	} else if !repair.Changed && len(repair.Remaining) == 0 {
-		a.notef("\nThe template needs no repair.")
+	for i, repair := range repairs {
+		if i > 0 {
+			a.notef("\n%s:", repair.File)
+		}
+		a.notef("%s", repair.Repair)
+		if lost := repair.Lost(); lost != nil {
+			a.warnf("could not find %s; the template has the other fields", strings.Join(lost, ", "))
+			a.noMatch()
+		} else if !repair.Changed && len(repair.Remaining) == 0 {
+			a.notef("\nThe template needs no repair.")
+		}
 	}
 	return nil
+}
+
+// putTemplates writes a template and the mended ones behind it: over the old
+// files if path is the template's own, and otherwise beside path.
+func putTemplates(a *app, bundle follow.Bundle, mended map[string]string, path string) (err error) {
+	maps.Copy(bundle.Files, mended)
+	delete(mended, bundle.Root)
+	linked := slices.Sorted(maps.Keys(mended))
+	old, _ := os.Stat(filepath.FromSlash(bundle.Root))
+	target, _ := os.Stat(path)
+	switch {
+	case len(linked) == 0 || a.status() == statusError:
+	case path == "" || path == "-":
+		a.warnf("%s must change too; with -o FILE all are written", strings.Join(linked, " and "))
+		a.noMatch()
+	case os.SameFile(old, target):
+		for _, file := range linked {
+			if err := putTemplate(a, mended[file], filepath.FromSlash(file)); err != nil {
+				return err
+			}
+			a.notef("%s is repaired too.", file)
+		}
+	default:
+		if linked, err = harvest.WriteBundle(bundle, path); err == nil {
+			a.notef("The templates behind it are in %s.", strings.Join(linked, " and "))
+		}
+		return err
+	}
+	return putTemplate(a, bundle.Text(), path)
 }
 
 // putTemplate replaces a file atomically, or writes to standard output.

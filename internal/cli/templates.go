@@ -21,16 +21,7 @@ func (f *templateFlags) add(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&f.maxSteps, "max-steps", match.MaxSteps, "refuse a template that compiles to more than `N` steps")
 }
 
-// load reads and compiles a template, and prints its warnings.
-func (f *templateFlags) load(a *app, path string) (*match.Program, error) {
-	templates, err := f.loadAll(a, path)
-	if err != nil {
-		return nil, err
-	}
-	return templates.Root(), nil
-}
-
-// loadAll also returns the templates that it follows.
+// loadAll reads and compiles a template and those that it follows, and prints their warnings.
 func (f *templateFlags) loadAll(a *app, path string) (*follow.Templates, error) {
 	// Beyond these, the stack and 32-bit instruction numbers run out.
 	const mostNesting, mostSteps = 100_000, 100_000_000

@@ -70,6 +70,18 @@ func (w *webInputs) page(ctx context.Context, url, encoding string) (page.Page, 
 	return p, nil
 }
 
+// linkedPage fetches a link of a page.
+func (w *webInputs) linkedPage(ctx context.Context, from page.Page, url string) (page.Page, error) {
+	response, err := w.client.Get(ctx, w.linksOf(from)(url))
+	if err != nil {
+		return page.Page{}, err
+	}
+	p, err := response.WholePage()
+	p.Source, response.Body, response.Header = url, nil, nil
+	w.links.Store(p.Source, response.Link)
+	return p, err
+}
+
 // linksOf says how far the links on a page are trusted.
 func (w *webInputs) linksOf(p page.Page) func(url string) fetch.Request {
 	if link, ok := w.links.Load(p.Source); ok {

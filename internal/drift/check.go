@@ -3,6 +3,7 @@ package drift
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/record"
@@ -23,6 +24,24 @@ type Report struct {
 	Failures []FailureGroup `json:"failures"`
 	// Unchecked names the fields that follow= fills. Only their links are checked.
 	Unchecked []string `json:"unchecked,omitempty"`
+	// Linked has the reports on the templates behind it. Their findings are among its own too.
+	Linked []LinkedReport `json:"linked,omitempty"`
+}
+
+// A LinkedReport is about a template that follow= or details= names.
+type LinkedReport struct {
+	Template string `json:"template"`
+	Report
+}
+
+// Link adds the report on the template that fills a field, or with "" a list's details.
+func (r *Report) Link(template, field string, linked Report) {
+	r.Linked, r.Drift = append(r.Linked, LinkedReport{template, linked}), r.Drift || linked.Drift
+	r.Unchecked = slices.DeleteFunc(r.Unchecked, func(name string) bool { return name == field })
+	for _, finding := range linked.Findings {
+		finding.Field, finding.Message = strings.Trim(field+"."+finding.Field, "."), finding.Message+" ("+template+")"
+		r.Findings = append(r.Findings, finding)
+	}
 }
 
 // A Finding is one sign of drift.

@@ -10,6 +10,17 @@ import (
 
 // String returns the report for people.
 func (r Report) String() string {
+	text := r.figures()
+	for _, linked := range r.Linked {
+		text += "\n\n" + linked.Template + ": " + linked.figures()
+	}
+	if text += onlyLinks(r.Unchecked); !r.Drift {
+		return text + "\n\nNo drift.\n"
+	}
+	return text + "\n\nDrift:\n" + listFindings(r.Findings) + "\n"
+}
+
+func (r Report) figures() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "Matched %d of %s (%.0f%%).", r.Matched, plural(r.Pages, "page"), 100*share(r.Matched, r.Pages))
 	if r.Earlier > 0 {
@@ -45,20 +56,15 @@ func (r Report) String() string {
 		}
 		fmt.Fprintf(&b, "\n  line %d, %s: %s\n    %s%s", group.Line, what, group.Message, strings.Join(group.Sources[:min(named, len(group.Sources))], ", "), more)
 	}
-	b.WriteString(onlyLinks(r.Unchecked, "check"))
-	if !r.Drift {
-		return b.String() + "\n\nNo drift.\n"
-	}
-	return b.String() + "\n\nDrift:\n" + listFindings(r.Findings) + "\n"
+	return b.String()
 }
 
 // onlyLinks says that a command has not looked at the pages that follow= leads to.
-func onlyLinks(followed []string, command string) string {
+func onlyLinks(followed []string) string {
 	if len(followed) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("\n\nOf %s, only the link was looked at. Run %s on the linked pages too, with the template that follow= names.",
-		strings.Join(followed, ", "), command)
+	return fmt.Sprintf("\n\nOf %s, only the link was looked at, and no page behind it.", strings.Join(followed, ", "))
 }
 
 func listFindings(findings []Finding) string {
@@ -79,7 +85,7 @@ func (r Repair) String() string {
 			runewidth.Truncate(m.Was, longestSample, "…"), runewidth.Truncate(m.Now, longestSample, "…"),
 		})
 	}
-	text := fmt.Sprintf("Earlier records are about %d of %s.\n\n%s%s\n", r.Paired, plural(r.Pages, "page"), table(rows), onlyLinks(r.Unchecked, "repair"))
+	text := fmt.Sprintf("Earlier records are about %d of %s.\n\n%s%s\n", r.Paired, plural(r.Pages, "page"), table(rows), onlyLinks(r.Unchecked))
 	if len(r.Remaining) > 0 {
 		text += "\nStill unlike the earlier records:\n" + listFindings(r.Remaining) + "\n"
 	}

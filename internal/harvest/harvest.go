@@ -1,14 +1,14 @@
-// Package harvest has the jobs that need a database: gathering a paged list
+// Package harvest has the jobs that need a database or follow links: gathering a paged list
 // with its rows' details, and storing pages' records without harm to good ones.
 //
 // harvest.go runs a list's crawl, learn.go makes its templates and report.go
 // tells how it went. keeper.go stands between other commands and their stored
 // records, and again.go finds the template that an earlier extract left.
+// linked.go checks and repairs the templates behind follow= and details=.
 package harvest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -19,11 +19,9 @@ import (
 	"github.com/websift/websift/internal/follow"
 	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/match"
-	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/store"
-	"github.com/websift/websift/internal/syntax"
 )
 
 // Options say which list is gathered, and how.
@@ -161,16 +159,8 @@ func (h *Harvest) Rows(ctx context.Context) iter.Seq2[record.Record, error] {
 
 // Save writes the list's template to a file, and that of the details beside it.
 func (h *Harvest) Save(path string) error {
-	templates, err := follow.Compile(h.options.Settings.Template.Bundle, match.Limits{})
-	if err != nil {
-		return err
-	}
-	root := &syntax.Template{Nodes: syntax.Clone(templates.Root().Template().Nodes)}
-	if details := templates.Details(); details != nil {
-		beside := detailsFile(path)
-		root.List().Details, err = filepath.Base(beside), output.WriteFile(beside, []byte(details.Bundle().Text()))
-	}
-	return errors.Join(err, output.WriteFile(path, []byte(syntax.Print(root))))
+	_, err := WriteBundle(h.options.Settings.Template.Bundle, path)
+	return err
 }
 
 func detailsFile(root string) string { return strings.TrimSuffix(root, ".sift") + ".details.sift" }
