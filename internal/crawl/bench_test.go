@@ -1,12 +1,15 @@
 package crawl_test
 
 import (
+	"fmt"
 	"io"
 	"net/http/httptest"
 	"testing"
 
 	"github.com/websift/websift/internal/cli"
 	"github.com/websift/websift/internal/crawl/crawltest"
+	"github.com/websift/websift/internal/record"
+	"github.com/websift/websift/internal/store"
 	"github.com/websift/websift/internal/store/storetest"
 )
 
@@ -19,6 +22,33 @@ func BenchmarkCrawl(b *testing.B) {
 			for b.Loop() {
 				args := append([]string{"crawl", server.URL, "--delay", "0", "--db", storetest.SQLite(b)}, flags...)
 				if status := cli.Run(b.Context(), args, nil, io.Discard, io.Discard); status != 0 {
+					b.Fatal("exit status ", status)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkChanges runs the command after a first run over 100,000 records, and after a second that changes one in a hundred.
+func BenchmarkChanges(b *testing.B) {
+	address := storetest.SQLite(b)
+	db := storetest.Open(b, address)
+	for day, name := range []string{"all added", "1% changed"} {
+		storetest.Write(b, db, func(tx *store.Tx) error {
+			template, err := tx.SaveTemplate(b.Context(), store.Template{Name: "item", Text: crawltest.Template})
+			for n := 0; err == nil && n < 100_000; n++ {
+				shop := crawltest.Shop{}
+				if n%100 == 0 {
+					shop.Raise = day
+				}
+				fields := record.Object{{Name: "name", Value: crawltest.Name(n)}, {Name: "price", Value: shop.Price(n)}, {Name: "sku", Value: fmt.Sprint("P-", n)}}
+				_, err = tx.SaveRecords(b.Context(), template, store.Visit{Source: fmt.Sprint("https://shop.example/product/", n), Crawl: int64(day + 1)}, []record.Object{fields})
+			}
+			return err
+		})
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if status := cli.Run(b.Context(), []string{"changes", "--db", address}, nil, io.Discard, io.Discard); status != 1 {
 					b.Fatal("exit status ", status)
 				}
 			}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -271,4 +272,21 @@ func TestWorkerKeepsItsSecretsToTheirCrawl(t *testing.T) {
 		got[host] = cookie
 	}
 	equal(t, got, map[any]any{ours.URL: "session=ours", open.URL: ""})
+}
+
+func TestAKilledListGoesOn(t *testing.T) {
+	t.Parallel()
+	b, db, stuck := newBoard(t, 40), storetest.SQLite(t), make(chan struct{})
+	b.hang = map[string]chan struct{}{"/job/2": stuck}
+	args := b.extractArgs("--db", db, "--concurrency", "1")
+	first := start(t, nil, args...)
+	eventually(t, "the last rows' pages", func() bool { return slices.Contains(b.asked("/job/"), "/job/2") })
+	first.kill()
+	close(stuck)
+	before := len(b.asked("/jobs"))
+	output := websift(t, 0, args...)
+	contains(t, output, "Going on", "40 added")
+	equal(t, rowsIn(output), b.rows())
+	equal(t, len(b.asked("/jobs")), before)
+	equal(t, len(b.asked("/job/40")), 1)
 }

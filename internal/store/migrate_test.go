@@ -1,12 +1,32 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"path/filepath"
 	"testing"
 
 	"github.com/pressly/goose/v3"
 )
+
+// MigrateTo gives an empty database an older schema.
+func MigrateTo(ctx context.Context, pool *sql.DB, postgres bool, version int64) error {
+	dialect := goose.DialectSQLite3
+	if postgres {
+		dialect = goose.DialectPostgres
+	}
+	provider, err := goose.NewProvider(dialect, pool, migrationsFor(postgres), goose.WithTableName(versionTable))
+	if err == nil {
+		_, err = provider.GetDBVersion(ctx)
+	}
+	if err == nil && version > 0 {
+		err = migrateQueue(ctx, pool, postgres)
+	}
+	if err == nil && version > 0 {
+		_, err = provider.UpTo(ctx, version)
+	}
+	return err
+}
 
 // A process killed while it migrates leaves some steps done. This is also how
 // an older database looks.
@@ -17,16 +37,7 @@ func TestMigrationIsContinued(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		provider, err := goose.NewProvider(goose.DialectSQLite3, pool, migrationsFor(false), goose.WithTableName(versionTable))
-		if err == nil {
-			_, err = provider.GetDBVersion(t.Context())
-		}
-		if err == nil && version > 0 {
-			err = migrateQueue(t.Context(), pool, false)
-		}
-		if err == nil && version > 0 {
-			_, err = provider.UpTo(t.Context(), version)
-		}
+		err = MigrateTo(t.Context(), pool, false, version)
 		if pool.Close(); err != nil {
 			t.Fatal(err)
 		}
