@@ -28,7 +28,7 @@ func newConverter(b syntax.Binding) converter {
 
 // isTyped reports whether the field's values are spelled unlike the page's text.
 func (f field) isTyped() bool {
-	return f.Type != record.Text && f.Type != record.HTML && f.Type != record.URL
+	return f.Type != record.Text && f.Type != record.HTML && f.Type != record.Markdown && f.Type != record.URL
 }
 
 // convert reads a text as the old template would have, except that an

@@ -161,7 +161,7 @@ func conformValue(column record.Column, value any) (any, error) {
 func conformLeaf(value any, to record.Type) (any, error) {
 	text, isText := value.(string)
 	switch {
-	case to == record.Text || to == record.HTML || to == record.URL:
+	case to == record.Text || to == record.HTML || to == record.Markdown || to == record.URL:
 		if !isText {
 			text = newLeaf(value, to).text
 		}

@@ -151,7 +151,7 @@ func (j *job) shows(r *region, column field, l leaf) bool {
 			return true
 		}
 	}
-	return column.Type == record.URL || column.Type == record.HTML || column.sub != nil || r.contains(l.key)
+	return column.Type == record.URL || column.Type == record.HTML || column.Type == record.Markdown || column.sub != nil || r.contains(l.key)
 }
 
 // fillColumns looks for columns by label and shape, within the rows.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/markdown"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/record"
@@ -39,6 +40,9 @@ func newLeaf(value any, of record.Type) leaf {
 		switch of {
 		case record.URL:
 			l.key = addressKey(l.text)
+		case record.Markdown:
+			l.text = fmt.Sprint(value)
+			l.key = keyOf(markdown.WithoutAsides(l.text))
 		case record.HTML:
 			markup := element.Scan([]byte(l.text))
 			l.key = keyOf(markup.Visible(0, markup.Len()))

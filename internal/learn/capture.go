@@ -40,7 +40,7 @@ func (t *task) captures(p *Page, s spot) []capture {
 		return all
 	}
 	all = t.innerCaptures(p, s)
-	if s.read.RecordType() == record.HTML {
+	if of := s.read.RecordType(); of == record.HTML || of == record.Markdown || s.read.Omit != "" {
 		return all
 	}
 	if s.to == s.from+1 {
@@ -140,6 +140,7 @@ func (t *task) innerCaptures(p *Page, s spot) (all []capture) {
 		}
 		for _, c := range t.widen(p, s, from, to) {
 			variable := &syntax.Node{Op: syntax.OpVariable, Field: t.binding(s, c), Inner: tag >= 0, Negate: tag < 0}
+			variable.Field.Omit = joinOmitted(append(variable.Field.OmittedNames(), t.omitted...))
 			all = append(all, capture{
 				at: max(tag, 0), end: to, onTag: tag >= 0, nodes: []*syntax.Node{variable}, cost: cost + c.cost,
 				isCut: c.regex != "" || widened > 0 || s.read.Type != "" && len(lexicon.NameWords(s.text)) > 4,

@@ -126,6 +126,9 @@ func (p *Page) eachPlace(read syntax.Binding, visit func(spot)) {
 }
 
 func (p *Page) textFor(read syntax.Binding, from, to int) string {
+	if read.RecordType() == record.Markdown || read.Omit != "" {
+		return match.Passage(p.Doc, from, to, read, p.base())
+	}
 	if read.Regex+read.Sub != "" {
 		return p.Doc.Visible(from, to)
 	}

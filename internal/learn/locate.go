@@ -47,6 +47,11 @@ func (t *task) locate(p *Page, value any) *want {
 	switch plain.RecordType() {
 	case record.Text, record.URL:
 		w.spots = append(w.spots, t.searchText(p, w, plain)...)
+		if len(w.spots) == 0 && len(w.text) >= shortestPassage && plain.RecordType() == record.Text {
+			w.spots = t.searchPassage(p, w, plain)
+		}
+	case record.Markdown:
+		w.spots = t.searchPassage(p, w, plain)
 	case record.HTML:
 		w.spots = searchMarkup(p, w, plain)
 	default:

@@ -37,6 +37,8 @@ type task struct {
 	spelled        map[label][]label
 	labelsOn       map[*Page][]int
 	problems       []Problem
+	// omitted names the tags that interrupt the examples' passages.
+	omitted []string
 }
 
 // A lesson is what an example says of the field on one page.

@@ -9,8 +9,10 @@
 package markdown
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 
@@ -37,9 +39,10 @@ func Of(p *layout.Page, from, to int, options Options) string {
 	return c.String()
 }
 
-// Field writes a run of elements for a template: all of it but what is hidden
-// or clutter. Directives that rewrite the page do not count.
-func Field(doc *element.Doc, from, to int, base string) string {
+// Field writes a run of elements for a template: all of it but what is hidden,
+// clutter or omitted. Directives that rewrite the page do not count, so Omit is
+// asked about the nodes of the whole page.
+func Field(doc *element.Doc, from, to int, options Options) string {
 	if from == to {
 		return ""
 	}
@@ -50,7 +53,9 @@ func Field(doc *element.Doc, from, to int, base string) string {
 	if around := p.Parent(from); around != layout.Root && from == around+1 && to == p.End(around) && p.Is(around, "pre", "ol", "ul", "table") {
 		from = around
 	}
-	return Of(p, from, to, Options{Base: base, Omit: omitClutter(p, p.CharsBetween(from, to))})
+	named, clutter := options.Omit, omitClutter(p, p.CharsBetween(from, to))
+	options.Omit = func(i int) bool { return named(i) || clutter(i) }
+	return Of(p, from, to, options)
 }
 
 // OfDatum writes a string of a page's data: as markup if it is that, and else as OfText does.
@@ -79,6 +84,14 @@ func omitClutter(p *layout.Page, all int) func(int) bool {
 		return p.Hints(i)&layout.Unseen != 0 && p.Chars(i) < all || 2*p.Chars(i) < all && p.IsClutter(i)
 	}
 }
+
+var asides = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("!\\[[^\\]]*\\]\\([^)]*\\)|\\]\\([^)\\s]*\\)|(?m:^[ >]*```.*$)|&lt;")
+})
+
+// WithoutAsides takes out of Markdown the words that no reader sees as text:
+// addresses, pictures and the language of code.
+func WithoutAsides(text string) string { return asides().ReplaceAllString(text, " ") }
 
 type converter struct {
 	Options

@@ -17,7 +17,7 @@ import (
 
 func field(markup string) string {
 	doc := element.Scan([]byte(markup))
-	return Field(doc, 0, doc.Len(), "https://example.com/a/")
+	return Field(doc, 0, doc.Len(), Options{Base: "https://example.com/a/", Omit: func(int) bool { return false }})
 }
 
 func TestMarks(t *testing.T) {

@@ -132,8 +132,8 @@ func (r *reader) text(v *value, from, to int) string {
 		return element.Canonical(text)
 	case v.typ == record.HTML:
 		return r.doc.HTML(from, to)
-	case v.typ == record.Markdown:
-		return markdown.Field(r.doc, from, to, r.baseURL())
+	case v.typ == record.Markdown || v.Omit != "":
+		return Passage(r.doc, from, to, v.Binding, r.baseURL())
 	case v.typ == record.Text || v.regex != nil || v.sub != nil: // expressions are written for the plain text
 		return r.doc.Visible(from, to)
 	}

@@ -83,6 +83,8 @@ func (s *Server) routes() []route {
 		{"POST /api/v1/match", matchPosted, processor},
 		{"POST /api/v1/learn", learnPosted, processor},
 		{"POST /api/v1/products", productsPosted, processor},
+		{"POST /api/v1/read", readPosted, processor},
+		{"POST /api/v1/tables", tablesPosted, processor},
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 
 // attrNames lists what each operator takes besides note, in printing order.
 var attrNames = [len(opNames)][]string{
-	OpVariable: {"name", "inner", "when", "allowed_tags", "no_content", "negate", "lazy", "regex", "sub", "type", "format", "follow"},
-	OpVarstart: {"name", "regex", "sub", "type", "format", "follow"},
+	OpVariable: {"name", "inner", "when", "allowed_tags", "no_content", "negate", "lazy", "regex", "sub", "type", "format", "follow", "omit"},
+	OpVarstart: {"name", "regex", "sub", "type", "format", "follow", "omit"},
 	OpRepeated: {"name", "key", "value", "min", "max", "lazy"},
 	OpEach:     {"name", "path", "key", "value", "min", "max"},
 	OpData:     {"name", "path", "regex", "sub", "type", "format", "follow"},
@@ -76,6 +76,8 @@ func (b *Binding) slot(name string) *string {
 		return &b.Format
 	case "follow":
 		return &b.Follow
+	case "omit":
+		return &b.Omit
 	}
 	return &b.Name
 }

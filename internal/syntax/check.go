@@ -146,7 +146,7 @@ func bindingFault(b Binding) (message, hint string) {
 			return err.Error(), ""
 		}
 	}
-	return "", ""
+	return omitFault(b)
 }
 
 // RecordType returns the type that the binding declares.

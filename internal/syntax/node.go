@@ -119,11 +119,13 @@ type Binding struct {
 	Attr                             string
 	Name                             string
 	Regex, Sub, Type, Format, Follow string
+	// Omit lists the tags that a text leaves out.
+	Omit string
 }
 
 // Converts reports whether the value is more than the matched elements.
 func (b Binding) Converts() bool {
-	return b.Attr != "" || b.Regex != "" || b.Sub != "" || b.Type != "" || b.Follow != ""
+	return b.Attr != "" || b.Regex != "" || b.Sub != "" || b.Type != "" || b.Follow != "" || b.Omit != ""
 }
 
 // Tag returns a literal tag that must pass the tests.
