@@ -132,3 +132,29 @@ func IsID(key string) bool {
 	}
 	return false
 }
+
+// Steady returns a trail that leads to the same values, but as far as it
+// can without the indexes and ids that differ on the next page.
+func (q *Query) Steady(trail Trail) Trail {
+	want := q.along(trail)
+	steady := slices.Clone(trail)
+	for i, step := range trail {
+		if step.Kind != ByIndex && (step.Kind != ByKey || !IsID(step.Key)) || len(want) == 0 {
+			continue
+		}
+		ways := []Step{{Kind: Every}}
+		here := q.along(trail[:i+1])[0]
+		for _, key := range []string{"__typename", "@type", "type"} {
+			if kind := here.Get(key); kind.Kind() == String {
+				ways = append(ways, Step{Kind: Filtered, Key: Trail{{Key: key}}.From("@") + "==" + Quote(kind.text)})
+			}
+		}
+		for _, way := range ways {
+			if steady[i] = way; slices.Equal(q.along(steady), want) {
+				break
+			}
+			steady[i] = step
+		}
+	}
+	return steady
+}

@@ -106,28 +106,11 @@ func isSingular(s *spec.Segment) bool {
 	return isName || isIndex && len(s.Selectors()) == 1
 }
 
-// Follow is Select for a trail. One that is too costly leads nowhere.
-func (q *Query) Follow(t Trail, current *Value) []*Value {
-	p := &Path{relative: true}
-	for _, step := range t {
-		switch step.Kind {
-		case ByKey:
-			p.segments = append(p.segments, spec.Child(spec.Name(step.Key)))
-		case ByIndex:
-			p.segments = append(p.segments, spec.Child(spec.Index(step.Index)))
-		case Every:
-			p.segments = append(p.segments, spec.Child(spec.Wildcard()))
-		case AnyDepth:
-			p.segments = append(p.segments, spec.Descendant(spec.Name(step.Key)))
-		case Filtered:
-			filter, err := ParsePath("$" + step.String())
-			if err != nil {
-				return nil
-			}
-			p.segments = append(p.segments, filter.segments...)
-		}
+// along is Select for a trail. One that is too long or too costly leads nowhere.
+func (q *Query) along(t Trail) (values []*Value) {
+	if p, err := ParsePath(t.String()); err == nil {
+		values, _ = q.Select(p, nil)
 	}
-	values, _ := q.Select(p, current)
 	return values
 }
 

@@ -23,6 +23,10 @@ type field struct {
 	spots []*spot
 	// list is set for a field that is the items of a container.
 	list *list
+	// paths are set for a field of embedded data, and tried in order. many says
+	// that it has several values, and linked that they are addresses.
+	paths        []string
+	many, linked bool
 
 	// label is what the page calls it, and role how surely.
 	label string
@@ -71,7 +75,7 @@ func (f *field) values() (all []string) {
 }
 
 func (f *field) isList() bool {
-	return f.list != nil || slices.ContainsFunc(f.ways, func(w *way) bool { return w.repeat != nil })
+	return f.list != nil || f.many || slices.ContainsFunc(f.ways, func(w *way) bool { return w.repeat != nil })
 }
 
 func (f *field) attr() string {
@@ -82,7 +86,7 @@ func (f *field) attr() string {
 }
 
 func (f *field) isAddress() bool {
-	return f.attr() == "href" || strings.HasSuffix(f.attr(), "src") || f.attr() != "" && f.name == "image"
+	return f.linked || f.attr() == "href" || strings.HasSuffix(f.attr(), "src") || f.attr() != "" && f.name == "image"
 }
 
 // varies reports whether two units differ in the field.

@@ -36,7 +36,7 @@ func (l *list) trim(most int, main bool) {
 		// One link and one picture say where an item is and what it looks like.
 		again := slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name })
 		wanted := !f.isAddress() || (main || texts == 0 || f.name != "url" && f.name != "image") && !again
-		if wanted && (f.columns() <= most || kept == nil || l.table != nil || f == core) {
+		if wanted && (f.columns() <= most || kept == nil || l.table != nil || l.complete || f == core) {
 			kept, most = append(kept, f), most-f.columns()
 		}
 	}
@@ -83,7 +83,7 @@ func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 			continue
 		}
 		promised := limit == 0 && f.named == fromLabel && !f.isSideLabel(s) && len(kept) < maxLabelled
-		if f.columns() <= room || promised {
+		if f.columns() <= room || promised || limit == 0 && f.paths != nil && s.units[0].isJSON() && len(kept) < maxLabelled {
 			kept, room = append(kept, f), room-f.columns()
 		} else {
 			omitted++

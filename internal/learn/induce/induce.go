@@ -7,7 +7,8 @@
 // becomes a field (take.go, form.go). The items of a list (group.go, list.go,
 // table.go) are then learned just as the pages were (scope.go). Last, fields are
 // tidied (affix.go, copies.go), named (name.go), ranked (rank.go, fit.go) and
-// written out (template.go). All bounds and weights are in weights.go.
+// written out (template.go). Embedded data offers lists (datalist.go) and fields
+// (datasubject.go) beside those. All bounds and weights are in weights.go.
 package induce
 
 import (
@@ -20,6 +21,7 @@ import (
 	"strings"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/syntax"
@@ -69,7 +71,10 @@ func FromPages(ctx context.Context, pages []page.Page, options Options) (*syntax
 	case len(fields) == 0:
 		return nil, report, fmt.Errorf("%w: no text varies between the pages in a place that they share", ErrNoFields)
 	}
-	directives := []*syntax.Node{{Op: syntax.OpIgnore, Tags: ignoredTags()}}
+	var directives []*syntax.Node
+	if slices.ContainsFunc(fields, func(f *field) bool { return f.paths == nil }) {
+		directives = append(directives, &syntax.Node{Op: syntax.OpIgnore, Tags: ignoredTags()})
+	}
 	if hasTable(fields) && found.spansFilled {
 		directives = append(directives, &syntax.Node{Op: syntax.OpFillSpans})
 	}
@@ -148,6 +153,9 @@ func readSheets(ctx context.Context, pages []page.Page, fillSpans bool) (sheets 
 	room := maxSampleElements
 	for _, p := range pages {
 		doc := p.Scan()
+		if layout.Of(doc).Data().Self() != nil { // its text is no markup
+			doc = doc.Slice(0, 0)
+		}
 		doc = doc.Slice(0, min(doc.Len(), maxPageElements)).Without(ignored)
 		if fillSpans {
 			filled, err := doc.FillSpans()
@@ -167,6 +175,9 @@ func readSheets(ctx context.Context, pages []page.Page, fillSpans bool) (sheets 
 }
 
 func (s *sheet) showsTheSameAs(other *sheet) bool {
+	if s.ownChars() <= maxShellChars && !bytes.Equal(s.Doc.Source, other.Doc.Source) { // an app's shells differ in their data
+		return false
+	}
 	return slices.EqualFunc(s.nodes, other.nodes, func(a, b node) bool { return a.text == b.text })
 }
 
@@ -190,23 +201,24 @@ func (s *scope) learnPages(options Options) ([]*field, error) {
 	if err != nil {
 		return nil, err
 	}
+	about := s.subject()
 	if main == nil {
-		return s.choose(s.learn()), nil
+		return s.beside(s.choose(s.learn()), about), nil
 	}
 	// What all pages list alike, such as a menu, is none of theirs.
-	sure := options.List != "" || main.score >= weights.sureList && (s.alone() || main.list.share > 0.3)
-	if main.list.main = true; s.alone() && sure {
+	sure := options.List != "" || main.score >= weights.sureList && (s.alone() || main.list.share > 0.3) && (!about.isThing || s.units[0].isJSON())
+	if main.list.main = true; sure && (s.alone() || main.paths != nil) {
 		return []*field{main}, nil
 	}
 	if sure {
 		s.adopt(main)
 	}
-	fields := s.choose(s.learn())
-	facts := countIf(fields, (*field).isFact)
+	fields := s.beside(s.choose(s.learn()), about)
+	facts := countIf(fields, func(f *field) bool { return f.isFact() || about.isThing && f.paths != nil })
 	switch {
 	case options.List != "" && !slices.Contains(fields, main):
 		return append(fields, main), nil
-	case s.alone() && facts < 3:
+	case s.alone() && facts < 3 && !about.isThing:
 		return []*field{main}, nil
 	case options.List == "" && 4*facts*len(s.units) > main.list.items:
 		main.list.main = false

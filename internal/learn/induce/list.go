@@ -28,6 +28,8 @@ type list struct {
 	items int
 	// main says that the pages exist to show it.
 	main bool
+	// complete says that no column is left out, as they are those of a page of JSON.
+	complete bool
 }
 
 // takeLists finds the containers of records, the largest first, so that a list

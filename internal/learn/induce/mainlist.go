@@ -35,6 +35,8 @@ type option struct {
 	heading string
 	// from and to are the elements that it spans in the first page.
 	from, to int
+	// isData says that it is an array of embedded data, which is never a last resort.
+	isData bool
 	// learn returns the field of its records, or nil if no template finds them.
 	learn func() *field
 }
@@ -43,8 +45,14 @@ type option struct {
 func (s *scope) options() (options []option) {
 	u := s.units[0]
 	for _, c := range u.rankLists(s.work) {
-		options = append(options, option{c.score, c.heading(), c.from(), c.to(), func() *field { return s.learnCandidate(c) }})
+		options = append(options, option{c.score, c.heading(), c.from(), c.to(), false, func() *field { return s.learnCandidate(c) }})
 	}
+	shown := math.Inf(-1)
+	if options != nil {
+		shown = options[0].score
+	}
+	options = append(options, s.dataOptions(shown)...)
+	slices.SortStableFunc(options, func(a, b option) int { return compareDesc(a.score, b.score) })
 	return options
 }
 
@@ -87,7 +95,7 @@ func (s *scope) chooseList(wish string, least float64) (*field, error) {
 	number, err := strconv.Atoi(wish)
 	options, count := s.options(), 0
 	if wish == "" {
-		options = slices.DeleteFunc(options, func(o option) bool { return o.score < least })
+		options = slices.DeleteFunc(options, func(o option) bool { return o.score < least || o.isData && o.score < weights.leastArray })
 	}
 	var byColumn *field
 	for o, f := range s.lists(options) {

@@ -1,6 +1,7 @@
 package induce
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -102,6 +103,8 @@ func collect(value any, name string, found map[string][]string) {
 	switch value := value.(type) {
 	case string:
 		found[name] = append(found[name], value)
+	case json.Number:
+		found[name] = append(found[name], string(value))
 	case money.Price:
 		found[name] = append(found[name], strings.TrimSpace(value.Amount+" "+value.Currency))
 	case []any:

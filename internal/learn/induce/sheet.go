@@ -3,6 +3,7 @@ package induce
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/layout"
@@ -21,8 +22,10 @@ type sheet struct {
 	headers map[int]*header
 	// title is the start of <title> in lower case, and headline the text that
 	// names the page's subject, or -1.
-	title    string
-	headline int
+	title     string
+	headline  int
+	ownChars  func() int
+	lowerText func() string
 }
 
 type node struct {
@@ -38,6 +41,8 @@ type node struct {
 
 func newSheet(source string, doc *element.Doc, all *selectors) *sheet {
 	s := &sheet{Page: layout.Of(doc), source: source, nodes: make([]node, doc.Len()+1), places: map[*selector][]int{}, headers: map[int]*header{}, headline: -1}
+	s.ownChars = sync.OnceValue(s.countOwnChars)
+	s.lowerText = sync.OnceValue(func() string { return strings.ToLower(doc.Visible(0, doc.Len())) })
 	s.title = strings.ToLower(clip(s.Title(), 300))
 	for i, e := range doc.Elements {
 		n, parent := &s.nodes[i], s.Parent(i)

@@ -40,6 +40,10 @@ func (f *field) note() string {
 // segments returns one segment for each way to each field.
 func segments(fields []*field) (nodes []*syntax.Node) {
 	for _, f := range fields {
+		if f.paths != nil {
+			nodes = append(nodes, f.dataSegments()...)
+			continue
+		}
 		if f.list != nil {
 			nodes = append(nodes, syntax.Segment(f.listPattern(f.list.records(f.name)...)...))
 			continue

@@ -20,7 +20,7 @@ type itemCounter struct {
 // newItemCounter returns nil unless the fields are those of a listing.
 func newItemCounter(directives []*syntax.Node, fields []*field) (*itemCounter, error) {
 	at := slices.IndexFunc(fields, func(f *field) bool { return f.list != nil && f.list.main })
-	if at < 0 {
+	if at < 0 || fields[at].paths != nil {
 		return nil, nil
 	}
 	f := fields[at]

@@ -25,6 +25,15 @@ const (
 	maxAffix          = 120         // bytes in a fixed prefix or suffix
 )
 
+// Bounds on embedded data.
+const (
+	maxArrays      = 2000 // weighed of one page
+	maxDataDepth   = 5    // keys that lead to a column
+	maxDataColumns = 300
+	maxLightKeys   = 8    // in an object that stands for one value, such as a tag or an author
+	maxShellChars  = 1000 // that the shell of an app shows of its own
+)
+
 // Bounds on a locator. Each keeps templates short and to the point.
 const (
 	maxClimb     = 12  // ancestors looked at
@@ -62,6 +71,11 @@ var weights = struct {
 	leastScore, leastPageScore, constantScore, mainScore float64
 	// Scores from which a list is what a page is for, what several pages are for, and better than a page with few facts.
 	sureList, sharedList, likelyList float64
+	// Terms of an array's score: for the roles of its columns, for being one at all, and the lead that it needs over the array around it.
+	dataRole             map[string]float64
+	dataBias, innerArray float64
+	// Scores from which an array is offered, and a column of data kept.
+	leastArray, leastDataScore float64
 }{
 	meaningfulName: 0.95, layoutName: 0.8, severalNames: 0.76, generatedName: 0.65, bareTag: 0.6,
 
@@ -73,4 +87,7 @@ var weights = struct {
 	halfDistance: 50,
 	leastScore:   0.5, leastPageScore: 2, constantScore: 3.5, mainScore: 4.2,
 	sureList: 0, sharedList: 2, likelyList: -12,
+
+	dataRole: map[string]float64{"title": 1.5, "url": 0.7, "price": 1.5, "date": 1.2, "image": 0.7, "author": 0.5, "summary": 0.5},
+	dataBias: 5.5, innerArray: 2, leastArray: -1.5, leastDataScore: 2.5,
 }
