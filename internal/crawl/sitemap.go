@@ -27,8 +27,8 @@ var errNotSitemap = errors.New("not a sitemap")
 
 // A sitemap lists pages, or as an index other sitemaps.
 type sitemap struct {
-	index, feed bool
-	addresses   []string
+	index     bool
+	addresses []string
 }
 
 // namesSitemap reports whether a seed is a sitemap rather than a page.
@@ -130,7 +130,6 @@ func (s *sitemap) readXML(body []byte) error {
 			return errNotSitemap
 		case atRoot:
 			s.index, atRoot = name == "sitemapindex", false
-			s.feed = !s.index && name != "urlset"
 			if i := slices.IndexFunc(tag.Attr, func(a xml.Attr) bool { return a.Name.Local == "base" }); i >= 0 {
 				base = tag.Attr[i].Value
 			}
@@ -196,13 +195,13 @@ func (r *linkReader) isOnSite(ref string) bool {
 // siteOfFeed returns the one other site that all of a feed's entries are on, or
 // "". Many sites leave their feed to a host of its own.
 func (s *scope) siteOfFeed(at site, body []byte) (name string) {
-	if !page.ListsPages(body) {
+	if !page.IsFeed(body) {
 		return ""
 	}
 	listed, _ := parseSitemap(body)
 	for _, ref := range listed.addresses {
 		to, ok := address.Normalize(ref)
-		if !listed.feed || !ok || s.onSite(at, to) || name != "" && s.siteName(to) != name {
+		if !ok || s.onSite(at, to) || name != "" && s.siteName(to) != name {
 			return ""
 		}
 		name = s.siteName(to)

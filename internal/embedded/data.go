@@ -58,8 +58,8 @@ func Read(doc *element.Doc) *Data {
 // else an object of the sources that hold anything.
 func (d *Data) Root() *Value { return d.root() }
 
-// Self returns the value of a page that is JSON, and nil for any other. JSON
-// Lines give an array.
+// Self returns the value of a page that is JSON or a feed, and nil for any
+// other. JSON Lines give an array.
 func (d *Data) Self() *Value { return d.self() }
 
 // Source returns Root().Get(key), and reads no other source.
@@ -99,7 +99,7 @@ func (d *Data) readRoot() *Value {
 func (d *Data) readSelf() *Value {
 	source := bytes.TrimLeft(bytes.TrimPrefix(d.doc.Source, []byte("\ufeff")), " \t\r\n")
 	if len(source) == 0 || source[0] != '{' && source[0] != '[' {
-		return nil
+		return d.readFeed()
 	}
 	p := parser{lexer: lexer{src: string(source)}, element: -1}
 	values := p.values()

@@ -46,15 +46,11 @@ func (p *Page) readAsJSON(mediaType string) bool {
 		}
 		return false
 	}
-	if !json.Valid(text) {
-		switch array := linesAsArray(text); {
-		case array != nil:
-			text = array
-		case isJSONType(mediaType):
-			p.doubtJSON(text)
-		default:
+	if !json.Valid(text) && !startsAsJSONLines(text) {
+		if !isJSONType(mediaType) {
 			return false
 		}
+		p.doubtJSON(text)
 	}
 	p.HTML, p.Kind = text, JSON
 	return true
@@ -71,19 +67,9 @@ func (p *Page) doubtJSON(text []byte) {
 	}
 }
 
-// linesAsArray returns JSON Lines as one array, and nil for any other text.
-func linesAsArray(text []byte) (array []byte) {
-	separator := byte('[')
-	for line := range bytes.Lines(text) {
-		if line = bytes.TrimSpace(line); len(line) == 0 {
-			continue
-		}
-		if !IsJSON(line) {
-			return nil
-		}
-		array, separator = append(append(array, separator), line...), ','
-	}
-	return append(array, ']')
+func startsAsJSONLines(text []byte) bool {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	return startsAsJSON(rest) && json.Valid(first)
 }
 
 // AppendAnswer adds to a document the body that it fetched from url, if that

@@ -35,7 +35,7 @@ func TestKindsOfPage(t *testing.T) {
 		{"JSON with a mark", byteOrderMark + `[1]`, "", JSON, `[1]`, ""},
 		{"JSON from PowerShell", inUTF16(`["é"]`), "", JSON, `["é"]`, ""},
 		{"guarded JSON", ")]}',\n[1]", "", JSON, "\n[1]", ""},
-		{"JSON Lines", "{\"a\":1}\r\n\r\n{\"a\":2}\r\n", "", JSON, `[{"a":1},{"a":2}]`, ""},
+		{"JSON Lines", "{\"a\":1}\r\n\r\n{\"a\":2}\r\n", "", JSON, "{\"a\":1}\r\n\r\n{\"a\":2}\r\n", ""},
 		{"cut JSON", `{"price": 1`, "application/json", JSON, `{"price": 1`, "truncated"},
 		{"faulty JSON", "{\n'a': 1}", "application/json", JSON, "{\n'a': 1}", "line 2"},
 		{"JSON by name only", "// saved\n[1]", "application/json", HTML, "// saved\n[1]", "does not begin"},

@@ -46,6 +46,9 @@ func isXMLType(mediaType string) bool {
 
 func isFeedRoot(name string) bool { return name == "rss" || name == "feed" || name == "rdf:rdf" }
 
+// IsFeed reports whether a document is RSS or Atom.
+func IsFeed(text []byte) bool { return isFeedRoot(rootName(text)) }
+
 // ListsPages reports whether a document is a feed or a sitemap.
 func ListsPages(text []byte) bool {
 	root := rootName(text)
