@@ -8,9 +8,12 @@ import (
 	"strconv"
 )
 
-// maxHolders is how many offers of one key are compared with a new one. It
-// keeps grouping linear.
-const maxHolders = 16
+// These keep grouping linear: how many offers of one key are compared with a new
+// one, and how many stored groups it tries to join.
+const (
+	maxHolders = 16
+	maxTried   = 3
+)
 
 // A Ledger is a database's record of which offers are one product. A group's
 // number is the lowest id among its offers.
@@ -157,22 +160,37 @@ func (g *grouping) link(ctx context.Context, offers []Offer) error {
 		}
 		slices.SortFunc(others, byID)
 		for _, other := range slices.Compact(others) {
-			g.compare(m, other)
+			m.compare(other)
 		}
+		g.links = append(g.links, m.likeliestLinks()...)
 	}
 	return nil
 }
 
 func byID(a, b *member) int { return cmp.Compare(a.ID, b.ID) }
 
-func (g *grouping) compare(a, b *member) {
-	if areRivals(a, b) || pricesDiffer(a, b) {
+func (m *member) compare(other *member) {
+	if areRivals(m, other) || pricesDiffer(m, other) {
 		return
 	}
-	if score := likeness(a.identity, b.identity); score > 0 {
-		g.links = append(g.links, link{a, b, score})
-		a.links, b.links = append(a.links, link{a, b, score}), append(b.links, link{b, a, score})
+	if score := likeness(m.identity, other.identity); score > 0 {
+		m.links, other.links = append(m.links, link{m, other, score}), append(other.links, link{other, m, score})
 	}
+}
+
+// likeliestLinks prefers newer groups among equals, since the older had no room for their offers.
+func (m *member) likeliestLinks() (links []link) {
+	slices.SortFunc(m.links, func(a, b link) int { return cmp.Or(descending(a.likeness, b.likeness), byID(b.to, a.to)) })
+	var tried []int64
+	for _, l := range m.links {
+		if !l.to.loose && len(tried) < maxTried && !slices.Contains(tried, l.to.Group) {
+			tried = append(tried, l.to.Group)
+		}
+		if l.to.loose || slices.Contains(tried, l.to.Group) {
+			links = append(links, l)
+		}
+	}
+	return links
 }
 
 // areRivals keeps a group to one current offer a shop: a shop that lists two
