@@ -4,6 +4,7 @@ package browsertest
 import (
 	"context"
 	"os"
+	"os/exec"
 	"testing"
 	"time"
 
@@ -19,6 +20,21 @@ const patience = 3 * time.Minute
 func Path(t testing.TB) string {
 	t.Helper()
 	path, err := browser.Find("")
+	return found(t, path, err)
+}
+
+// FirefoxPath is Path for Firefox.
+func FirefoxPath(t testing.TB) string {
+	t.Helper()
+	path, err := exec.LookPath("firefox-esr")
+	if err != nil {
+		path, err = exec.LookPath("firefox")
+	}
+	return found(t, path, err)
+}
+
+func found(t testing.TB, path string, err error) string {
+	t.Helper()
 	if err != nil {
 		if os.Getenv("CI") != "" {
 			t.Fatalf("CI is set, so this test may not be skipped: %v", err)

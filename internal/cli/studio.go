@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/websift/websift/internal/crawl"
+	"github.com/websift/websift/internal/harvest"
+	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/studio"
 )
 
@@ -47,6 +51,13 @@ template or export the records. It works offline, and runs until Ctrl-C.`,
 			if err != nil {
 				return err
 			}
+			if !slices.ContainsFunc(inputs.Names, func(name string) bool { return !page.IsURL(name) }) {
+				config.Gather = &harvest.Options{URLs: slices.Clone(inputs.Names), Settings: crawl.DefaultSettings(), SkipFailed: true, Warn: fetchHooks(a).Warn}
+				if config.Gather.Settings.Fetch, err = in.web.flags.settings(); err != nil {
+					return err
+				}
+				config.Gather.Settings.Fetch.MaxSize = int64(in.maxSize)
+			}
 			if config.Pages, err = inputs.Sample(a.ctx, maxPages); err != nil {
 				return err
 			}
@@ -68,7 +79,7 @@ template or export the records. It works offline, and runs until Ctrl-C.`,
 			if err = server.Serve(listener); errors.Is(err, http.ErrServerClosed) {
 				err = nil
 			}
-			if text, ok := session.Unsaved(); ok {
+			for _, text := range session.Unsaved() {
 				a.warnf("the template was not saved, so here it is:\n%s", text)
 			}
 			return err

@@ -163,7 +163,8 @@ func (h *Harvest) Save(path string) error {
 	return err
 }
 
-func detailsFile(root string) string { return strings.TrimSuffix(root, ".sift") + ".details.sift" }
+// DetailsFile names the template for the rows' pages after that of the list.
+func DetailsFile(root string) string { return strings.TrimSuffix(root, ".sift") + ".details.sift" }
 
 func (h *Harvest) tell(n jobs.Notice) {
 	if h.options.Tell != nil {

@@ -73,6 +73,8 @@ type learner struct {
 	pages []page.Page
 	list  *match.Program
 	rows  []record.Object
+	// sampled are the rows' pages that were learned from.
+	sampled []page.Page
 }
 
 func (l *learner) learn(ctx context.Context) (follow.Bundle, error) {
@@ -88,7 +90,7 @@ func (l *learner) learn(ctx context.Context) (follow.Bundle, error) {
 		if err != nil {
 			return bundle, err
 		}
-		directive.Link, directive.Details = link, detailsFile(listFile)
+		directive.Link, directive.Details = link, DetailsFile(listFile)
 		bundle.Files[directive.Details] = syntax.Print(&syntax.Template{Nodes: details.Template().Nodes})
 		shape = append(slices.Clip(shape), details.Shape()...)
 	}
@@ -204,7 +206,7 @@ func (l *learner) learnDetails(ctx context.Context, link string) (*match.Program
 		return nil, fmt.Errorf("--details: the rows have no links to open; their fields are %s", strings.Join(l.list.Shape().Rows().Names(), ", "))
 	}
 	pages, rows, failure := l.sample(ctx, link)
-	if len(pages) == 0 {
+	if l.sampled = pages; len(pages) == 0 {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("--details: none of the rows' pages could be read: %w", failure))
 	}
 	options := l.ExtractOptions
@@ -216,7 +218,7 @@ func (l *learner) learnDetails(ctx context.Context, link string) (*match.Program
 	for old, name := range namesBeside(ctx, l.list.Shape().Rows(), rows, learned.Program, pages) {
 		rename(nodes, old, name)
 	}
-	return match.Compile(&syntax.Template{Name: detailsFile(listFile), Nodes: nodes}, match.Limits{})
+	return match.Compile(&syntax.Template{Name: DetailsFile(listFile), Nodes: nodes}, match.Limits{})
 }
 
 // sample fetches the pages of rows from all over the list's first pages, and returns each with its row.

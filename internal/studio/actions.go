@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/websift/websift/internal/learn/induce"
 )
 
 // An action is something that the user asks for. Op says which of the other
@@ -107,7 +109,7 @@ func (s *Session) do(ctx context.Context, a action) (r reply, err error) {
 		case "redo":
 			r, err = s.travel(ctx, 1)
 		case "save":
-			r, err = s.save(a)
+			r, err = s.save(ctx, a)
 		default:
 			r, err = s.apply(ctx, a)
 		}
@@ -175,6 +177,7 @@ func (c *change) step() func() error {
 		"point": c.point, "absent": c.absent, "widen": c.widen, "drop": c.dropItem,
 		"rename": c.rename, "retype": c.retype, "delete": c.remove, "keep": c.keepOnly,
 		"relax": c.relax, "loosen": c.loosen, "repair": c.repair, "products": c.adoptProducts,
+		"list": c.chooseList, "find": c.findByName, "datum": c.addDatum, "paginate": c.paginate, "details": c.openRows,
 		"compare": c.compare, "move": c.moveEdge, "split": c.split, "section": c.useSection, "unuse": c.dropSection,
 	}[c.Op]
 }
@@ -272,7 +275,7 @@ func cleanText(text string) string {
 }
 
 func (c *change) guessAgain() error {
-	text, err := c.guess(c.ctx)
+	text, err := c.extract(c.ctx, induce.Options{})
 	if err != nil {
 		return err
 	}

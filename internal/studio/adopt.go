@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/websift/websift/internal/syntax"
@@ -8,7 +9,7 @@ import (
 
 // adopt adds the fields of a template that a finder has made, in the place of
 // some guessed ones. Those stay if the action asks for it "beside" them.
-func (c *change) adopt(template *syntax.Template, guessed []string) error {
+func (c *change) adopt(template string, guessed []string) error {
 	if c.As == "beside" {
 		guessed = nil
 	}
@@ -18,13 +19,16 @@ func (c *change) adopt(template *syntax.Template, guessed []string) error {
 	if err != nil {
 		return err
 	}
-	found := readScript(syntax.Print(template))
+	found := readScript(template)
 	for _, name := range topLevel(found) {
 		if unused := rest.unused("", name); unused != name {
 			found.rename(name, unused)
 		}
 	}
 	names := topLevel(found)
+	if len(names) == 0 {
+		return errors.New("no field could be learned from that")
+	}
 	if c.next.text = found.String(); rest.program != nil {
 		script = script.segmented()
 		script.join(found.segmented())

@@ -57,9 +57,14 @@ func startBlank(t *testing.T, pages ...string) user {
 }
 
 func TestBrowserFromPointingToCSV(t *testing.T) {
-	films, folder := example(t, "films"), t.TempDir()
-	t.Chdir(folder)
-	u := startStudio(t, films)
+	films := example(t, "films")
+	t.Chdir(t.TempDir())
+	startStudio(t, films).goesFromPointingToCSV(films)
+}
+
+// goesFromPointingToCSV takes the main path through the studio.
+func (u user) goesFromPointingToCSV(films string) {
+	t := u.T
 	u.readsPage(`[data-sift-field=director]`, "Ilse Varnhagen")
 
 	u.clicks("button", "Clear all")

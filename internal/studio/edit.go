@@ -117,6 +117,12 @@ func (s *script) rename(path, name string) {
 			renameBinding(u.binding, u.name, name)
 		}
 	}
+	list := (&syntax.Template{Nodes: s.nodes()}).List()
+	for _, named := range []*string{&list.Link, &list.Key} {
+		if _, column, _ := strings.Cut(path, "."); column != "" && *named == column {
+			*named = name
+		}
+	}
 }
 
 // remove takes fields out, and with them the segments that served only them.

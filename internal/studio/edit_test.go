@@ -23,7 +23,7 @@ func TestOpensOnGuess(t *testing.T) {
 		t.Fatal(err)
 	}
 	desk{t, s}.has("title", "The Salt Cartographer|Night Train to Orsk Minor|Marmalade & Thunder")
-	if _, ok := s.Unsaved(); ok {
+	if s.Unsaved() != nil {
 		t.Error("an untouched guess counts as unsaved work")
 	}
 }

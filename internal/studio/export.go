@@ -36,7 +36,7 @@ func (s *Session) exportable() (*match.Program, error) {
 	}
 	for _, u := range usesIn(s.outcome.template.Nodes, "") {
 		if u.binding.Follow != "" {
-			return nil, fmt.Errorf("the field %s follows a link, and the studio fetches nothing: save the template and run websift match", u.path)
+			return nil, fmt.Errorf("the field %s follows a link, which the studio does not: save the template and run websift match", u.path)
 		}
 	}
 	if len(s.outcome.shape) == 0 {
@@ -51,6 +51,33 @@ type export struct {
 	Products bool   `json:"products"`
 	// List names the one list to keep, so that a table has a row for each of its items.
 	List string `json:"list"`
+}
+
+// export writes a file, and says what it lacks. Other actions go on meanwhile.
+func (s *Session) export(ctx context.Context, w io.Writer, e export) (reply, error) {
+	s.exporting.Lock()
+	defer s.exporting.Unlock()
+	if e.Products {
+		t, err := s.exportProducts(ctx, w, e.Format)
+		return t.reply(), err
+	}
+	s.mu.Lock()
+	program, unfit := s.exportable()
+	bundle, err := s.bundle()
+	onward := s.onward()
+	s.mu.Unlock()
+	gathers := onward.Paginate || onward.Details != ""
+	if err = cmp.Or(unfit, err); err != nil {
+		return reply{}, err
+	} else if gathers && s.config.Gather != nil {
+		return s.exportGathered(ctx, w, e.Format, bundle)
+	}
+	t, err := s.exportRecords(ctx, w, e, program)
+	r := t.reply()
+	if gathers {
+		r.doubt("Next pages and details need the list's address, and so were not read.")
+	}
+	return r, err
 }
 
 // A tally counts the pages that an export read, and those that it has no rows of.

@@ -2,6 +2,7 @@ package studio
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -55,7 +56,7 @@ func (f file) isOutdated() bool {
 
 // save writes the template to its file. If it has none, the action names one in
 // the session's folder.
-func (s *Session) save(a action) (r reply, err error) {
+func (s *Session) save(ctx context.Context, a action) (r reply, err error) {
 	d, target := s.draft(), s.file
 	switch {
 	case d.text != d.sound:
@@ -76,6 +77,9 @@ func (s *Session) save(a action) (r reply, err error) {
 	default:
 		message := "The file " + target.path + " has been changed by another program. If you load it, undo brings your text back."
 		return r, &question{Message: message, Offers: append(a.insisting("Overwrite"), offer{"Load it", action{Op: "load"}})}
+	}
+	if err := s.saveDetails(ctx); err != nil {
+		return r, err
 	}
 	if err := output.WriteFile(target.path, []byte(target.mark+strings.ReplaceAll(d.text, "\n", target.newline))); err != nil {
 		return r, fmt.Errorf("the template was not saved: %w", err)
@@ -100,12 +104,17 @@ func (c *change) load() error {
 	return nil
 }
 
-// Unsaved returns the template if the user has changed it and not saved it.
-func (s *Session) Unsaved() (text string, ok bool) {
+// Unsaved returns the templates that the user has changed and not saved.
+func (s *Session) Unsaved() (texts []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	text = s.draft().text
-	return text, text != s.opening && text != s.file.text && strings.TrimSpace(text) != ""
+	if text := s.draft().text; text != s.opening && text != s.file.text && strings.TrimSpace(text) != "" {
+		texts = append(texts, text)
+	}
+	if details := s.details.Load(); details != nil {
+		texts = append(texts, details.Unsaved()...)
+	}
+	return texts
 }
 
 // suggestedName is for the template and for exports, and has no extension.

@@ -17,6 +17,8 @@ type intent struct {
 	// so is deleting them.
 	allows func(cellChange) bool
 	moved  moves
+	// chosen names a list that gives way to the next one chosen, as a guessed one does.
+	chosen string
 }
 
 func fillsGap(c cellChange) bool { return c.Was == "" }

@@ -53,7 +53,7 @@ func (o *outcome) foundBy(u *unit, page int) (values []found) {
 	}
 	taken, items := map[cell]bool{}, map[string]int{}
 	for _, b := range result.Matches[0].Bindings {
-		if b.Value == nil || isNamedRepeat(b.Node) {
+		if b.Value == nil || b.Datum != nil || isNamedRepeat(b.Node) {
 			continue
 		}
 		name, rest, _ := strings.Cut(b.Path, ".")

@@ -55,7 +55,7 @@ func (c *change) point() (err error) {
 	if path := k.listFor(); path != "" {
 		err = k.addItem(path)
 	} else if list, item := k.itemAround(); item >= 0 {
-		err = k.addColumn(list, item)
+		err = k.addColumn(list, item, "")
 	} else if path := k.columnFor(); path != "" {
 		err = k.addRows(path)
 	} else {
@@ -329,14 +329,14 @@ func withField(row any, name string, value any) record.Object {
 	return object
 }
 
-// addColumn gives every item of a list one more field.
-func (k *click) addColumn(list record.Column, item int) error {
+// addColumn gives every item of a list one more field, under the name that was asked for or a proposed one.
+func (k *click) addColumn(list record.Column, item int, asked string) error {
 	rows, _ := k.outcome.example(k.Page, list.Name).([]any)
 	if item >= len(rows) {
 		return errors.New("that item is not in the list")
 	}
 	l := lesson{name: list.Name, example: rows, revises: true, read: k.takeWhole()}
-	name := k.outcome.unused(list.Name+".", pointing.Name(k.view, k.spot))
+	name := k.outcome.unused(list.Name+".", cmp.Or(asked, pointing.Name(k.view, k.spot)))
 	k.intent = intent{allows: func(c cellChange) bool { return !c.inNewRow }}
 	if list.Kind == record.List {
 		rows = asRows(rows, list.Name)
@@ -351,6 +351,6 @@ func (k *click) addColumn(list record.Column, item int) error {
 		l.column = k.columnSite(l, name, k.spot, nil)
 	}
 	k.next.label, k.intent.paths = "add "+l.fresh, []string{l.fresh}
-	k.reply = reply{Field: l.fresh, Fresh: true, Message: "Added " + l.fresh + "."}
+	k.reply = reply{Field: l.fresh, Fresh: asked == "", Message: "Added " + l.fresh + "."}
 	return k.teach(l)
 }

@@ -113,6 +113,8 @@ func inWords(f match.Failure, pattern []*syntax.Node) string {
 		return n.Op != syntax.OpOptional && n.Op != syntax.OpAlternative
 	})
 	switch {
+	case expected.ReadsData():
+		return "the page's data has nothing at " + expected.Path
 	case expected.Op == syntax.OpText:
 		return fmt.Sprintf("the template looks for the text “%s”, and does not find it there", shorten(expected.Text, longestQuote))
 	case passed != "":

@@ -7,6 +7,7 @@ import (
 	"github.com/websift/websift/internal/product"
 	products "github.com/websift/websift/internal/product/lesson"
 	"github.com/websift/websift/internal/record"
+	"github.com/websift/websift/internal/syntax"
 )
 
 // A shopPage is what one page sells.
@@ -99,5 +100,5 @@ func (c *change) adoptProducts() error {
 	if !report.Exact() {
 		c.reply.doubt("They give %d of the %s that they were learned from, and %s.", report.Given, count(report.Products, "product"), count(report.Extra, "other"))
 	}
-	return c.adopt(template, c.next.guessed)
+	return c.adopt(syntax.Print(template), c.next.guessed)
 }

@@ -50,7 +50,9 @@ func isLoopback(host string) bool {
 }
 
 // Handler serves the studio.
-func (s *Session) Handler() http.Handler {
+func (s *Session) Handler() http.Handler { return guarded(s.routes()) }
+
+func (s *Session) routes() http.Handler {
 	web, _ := fs.Sub(embedded, "web") // the name is valid
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
@@ -67,10 +69,21 @@ func (s *Session) Handler() http.Handler {
 	mux.Handle("GET /api/comparison", s.locked(func(*http.Request) (any, error) { return s.comparisonView(), nil }))
 	mux.Handle("GET /api/pages/{page}", s.aboutPage(func(page int, _ url.Values) any { return s.detail(page) }))
 	mux.Handle("GET /api/pages/{page}/problems", s.aboutPage(func(page int, query url.Values) any { return s.problems(page, query["field"]...) }))
+	mux.Handle("GET /api/pages/{page}/data", s.aboutPage(func(page int, query url.Values) any { return s.data(page, query.Get("q")) }))
+	mux.Handle("GET /api/lists", s.locked(func(r *http.Request) (any, error) { return s.lists(r.Context()) }))
 	mux.HandleFunc("GET /api/products", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.productsView(), nil) })
 	mux.Handle("POST /api/do", s.locked(s.serveAction))
 	mux.Handle("POST /api/save", s.locked(s.serveSave))
-	return guarded(mux)
+	for _, method := range []string{http.MethodGet, http.MethodPost} {
+		mux.HandleFunc(method+" /details/", func(w http.ResponseWriter, r *http.Request) {
+			if details := s.details.Load(); details != nil {
+				http.StripPrefix("/details", details.routes()).ServeHTTP(w, r)
+			} else {
+				http.NotFound(w, r)
+			}
+		})
+	}
+	return mux
 }
 
 // guarded keeps other sites out: those that point their own name at this
@@ -213,28 +226,19 @@ func (s *Session) serveFrame(w http.ResponseWriter, r *http.Request) {
 
 // serveExport holds the file back until it is whole, so that a failure cannot
 // pass for a short file.
-func (s *Session) serveExport(w http.ResponseWriter, r *http.Request) {
+func (s *Session) serveExport(w http.ResponseWriter, req *http.Request) {
 	var request export
-	var pages tally
+	var r reply
 	var body bytes.Buffer
-	s.exporting.Lock()
-	defer s.exporting.Unlock()
-	err := decode(r, &request)
-	if err == nil && request.Products {
-		pages, err = s.exportProducts(r.Context(), &body, request.Format)
-	} else if err == nil {
-		s.mu.Lock()
-		program, unfit := s.exportable()
-		s.mu.Unlock()
-		if err = unfit; err == nil {
-			pages, err = s.exportRecords(r.Context(), &body, request, program)
-		}
+	err := decode(req, &request)
+	if err == nil {
+		r, err = s.export(req.Context(), &body, request)
 	}
 	if err != nil {
 		respond(w, nil, err)
 		return
 	}
-	said, _ := json.Marshal(pages.reply()) // it is plain data
+	said, _ := json.Marshal(r) // it is plain data
 	w.Header().Set("Studio-Reply", url.PathEscape(string(said)))
 	w.Header().Set("Content-Type", "application/octet-stream")
 	_, _ = body.WriteTo(w)

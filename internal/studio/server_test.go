@@ -99,8 +99,8 @@ func TestSaveUnderNewName(t *testing.T) {
 	write(t, path, "<p>")
 	d.answers(http.StatusConflict, "exists already", d.request("/api/save", `{"name":"notes.txt"}`))
 	holds(t, path, "<p>")
-	if text, ok := d.Unsaved(); !ok || text != titleTemplate {
-		t.Errorf("the unsaved work is %q, %v", text, ok)
+	if texts := d.Unsaved(); len(texts) != 1 || texts[0] != titleTemplate {
+		t.Errorf("the unsaved work is %q", texts)
 	}
 	d.answers(http.StatusOK, `"unsaved":false`, d.request("/api/save", `{"name":"notes.txt","overwrite":true}`))
 	holds(t, path, titleTemplate)

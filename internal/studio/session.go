@@ -15,7 +15,9 @@
 //	compare.go, segment.go   the difference view; a section as a segment
 //	state.go, tables.go      the views of all pages
 //	detail.go, problems.go   one page's values; its gaps and their fixes
-//	products.go              what the pages sell
+//	products.go, find.go     what the pages sell; lists, names and embedded data
+//	adopt.go, repair.go      taking in what a finder has made; mending failed pages
+//	onward.go                a list's next pages, and those behind its rows
 //	frame.go, beside.go      a page made safe to show; files saved with it
 //	server.go                HTTP
 //	files.go, export.go      saving and loading; exporting
@@ -30,13 +32,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/harvest"
 	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/learn"
+	"github.com/websift/websift/internal/learn/induce"
 	"github.com/websift/websift/internal/page"
 )
 
@@ -53,6 +58,11 @@ type Config struct {
 	// user is asked for a name in Folder.
 	Template string
 	Folder   string
+	// Gather is set if the inputs are addresses, from which a list can be followed.
+	Gather *harvest.Options
+
+	// guess is set for a list's detail pages, and is the template to start from.
+	guess string
 }
 
 // A Session is one run of the studio. It is safe for concurrent use.
@@ -64,6 +74,8 @@ type Session struct {
 	shop   func() []shopPage
 	// exporting is held while config.All is read.
 	exporting sync.Mutex
+	// details edits the template for the pages behind a list's rows.
+	details atomic.Pointer[Session]
 
 	mu      sync.Mutex
 	history []draft
@@ -143,9 +155,11 @@ func New(ctx context.Context, config Config) (*Session, error) {
 	}
 	first := draft{text: s.file.text, taught: map[string]taught{}, comparison: comparison{b: min(1, len(s.sheets)-1)}}
 	isGuess := strings.TrimSpace(first.text) == ""
-	if isGuess {
+	if isGuess && config.guess != "" {
+		first.text = config.guess
+	} else if isGuess {
 		// Without a guess the user starts from nothing, which the page explains.
-		first.text, _ = s.guess(ctx)
+		first.text, _ = s.extract(ctx, induce.Options{})
 	}
 	if s.outcome, err = s.run(ctx, first.text); err != nil {
 		s.outcome, _ = s.run(ctx, "")
@@ -159,14 +173,6 @@ func New(ctx context.Context, config Config) (*Session, error) {
 
 // shown returns the pages on show as the input of a job.
 func (s *Session) shown() *jobs.Input { return jobs.Held(nil, s.config.Pages...) }
-
-func (s *Session) guess(ctx context.Context) (string, error) {
-	found, err := jobs.Extract(ctx, s.shown(), jobs.ExtractOptions{})
-	if err != nil {
-		return "", err
-	}
-	return found.Text(), nil
-}
 
 func (s *Session) draft() draft { return s.history[s.at] }
 
@@ -187,6 +193,9 @@ func (d *draft) forgetWhatChanged(before, after *outcome, meant intent) {
 		return after.fields[name].unit == nil || meant.everything && isNew(name)
 	})
 	d.guessed = slices.DeleteFunc(slices.Clone(d.guessed), func(name string) bool { return before.fields[name].unit != nil && isNew(name) })
+	if meant.chosen != "" {
+		d.guessed = append(d.guessed, meant.chosen)
+	}
 }
 
 func inParallel(count int, work func(i int)) {

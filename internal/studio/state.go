@@ -27,6 +27,7 @@ type state struct {
 	Types       []string     `json:"types"`
 	// Changed holds, by path, the page and item of each cell that the last step changed.
 	Changed map[string][][2]int `json:"changed"`
+	Onward  onward              `json:"onward"`
 	// Undo and Redo name the step that they would take, or are "".
 	Undo string `json:"undo"`
 	Redo string `json:"redo"`
@@ -66,6 +67,8 @@ type fieldState struct {
 	// It has a value in Found Of the pages, or of the items for a field of rows.
 	Found int `json:"found"`
 	Of    int `json:"of"`
+	// IsData says that it is read from embedded data, and so has no place on the page.
+	IsData bool `json:"isData"`
 	// Line is where the template first fills it.
 	Line int `json:"line"`
 }
@@ -95,7 +98,7 @@ func (s *Session) state(has ...int) state {
 	st := state{
 		pulse: s.pulse(), Sampled: s.config.All != nil, Text: d.text, Diagnostics: []diagnostic{}, Fields: s.fieldStates(),
 		Tables: s.tables(has), Changed: s.changedCells(), Types: record.TypeNames, Undo: d.label,
-		Suggested: s.suggestedName(),
+		Suggested: s.suggestedName(), Onward: s.onward(),
 	}
 	if s.at == 0 {
 		st.Undo = ""
@@ -144,7 +147,7 @@ func (s *Session) fieldStates() []fieldState {
 		f := fieldState{Path: path, Name: c.Name, Kind: kinds[c.Kind], Type: c.Type.String()}
 		f.Found, f.Of = s.outcome.coverage(path)
 		if u, ok := first[path]; ok {
-			f.Format, f.Line = u.binding.Format, u.node.Pos.Line
+			f.Format, f.Line, f.IsData = u.binding.Format, u.node.Pos.Line, u.node.ReadsData()
 		}
 		fields = append(fields, f)
 	})

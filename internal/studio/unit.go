@@ -41,8 +41,9 @@ type unit struct {
 	found map[int][]found
 }
 
+// directivesOf returns those that rewrite a page.
 func directivesOf(template *syntax.Template) []*syntax.Node {
-	return slices.DeleteFunc(slices.Clone(template.Nodes), func(n *syntax.Node) bool { return !n.Op.IsDirective() })
+	return slices.DeleteFunc(slices.Clone(template.Nodes), func(n *syntax.Node) bool { return !n.Op.IsDirective() || n.Op == syntax.OpList })
 }
 
 func (s *Session) readingFor(directives []*syntax.Node) (*reading, error) {

@@ -24,10 +24,51 @@ import (
 // A user runs the studio command, and works in it with a real browser.
 type user struct {
 	*testing.T
-	browser context.Context
+	driver
 	address string
 	// quit stops the command, and returns its standard error.
 	quit func() string
+}
+
+// A driver is what the tests need of any browser.
+type driver interface {
+	run(script string) string
+	click(x, y float64)
+	press(keys string, modifiers ...chromedp.Modifier)
+	// downloads returns the folder in which the next download will be.
+	downloads() string
+}
+
+// A tab is the driver for Chromium.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func (b tab) check(err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b tab) run(script string) string {
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script))
+	b.check(err)
+	return value
+}
+
+func (b tab) click(x, y float64) { b.check(chromedp.Do(b.ctx, chromedp.MouseClickXY(x, y))) }
+
+func (b tab) press(keys string, modifiers ...chromedp.Modifier) {
+	b.check(chromedp.Do(b.ctx, chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...))))
+}
+
+func (b tab) downloads() string {
+	allow := cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllow, DownloadPath: b.t.TempDir()}
+	_, err := chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior, allow)
+	b.check(err)
+	return allow.DownloadPath
 }
 
 // chromium is the browser that all tests share, once one has needed it.
@@ -46,16 +87,16 @@ func TestMain(m *testing.M) {
 }
 
 // newTab opens a tab that can reach only loopback, and closes with the test.
-func newTab(t *testing.T) context.Context {
+func newTab(t *testing.T) tab {
 	t.Helper()
 	path := browsertest.Path(t)
 	chromium.Do(func() { chromium.ctx, chromium.stop, chromium.err = browser.Start(path, "127.0.0.1") })
 	if chromium.err != nil {
 		t.Fatal(chromium.err)
 	}
-	tab, closeTab := chromedp.NewContext(chromium.ctx)
+	ctx, closeTab := chromedp.NewContext(chromium.ctx)
 	t.Cleanup(closeTab)
-	return tab
+	return tab{t, ctx}
 }
 
 // runStudio starts the command, and returns its address.
@@ -82,7 +123,7 @@ func runStudio(t *testing.T, args ...string) (address string, quit func() string
 
 func startStudio(t *testing.T, args ...string) user {
 	t.Helper()
-	u := user{T: t, browser: newTab(t)}
+	u := user{T: t, driver: newTab(t)}
 	u.address, u.quit = runStudio(t, args...)
 	u.does(chromedp.EmulateViewport(1360, 1100), chromedp.Navigate(u.address))
 	return u
@@ -94,9 +135,10 @@ const patience = 30 * time.Second
 // settled is true when the studio waits for neither the server nor its frame.
 const settled = `document.body.ariaBusy === "false" && (!!frame.dataset.shows || !frame.checkVisibility())`
 
+// does is for what only Chromium is asked to do.
 func (u user) does(steps ...chromedp.Action[chromedp.Void]) {
 	u.Helper()
-	if err := chromedp.Do(u.browser, steps...); err != nil {
+	if err := chromedp.Do(u.driver.(tab).ctx, steps...); err != nil {
 		u.Fatal(err)
 	}
 	u.finds(settled, "true")
@@ -105,11 +147,7 @@ func (u user) does(steps ...chromedp.Action[chromedp.Void]) {
 // evaluate gives "undefined" for an expression that throws.
 func (u user) evaluate(expression string) string {
 	u.Helper()
-	value, err := chromedp.Run(u.browser, chromedp.Evaluate[string]("(() => { try { return `${"+expression+"}` } catch { return 'undefined' } })()"))
-	if err != nil {
-		u.Fatal(err)
-	}
-	return value
+	return u.run("(() => { try { return `${" + expression + "}` } catch { return 'undefined' } })()")
 }
 
 func (u user) waitsFor(what string, got func() string, want string) {
@@ -163,19 +201,22 @@ func (u user) place(root, selector, text string) (x, y float64) {
 func (u user) clicks(selector, text string) {
 	u.Helper()
 	x, y := u.place(`(document.querySelector("#question[open]") ?? document)`, selector, text)
-	u.does(chromedp.MouseClickXY(x+6, y))
+	u.click(x+6, y)
+	u.finds(settled, "true")
 }
 
 // points clicks a text of the page in the frame.
 func (u user) points(text string) {
 	u.Helper()
 	x, y := u.place("frame.contentDocument", "sift-text", text)
-	u.does(chromedp.MouseClickXY(x+6, y))
+	u.click(x+6, y)
+	u.finds(settled, "true")
 }
 
 func (u user) types(keys string, modifiers ...chromedp.Modifier) {
 	u.Helper()
-	u.does(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+	u.press(keys, modifiers...)
+	u.finds(settled, "true")
 }
 
 // retypes replaces the text of a text box.
@@ -206,11 +247,7 @@ func (u user) selects(path string) {
 // exportsCSV returns the file that the Export button gives.
 func (u user) exportsCSV() string {
 	u.Helper()
-	folder := u.TempDir()
-	allow := cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder}
-	if _, err := chromedp.CallBrowser(u.browser, cdpbrowser.SetDownloadBehavior, allow); err != nil {
-		u.Fatal(err)
-	}
+	folder := u.downloads()
 	u.clicks("#export", "")
 	u.clicks("button", "CSV")
 	var text string

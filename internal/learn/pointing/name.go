@@ -38,6 +38,9 @@ func Name(p *layout.Page, spot learn.Spot) string {
 		reach = min(reach, p.Distance(heading, tag)+1) // beyond it lies the item
 	}
 	class, isKnown := p.ClassName(tag, reach)
+	if strings.Contains(layout.Slug(textOf(p, spot)), class) && !isKnown {
+		class = "" // it names this value, not its kind
+	}
 	marked := cmp.Or(layout.Slug(layout.LabelAfter(p.TextAt(p.WordsAfter(last)))), p.PropertyName(tag), tagName(p, tag, "h1", "title", "time"))
 	if isKnown {
 		marked = cmp.Or(marked, class)

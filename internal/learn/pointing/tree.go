@@ -4,6 +4,7 @@
 //	alike.go   which other places are like it
 //	name.go    what it may be called
 //	price.go   the price that it is a piece of
+//	data.go    what the page holds that cannot be clicked
 package pointing
 
 import (

@@ -1,6 +1,7 @@
 // The list of fields, and the controls of the selected one.
 
 /** @import {Field} from "./types.js" */
+import { choose } from "./choose.js";
 import { button, count, el, focusStage, get, icon, isRefilling, refill, scrollToSee } from "./dom.js";
 import { aim } from "./page.js";
 import { act, data, follow, go, onChange, place, redraw, selectedField } from "./store.js";
@@ -8,11 +9,19 @@ import { act, data, follow, go, onChange, place, redraw, selectedField } from ".
 const panel = get("fields");
 const head = el("div", { class: "bar" });
 const list = el("ul");
-const filter = el("input", { type: "text", id: "filter", placeholder: "Find a field or a value", "aria-label": "Find a field or a value", input: () => redraw() });
-panel.append(head, filter, list);
+const filter = el("input", {
+  type: "text", id: "filter", placeholder: "Find or add a field", "aria-label": "Find a field or a value, or type a name to add", autocomplete: "off",
+  input: () => redraw(), keydown: (event) => event.key === "Enter" && !event.isComposing && findByName(),
+});
+panel.append(head, el("div", { class: "finders" }, filter,
+  button("Lists", () => choose("lists"), { picture: "list", class: "quiet", title: "Choose among the page's lists and tables" }),
+  button("Data", () => choose("data"), { picture: "data", class: "quiet", title: "Choose from the page's scripts, meta tags and microdata" })), list);
 
-/** More fields than this get a filter. */
-const FEW = 20;
+async function findByName() {
+  if (!filter.value.trim() || !(await act({ op: "find", text: filter.value }))) return;
+  filter.value = "";
+  redraw({ reveal: true });
+}
 
 /** The fields that are ticked, to be kept or deleted together. @type {Set<string>} */
 let ticked = new Set();
@@ -51,12 +60,12 @@ onChange((cue) => {
   keys = new Map([...paths].map((path) => [path, known.get(path) ?? ++lastKey]));
   ticked = new Set([...ticked].map((path) => follow(path, moved)).filter((path) => paths.has(path)));
   if (panel.hidden) return;
-  filter.hidden = fields.length <= FEW;
-  const words = filter.hidden ? "" : filter.value.trim().toLowerCase();
+  const words = filter.value.trim().toLowerCase();
   const shown = fields.filter(({ path }) => path === place.field || `${path} ${data.detail.values[path]?.text ?? ""}`.toLowerCase().includes(words));
   refill(head, ...heading(fields, shown));
   refill(list, ...shown.map((field, i) => entry(field, place.field ? field.path === place.field : i === 0)),
-    fields.length === 0 && el("li", { class: "empty" }, icon("aim"), el("b", {}, "No fields yet"), el("p", {}, "Click a value on the page to make it one."),
+    words && !paths.has(words) && el("li", { class: "asking", "data-key": "find" }, button(`Find “${words}” on the pages`, findByName, { picture: "search", class: "quiet" })),
+    fields.length === 0 && !words && el("li", { class: "empty" }, icon("aim"), el("b", {}, "No fields yet"), el("p", {}, "Click a value on the page to make it one."),
       button("Guess the fields", () => act({ op: "guess" }))));
   if (cue.reveal || followed !== place.field) scrollToSee(list.querySelector(".selected"));
   followed = place.field;
@@ -125,14 +134,15 @@ function entry(field, isStop) {
   const value = data.detail.values[field.path];
   const total = count(field.of, field.path.includes(".") ? "item" : "page");
   const kind = { value: field.type === "text" ? "" : field.type, list: "list", rows: "rows", keyed: "by label" }[field.kind];
-  const choose = () => go({ field: selected ? "" : field.path, item: -1, aiming: false }, { reveal: true });
+  const toggle = () => go({ field: selected ? "" : field.path, item: -1, aiming: false }, { reveal: true });
   return el("li", { class: `field${selected ? " selected" : ""}${field.path.includes(".") ? " nested" : ""}`, "data-path": field.path, "data-key": keys.get(field.path) },
     el("input", {
       type: "checkbox", "aria-label": `Tick ${field.path}`, tabindex, checked: ticked.has(field.path),
       change: () => tick([field], !ticked.has(field.path)),
     }),
-    el("button", { class: "summary", "aria-expanded": String(selected), tabindex, click: choose },
-      el("span", { class: "title" }, field.kind !== "rows" && swatch(field.colour), el("b", { title: field.name.length > 24 && field.name }, field.name), kind && el("span", { class: "tag" }, kind)),
+    el("button", { class: "summary", "aria-expanded": String(selected), tabindex, click: toggle },
+      el("span", { class: "title" }, field.kind !== "rows" && swatch(field.colour), el("b", { title: field.name.length > 24 && field.name }, field.name),
+        ...[kind, field.isData && "data"].map((tag) => tag && el("span", { class: "tag" }, tag))),
       el("span", { class: field.found < field.of ? "found warning" : "found", title: `Found in ${field.found} of ${total}` }, `${field.found}/${field.of}`),
       el("span", { class: value ? "sample" : "sample none" },
         !value ? (data.state.pages[place.page].failed ? "the page does not match" : "not on this page") : field.kind === "rows" ? count(value.count ?? 0, "item") : value.text)),

@@ -44,6 +44,8 @@ for (const choice of get("formats").querySelectorAll("button")) {
     afterSuccess(async () => {
       const { format } = choice.dataset;
       const products = place.view === "products";
+      const { paginate, details } = data.state.onward;
+      if (!products && (paginate || details)) toast({ message: "Fetching the list's pages…" });
       const response = await request("export", { format, products, list: chosenList() });
       const href = URL.createObjectURL(await response.blob());
       const download = `${products ? "products" : data.state.suggested}.${format}`;

@@ -6,6 +6,7 @@ import { flush, isAhead, recover, settle } from "./editor.js";
 import { deleteChosen, focusName, unfinished } from "./fields.js";
 import { save } from "./files.js";
 import * as frame from "./frame.js";
+import "./onward.js";
 import { aim, turnPage } from "./page.js";
 import { act, data, go, isBroken, onChangeFirst, place, refresh, selectedField, start } from "./store.js";
 import * as talk from "./talk.js";

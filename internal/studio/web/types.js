@@ -10,10 +10,12 @@
  * @typedef {Record<string, string>} Moves
  * @typedef {{message?: string, doubt?: boolean, changes?: Change[], total?: number, moved?: Moves,
  *   field?: string, fresh?: boolean, line?: number, offers?: Offer[]}} Reply
+ * @typedef {{title: string, size: string, sample: string, action: Action}} Choice
+ * @typedef {{choices: Choice[], total: number}} Choices
  *
  * @typedef {{source: string, label: string, failed: boolean}} Page
  * @typedef {{path: string, name: string, kind: "value" | "list" | "rows" | "keyed", type: string, format: string,
- *   colour: number, found: number, of: number, line: number}} Field
+ *   colour: number, found: number, of: number, isData: boolean, line: number}} Field
  * @typedef {{error: boolean, line: number, column: number, message: string, hint: string}} Diagnostic
  * @typedef {{text: string, count?: number} | null} Cell
  * @typedef {{page: number, item: number, cells: Cell[]}} Row
@@ -21,6 +23,7 @@
  * @typedef {{path: string, columns: ({name: string, path: string} & Versioned)[], rows: Row[], total: number} & Versioned} Table
  * @typedef {{pages: Page[], sampled: boolean, text: string, diagnostics: Diagnostic[], fields: Field[], tables: Table[],
  *   types: string[], undo: string, redo: string, file: string, suggested: string, unsaved: boolean, outdated: boolean,
+ *   onward: {possible: boolean, paginate: boolean, details: string, isOpen: boolean},
  *   revision: number, changed: Record<string, [page: number, item: number][]>}} State
  *
  * @typedef {{path: string, item: number, from: number, to: number, attr?: boolean, part?: string}} Mark
