@@ -64,7 +64,7 @@ func TestBrowserFromPointingToCSV(t *testing.T) {
 
 // goesFromPointingToCSV takes the main path through the studio.
 func (u user) goesFromPointingToCSV(films string) {
-	t := u.T
+	t := u.TB
 	u.readsPage(`[data-sift-field=director]`, "Ilse Varnhagen")
 
 	u.clicks("button", "Clear all")

@@ -133,20 +133,14 @@ func (s *Session) exportProducts(ctx context.Context, w io.Writer, format string
 	if err != nil {
 		return t, err
 	}
-	write := func(results []product.Result) error {
-		for _, result := range results {
-			for _, item := range result.Items {
-				if err := out.Write(item.Object()); err != nil {
-					return err
-				}
+	err = jobs.Products(ctx, s.exported(&t), product.Options{}, func(_ page.Page, result product.Result) error {
+		t.pages++
+		for _, item := range result.Items {
+			if err := out.Write(item.Object()); err != nil {
+				return err
 			}
 		}
 		return nil
-	}
-	var batch product.Batch
-	err = jobs.Each(ctx, s.exported(&t), batch.Read, func(_ page.Page, reading *product.Reading) error {
-		t.pages++
-		return write(batch.Add(reading))
 	})
-	return t, errors.Join(err, write(batch.Flush()), out.Close())
+	return t, errors.Join(err, out.Close())
 }

@@ -134,7 +134,7 @@ func TestFirefoxFromPointingToCSV(t *testing.T) {
 	f, films := startFirefox(t), example(t, "films")
 	defer f.call("browser.close", object{})
 	t.Chdir(t.TempDir())
-	u := user{T: t, driver: f}
+	u := user{TB: t, driver: f}
 	u.address, u.quit = runStudio(t, films)
 	f.call("browsingContext.navigate", object{"context": f.tab, "url": u.address, "wait": "complete"})
 	u.goesFromPointingToCSV(films)

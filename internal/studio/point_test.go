@@ -217,7 +217,8 @@ func TestNoFixForWhatPageLacks(t *testing.T) {
 func TestProductsAreMarkedAndAdopted(t *testing.T) {
 	d := open(t, pagesOf(shelf("Copper\u00a0Kettle $20.00", "Balloon\u00a0Whisk $14.50", "Soup\u00a0Ladle $16.00", "Flour\u00a0Sieve $19.00")), "")
 	var marked []string
-	for _, m := range d.productsView().Pages[0].Marks {
+	view, _ := d.productsView(t.Context())
+	for _, m := range view.Pages[0].Marks {
 		marked = append(marked, m.Path+"="+d.sheets[0].doc.Visible(m.From, m.To))
 	}
 	if len(marked) != 8 || marked[2] != "name=Balloon Whisk" || marked[3] != "price=$14.50" {

@@ -1,9 +1,13 @@
 package studio
 
 import (
+	"context"
 	"errors"
 	"slices"
 
+	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/jobs"
+	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/product"
 	products "github.com/websift/websift/internal/product/lesson"
 	"github.com/websift/websift/internal/record"
@@ -12,29 +16,46 @@ import (
 
 // A shopPage is what one page sells.
 type shopPage struct {
-	result   product.Result
-	kind     product.Kind
-	products []product.Product
-	marks    []mark
-	err      error
+	product.Result
+	// problem says why the page could not be read.
+	problem string
 }
 
-func (s *Session) findProducts() []shopPage {
-	results, errs := product.FindAll(s.config.Pages, product.Options{})
-	var pages []shopPage
-	for i, result := range results {
-		doc := s.sheets[i].doc
-		p := shopPage{result: result, kind: result.Kind, products: result.Products(), marks: []mark{}, err: errs[i]}
-		for item, it := range result.Items {
-			for i, at := range []int{it.NameAt, it.PriceAt, it.ListPriceAt} {
-				if at >= 0 && at < doc.Len() {
-					p.marks = append(p.marks, mark{Path: productColumns[i], Item: item, From: at, To: doc.OuterEnd(at)})
-				}
+// shop returns what each page sells. The first search that is not stopped is kept.
+func (s *Session) shop(ctx context.Context) ([]shopPage, error) {
+	if s.sold != nil {
+		return s.sold, nil
+	}
+	pages, in, at := make([]shopPage, len(s.sheets)), s.shown(), 0
+	in.Tell = func(n jobs.Notice) {
+		if i := slices.IndexFunc(s.sheets, func(sh *sheet) bool { return sh.Source == n.Source }); i >= 0 && n.Level == jobs.Failure {
+			pages[i].problem = n.Text
+		}
+	}
+	err := jobs.Products(ctx, in, product.Options{}, func(p page.Page, result product.Result) error {
+		for s.sheets[at].Source != p.Source { // one that failed is not emitted
+			at++
+		}
+		pages[at].Result = result
+		at++
+		return nil
+	})
+	if err == nil {
+		s.sold = pages
+	}
+	return pages, err
+}
+
+func (p shopPage) marks(doc *element.Doc) []mark {
+	marks := []mark{}
+	for item, it := range p.Items {
+		for i, at := range []int{it.NameAt, it.PriceAt, it.ListPriceAt} {
+			if at >= 0 && at < doc.Len() {
+				marks = append(marks, mark{Path: productColumns[i], Item: item, From: at, To: doc.OuterEnd(at)})
 			}
 		}
-		pages = append(pages, p)
 	}
-	return pages
+	return marks
 }
 
 // productColumns starts with those that are marked on the page.
@@ -52,43 +73,42 @@ type shopPageView struct {
 	Problem string       `json:"problem,omitempty"`
 }
 
-func (s *Session) productsView() productsView {
-	view := productsView{Table: table{Path: "products", Rows: []row{}}}
+func (s *Session) productsView(ctx context.Context) (productsView, error) {
+	view := productsView{Table: table{Path: "products", Columns: []column{}, Rows: []row{}}}
+	pages, err := s.shop(ctx)
+	objects := make([][]record.Object, len(pages))
+	for i, p := range pages {
+		for _, item := range p.Items {
+			objects[i] = append(objects[i], item.Object())
+		}
+	}
 	for _, name := range productColumns {
-		given := func(p product.Product) bool { return valuesAt(p.Object(), name) != nil }
-		if slices.ContainsFunc(s.shop(), func(p shopPage) bool { return slices.ContainsFunc(p.products, given) }) {
+		if slices.ContainsFunc(slices.Concat(objects...), func(o record.Object) bool { return valuesAt(o, name) != nil }) {
 			view.Table.Columns = append(view.Table.Columns, column{Name: name, Path: name})
 		}
 	}
-	if view.Table.Columns == nil {
-		view.Table.Columns = []column{}
+	for i, p := range pages {
+		view.Pages = append(view.Pages, shopPageView{p.Kind, len(p.Items), p.marks(s.sheets[i].doc), p.problem})
+		view.Table.add(i, objects[i], s.rowsShown())
 	}
-	for page, p := range s.shop() {
-		v := shopPageView{Kind: p.kind, Count: len(p.products), Marks: p.marks}
-		if p.err != nil {
-			v.Problem = p.err.Error()
-		}
-		objects := make([]record.Object, len(p.products))
-		for i, found := range p.products {
-			objects[i] = found.Object()
-		}
-		view.Pages = append(view.Pages, v)
-		view.Table.add(page, objects, s.rowsShown())
-	}
-	return view
+	return view, err
 }
 
 // adoptProducts makes fields of the products, as products --save-template does.
 func (c *change) adoptProducts() error {
-	here := c.shop()[c.Page]
-	if len(here.products) == 0 {
+	pages, err := c.shop(c.ctx)
+	if err != nil {
+		return err
+	}
+	here := pages[c.Page]
+	if len(here.Items) == 0 {
 		return errors.New("no product was found on this page")
 	}
 	var shop products.Lesson
-	shop.Add(c.sheets[c.Page].Page, here.result)
-	for i, p := range c.shop() {
-		if i != c.Page && p.kind == here.kind {
-			shop.Add(c.sheets[i].Page, p.result)
+	shop.Add(c.sheets[c.Page].Page, here.Result)
+	for i, p := range pages {
+		if i != c.Page && p.Kind == here.Kind {
+			shop.Add(c.sheets[i].Page, p.Result)
 		}
 	}
 	template, report, err := shop.Template(c.ctx)

@@ -53,9 +53,9 @@ func (d desk) randomAction(random *rand.Rand) action {
 	paths := append(pathsIn(d.outcome.template.Nodes...), "none")
 	a := action{
 		Op: pick(strings.Fields("point point point point point point absent widen drop rename retype delete keep relax loosen " +
-			"repair products compare move move split section section unuse")...),
+			"repair products list find datum paginate compare move move split section section unuse")...),
 		Page: random.IntN(len(d.sheets)), Other: random.IntN(len(d.sheets)), Path: pick(paths...), Paths: []string{pick(paths...)},
-		Text: pick("", "", "int", "other"), As: pick("", "", "value", "value", "item", "field"), Item: random.IntN(3),
+		Text: pick("", "", "int", "price"), As: pick("", "", "value", "value", "item", "field"), Item: random.IntN(3),
 		Edge: pick("start", "end"), By: 2*random.IntN(2) - 1,
 	}
 	// Most clicks are on a text, as a person's are.
@@ -81,14 +81,14 @@ func (d desk) namedBy(a action, r reply, before snapshot) (names []string) {
 		names = slices.DeleteFunc(all, func(path string) bool { return under(path, a.Paths) })
 	case "delete":
 		names = a.Paths
-	case "products":
+	case "products", "list":
 		names = d.history[d.at-1].guessed
 	case "move", "split", "section", "unuse":
 		for _, s := range d.history[d.at-1].comparison.sections {
 			_, body := s.context.find(readScript(before.text))
 			names = append(names, pathsIn(body...)...)
 		}
-	case "point":
+	case "point", "find", "datum", "paginate":
 		names = slices.Collect(maps.Keys(r.Moved))
 	default:
 		names = []string{a.Path}

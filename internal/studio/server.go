@@ -71,7 +71,7 @@ func (s *Session) routes() http.Handler {
 	mux.Handle("GET /api/pages/{page}/problems", s.aboutPage(func(page int, query url.Values) any { return s.problems(page, query["field"]...) }))
 	mux.Handle("GET /api/pages/{page}/data", s.aboutPage(func(page int, query url.Values) any { return s.data(page, query.Get("q")) }))
 	mux.Handle("GET /api/lists", s.locked(func(r *http.Request) (any, error) { return s.lists(r.Context()) }))
-	mux.HandleFunc("GET /api/products", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.productsView(), nil) })
+	mux.Handle("GET /api/products", s.locked(func(r *http.Request) (any, error) { return s.productsView(r.Context()) }))
 	mux.Handle("POST /api/do", s.locked(s.serveAction))
 	mux.Handle("POST /api/save", s.locked(s.serveSave))
 	for _, method := range []string{http.MethodGet, http.MethodPost} {

@@ -71,7 +71,6 @@ type Session struct {
 	sheets []*sheet
 	// folder is the start that all their sources share.
 	folder string
-	shop   func() []shopPage
 	// exporting is held while config.All is read.
 	exporting sync.Mutex
 	// details edits the template for the pages behind a list's rows.
@@ -91,6 +90,7 @@ type Session struct {
 	opening string // the text that the session started with
 	colours map[string]int
 	aligned *alignment
+	sold    []shopPage
 	// readings are by the text of their directives, and serial counts their units.
 	readings map[string]*reading
 	serial   int
@@ -139,7 +139,6 @@ func New(ctx context.Context, config Config) (*Session, error) {
 	// A window that outlives its studio must not take the next one's state for its own.
 	start := int(time.Now().UnixMilli())
 	s := &Session{config: config, colours: map[string]int{}, readings: map[string]*reading{}, revision: start, serial: start, lastStep: "open it"}
-	s.shop = sync.OnceValue(s.findProducts)
 	seen := map[string]int{}
 	for _, p := range config.Pages {
 		name := p.Source

@@ -30,15 +30,16 @@ func TestSavedShops(t *testing.T) {
 			}
 			d := guessing(t, pages)
 			var names []string
-			for _, p := range d.shop() {
-				for _, found := range p.products {
+			sold, _ := d.shop(t.Context())
+			for _, p := range sold {
+				for _, found := range p.Products() {
 					names = append(names, found.Name)
 				}
 			}
 			if names == nil {
 				t.Skip("it sells nothing")
 			}
-			r := d.must(action{Op: "products", Page: slices.IndexFunc(d.shop(), func(p shopPage) bool { return len(p.products) > 0 })})
+			r := d.must(action{Op: "products", Page: slices.IndexFunc(sold, func(p shopPage) bool { return len(p.Items) > 0 })})
 			var text bytes.Buffer
 			if _, err := d.export(t.Context(), &text, export{Format: "csv"}); err != nil {
 				t.Fatal(err)

@@ -23,7 +23,7 @@ import (
 
 // A user runs the studio command, and works in it with a real browser.
 type user struct {
-	*testing.T
+	testing.TB
 	driver
 	address string
 	// quit stops the command, and returns its standard error.
@@ -41,7 +41,7 @@ type driver interface {
 
 // A tab is the driver for Chromium.
 type tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
@@ -87,7 +87,7 @@ func TestMain(m *testing.M) {
 }
 
 // newTab opens a tab that can reach only loopback, and closes with the test.
-func newTab(t *testing.T) tab {
+func newTab(t testing.TB) tab {
 	t.Helper()
 	path := browsertest.Path(t)
 	chromium.Do(func() { chromium.ctx, chromium.stop, chromium.err = browser.Start(path, "127.0.0.1") })
@@ -100,7 +100,7 @@ func newTab(t *testing.T) tab {
 }
 
 // runStudio starts the command, and returns its address.
-func runStudio(t *testing.T, args ...string) (address string, quit func() string) {
+func runStudio(t testing.TB, args ...string) (address string, quit func() string) {
 	t.Helper()
 	ctx, interrupt := context.WithCancel(context.Background())
 	stdout, printed := io.Pipe()
@@ -121,9 +121,9 @@ func runStudio(t *testing.T, args ...string) (address string, quit func() string
 	return strings.TrimSpace(address), quit
 }
 
-func startStudio(t *testing.T, args ...string) user {
+func startStudio(t testing.TB, args ...string) user {
 	t.Helper()
-	u := user{T: t, driver: newTab(t)}
+	u := user{TB: t, driver: newTab(t)}
 	u.address, u.quit = runStudio(t, args...)
 	u.does(chromedp.EmulateViewport(1360, 1100), chromedp.Navigate(u.address))
 	return u

@@ -296,7 +296,7 @@ func (u *unit) markupName(i, generations int) string {
 func dropSharedWords(fields []*field) {
 	opens := map[string]int{}
 	for _, f := range fields {
-		if at := slices.IndexFunc(f.otherNames, func(name string) bool { return strings.Contains(name, "_") }); at >= 0 || f.named == fromOddMarkup {
+		if at := slices.IndexFunc(f.otherNames, func(name string) bool { return strings.Contains(name, "_") }); at >= 0 || f.named == fromOddMarkup && len(f.otherNames) > 0 {
 			first, _, _ := strings.Cut(f.otherNames[max(at, 0)], "_")
 			opens[first]++
 		}
