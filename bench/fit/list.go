@@ -2,9 +2,7 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +16,13 @@ var _ = register("list", 1, fitList)
 
 const listCredit = `the list pages of WCXB (Murrough Foley, CC BY 4.0; their records are model-labelled), saved shop pages (model-labelled),
 # and the test pages of iptv-org/epg, fredy, City Bureau's scrapers, procyclingstats, plucker and TibiaData.`
+
+// listPrior holds what is plain about lists, and what the few labelled pages seldom show.
+var listPrior = map[string]float32{
+	"frame": -2, "side": -2, "hidden": -1, "references": -2, "inner-link": -1, "control": -1, "repeated-text": -1, "writing": -1,
+	"before-heading": -1, "plain": -1, "odd": -1, "unlike-sections": -1, "holds-list": -2, "part-of-records": -1, "has-wider": -1.5, "lacks-lead": -2,
+	"headed-row": 1.5, "records": 0.5, "record-class": 0.5, "covers": 1, "likeness": 1, "share-of-largest": 2, "share-of-unframed": 2,
+}
 
 // A listPage is a page, and how well each reading of it gives its list.
 type listPage struct {
@@ -36,7 +41,7 @@ func fitList(r *run) error {
 		for _, p := range pages {
 			samples = append(samples, &p.sample)
 		}
-		return linear{loss: pickOneOrNone, pull: 0.5}.fit(induce.ListModel.Features(), samples)
+		return linear{loss: pickOneOrNone, prior: listPrior, pull: 1}.fit(induce.ListModel.Features(), samples)
 	}
 	right, all := map[string]float64{}, map[string]float64{}
 	for train, test := range foldsOf(r.folds, pages, func(p *listPage) string { return p.site }) {
@@ -109,7 +114,7 @@ func (p *listPage) judge(label listTruth, n int) (merit func(records []string) f
 		// The main text tells where the list is, though not how it is cut.
 		p.kind = "main text"
 		want := wordPairs(label.Text)
-		return func(got []string) float64 { return pairsF1(wordPairs(strings.Join(got, " ")), want) }, 0.4
+		return func(got []string) float64 { return pairsFound(wordPairs(strings.Join(got, " ")), want) }, 0.4
 	case label.Kind == "product" || label.Kind == "article" && n%8 == 0:
 		p.kind = "other"
 		return func([]string) float64 { return 0 }, 0.2
@@ -126,13 +131,10 @@ func (p *listPage) label(readings []induce.Reading, merit func([]string) float64
 	}
 	nearly := 0.98
 	if p.kind == "main text" {
-		nearly = 0.8
+		nearly = 0.9
 	}
 	for _, merit := range p.merit {
 		p.truth = append(p.truth, fitted.Flag(best >= 0.5 && merit >= nearly*best))
-	}
-	if os.Getenv("ORACLE") != "" && p.kind != "other" && p.kind != "main text" && best < 0.9 {
-		fmt.Printf("oracle %s %.2f\n", p.name, best)
 	}
 	return len(readings) > 0 && (best >= 0.5 || p.kind == "other")
 }
@@ -181,12 +183,11 @@ func wordPairs(text string) map[[2]string]bool {
 	return pairs
 }
 
-func pairsF1(got, want map[[2]string]bool) float64 {
-	both := 0
+// pairsFound is the share of the wanted pairs that were got, less where most of those got are others.
+func pairsFound(got, want map[[2]string]bool) float64 {
+	both := 0.0
 	for pair := range got {
-		if want[pair] {
-			both++
-		}
+		both += float64(fitted.Flag(want[pair]))
 	}
-	return 2 * float64(both) / float64(len(got)+len(want)+1)
+	return both / float64(len(want)+1) * min(both/float64(len(got)+1)/0.6, 1)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/product"
 	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/store"
@@ -38,6 +37,8 @@ of prices. It may run while a crawl is filling the database.`,
 				return errors.New("--shop selects products and prices, not records")
 			case args[0] != "records" && (filter.Template != "" || filter.History):
 				return errors.New("--template and --history select records")
+			case args[0] != "records" && out.rows:
+				return errors.New("--rows is for records; products and prices are rows anyway")
 			case filter.Gone && (filter.History || args[0] == "prices"):
 				return errors.New("a history has what is gone anyway, so it takes no --gone")
 			}
@@ -56,13 +57,13 @@ of prices. It may run while a crawl is filling the database.`,
 			case "products":
 				if filter.Gone {
 					sink, err := out.objects(a, append(slices.Clip(product.Shape), goneColumn))
-					return export(a, sink, err, db.AllProducts(a.ctx, shop), func(p store.Product) record.Object { return withGone(p.Object(), p.GoneAt) }, "products")
+					return export(a, sink, err, db.AllProducts(a.ctx, shop), func(p store.Product) error { return sink.object(withGone(p.Object(), p.GoneAt)) }, "products")
 				}
 				sink, err := out.objects(a, product.Shape)
-				return export(a, sink, err, db.Products(a.ctx, shop), store.Product.Object, "products")
+				return export(a, sink, err, db.Products(a.ctx, shop), func(p store.Product) error { return sink.object(p.Object()) }, "products")
 			case "prices":
 				sink, err := out.objects(a, store.PriceShape)
-				return export(a, sink, err, db.Prices(a.ctx, shop), store.ProductPrice.Object, "prices")
+				return export(a, sink, err, db.Prices(a.ctx, shop), func(p store.ProductPrice) error { return sink.object(p.Object()) }, "prices")
 			}
 			return exportRecords(a, db, filter, &out)
 		},
@@ -73,6 +74,7 @@ of prices. It may run while a crawl is filling the database.`,
 	cmd.Flags().BoolVar(&filter.History, "history", false, "the records that newer values have replaced")
 	cmd.Flags().BoolVar(&filter.Gone, "gone", false, "include what the sites no longer have, and add the column gone_at")
 	out.add(cmd)
+	out.addRows(cmd)
 	return cmd
 }
 
@@ -108,11 +110,11 @@ func exportRecords(a *app, db *store.DB, filter store.RecordFilter, out *outputF
 		shape = append(slices.Clip(shape), goneColumn)
 	}
 	sink, err := out.records(a, shape)
-	return export(a, sink, err, db.Records(a.ctx, filter), func(r store.Record) record.Object {
+	return export(a, sink, err, db.Records(a.ctx, filter), func(r store.Record) error {
 		if filter.Gone {
 			r.Fields = withGone(r.Fields, r.GoneAt)
 		}
-		return output.Row(r.Record)
+		return sink.record(r.Record)
 	}, "records")
 }
 
@@ -125,13 +127,13 @@ func withGone(fields record.Object, at time.Time) record.Object {
 	return append(fields, record.Field{Name: goneColumn.Name, Value: at.Format(time.RFC3339)})
 }
 
-func export[T any](a *app, to *sink, openErr error, rows iter.Seq2[T, error], object func(T) record.Object, what string) error {
+func export[T any](a *app, to *sink, openErr error, rows iter.Seq2[T, error], write func(T) error, what string) error {
 	if openErr != nil {
 		return openErr
 	}
 	for row, err := range rows {
 		if err == nil {
-			err = to.object(object(row))
+			err = write(row)
 		}
 		if err != nil {
 			return to.close(err)

@@ -3,14 +3,11 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/crawl"
 	"github.com/websift/websift/internal/harvest"
-	"github.com/websift/websift/internal/jobs"
-	"github.com/websift/websift/internal/learn/induce"
 	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
@@ -18,30 +15,33 @@ import (
 
 func extractCommand(a *app) *cobra.Command {
 	var (
-		in      inputFlags
-		out     outputFlags
-		db      keeper
-		options jobs.ExtractOptions
-		gather  gatherFlags
-		saveTo  string
+		in     inputFlags
+		out    outputFlags
+		db     keeper
+		choice choiceFlags
+		lists  bool
+		gather gatherFlags
+		saveTo string
 	)
 	cmd := &cobra.Command{
 		Use:   "extract INPUT...",
 		Short: "Turn similar pages into a table, with no template",
 		Long: `Extract compares pages of one site, finds the fields that vary between them,
 names them from the page and prints one record a page. From a single list page
-or table it gives the rows.
+or table it gives the rows; --lists shows what else the page lists.
 
 It learns from at most 40 pages and then reads them all. A page of another
 layout is named and set aside, and makes the exit status 1.`,
 		Example: `  websift extract films/
   websift extract films/ -o films.csv
   websift extract films/ --save-template film.sift
-  websift extract https://example.com/results --format csv
+  websift extract https://example.com/results --rows --format csv
+  websift extract https://example.com/results --lists
+  websift extract https://example.com/results --list 2 --fields title,price:price
   websift extract https://example.com/jobs --paginate --details --db jobs.db -o jobs.csv`,
 		RunE: func(_ *cobra.Command, args []string) error {
-			if options.MaxFields < 0 {
-				return errors.New("--max-fields must not be negative")
+			if err := choice.read(); err != nil {
+				return err
 			}
 			if saveTo == "-" || saveTo != "" && saveTo == out.path {
 				return errors.New("--save-template needs a file of its own; websift learn prints a template")
@@ -54,11 +54,14 @@ layout is named and set aside, and makes the exit status 1.`,
 			if err != nil {
 				return err
 			}
+			if lists {
+				return showLists(a, inputs, choice.ExtractOptions, &out)
+			}
 			name := "extract"
 			if saveTo != "" {
 				name = templateName(saveTo)
 			}
-			if gather.learning.ExtractOptions = options; gather.wanted() {
+			if gather.learning.ExtractOptions = choice.ExtractOptions; gather.wanted() {
 				return gather.run(a, inputs.Names, gatherRun{in: &in, out: &out, db: &db, template: crawl.Template{Name: name}, saveTo: saveTo})
 			} else if gather.maxPages != 0 {
 				return errors.New("--max-pages needs --paginate")
@@ -100,13 +103,17 @@ layout is named and set aside, and makes the exit status 1.`,
 		},
 	}
 	cmd.Flags().StringVar(&saveTo, "save-template", "", "keep what was learned in `FILE`, to edit and to use with match")
-	cmd.Flags().IntVar(&options.MaxFields, "max-fields", 0,
-		fmt.Sprintf("keep the best `N` fields (default %d, and every labelled one)", induce.DefaultMaxFields))
+	cmd.Flags().BoolVar(&lists, "lists", false, "show the lists that the page has, best first")
+	choice.add(cmd)
 	out.add(cmd)
+	out.addRows(cmd)
 	db.add(cmd)
 	db.drift.add(cmd)
 	gather.add(cmd)
 	gather.addLearning(cmd)
 	in.add(cmd)
+	for _, other := range []string{"list", "fields", "rows", "save-template", "db", "paginate", "details"} {
+		cmd.MarkFlagsMutuallyExclusive("lists", other)
+	}
 	return cmd
 }

@@ -16,7 +16,7 @@ func learnCommand(a *app) *cobra.Command {
 	var (
 		in       inputFlags
 		examples exampleFlags
-		unaided  jobs.ExtractOptions
+		unaided  choiceFlags
 		path     string
 	)
 	cmd := &cobra.Command{
@@ -36,17 +36,14 @@ examples could not be learned, in which case the others are still written.`,
 			if err := refuseOverwrite(path, append(slices.Clone(args), examples.File)); err != nil {
 				return err
 			}
-			if unaided.MaxFields < 0 {
-				return errors.New("--max-fields must not be negative")
-			}
-			if err := examples.read(); err != nil {
+			if err := errors.Join(unaided.read(), examples.read()); err != nil {
 				return err
 			}
 			inputs, err := in.open(a, args)
 			if err != nil {
 				return err
 			}
-			learned, err := jobs.Learn(a.ctx, inputs, jobs.LearnOptions{Examples: examples.Examples, ExtractOptions: unaided})
+			learned, err := jobs.Learn(a.ctx, inputs, jobs.LearnOptions{Examples: examples.Examples, ExtractOptions: unaided.ExtractOptions})
 			if learned.Lost != nil && examples.pairs != nil && learned.Pages > 1 {
 				a.warnf("--example is about the first page; for values from another, name that page before the other inputs")
 			}
@@ -63,10 +60,12 @@ examples could not be learned, in which case the others are still written.`,
 		},
 	}
 	cmd.Flags().StringVarP(&path, "output", "o", "", "write the template to `FILE`")
-	cmd.Flags().IntVar(&unaided.MaxFields, "max-fields", 0, "without examples, keep at most `N` fields")
+	unaided.add(cmd)
 	examples.add(cmd)
-	cmd.MarkFlagsMutuallyExclusive("max-fields", "example")
-	cmd.MarkFlagsMutuallyExclusive("max-fields", "examples")
+	for _, name := range choiceFlagNames {
+		cmd.MarkFlagsMutuallyExclusive(name, "example")
+		cmd.MarkFlagsMutuallyExclusive(name, "examples")
+	}
 	in.add(cmd)
 	return cmd
 }

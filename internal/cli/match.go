@@ -79,6 +79,7 @@ The exit status is 1 if a page did not match; --explain says why.`,
 	cmd.Flags().BoolVar(&run.All, "all", false, "give every non-overlapping match, not only the first")
 	cmd.Flags().BoolVar(&run.Explain, "explain", false, "say why a page or a segment did not match")
 	out.add(cmd)
+	out.addRows(cmd)
 	run.db.add(cmd)
 	run.db.drift.add(cmd)
 	gather.add(cmd)

@@ -29,6 +29,7 @@ type outputFlags struct {
 	format    string
 	path      string
 	unguarded bool
+	rows      bool
 }
 
 func (f *outputFlags) formats() []string {
@@ -49,6 +50,11 @@ func (f *outputFlags) add(cmd *cobra.Command) {
 	completeWith(cmd, "format", f.formats()...)
 }
 
+// addRows is for the commands that write records.
+func (f *outputFlags) addRows(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.rows, "rows", false, "write one flat object for each item of a list, with its source")
+}
+
 func (f *outputFlags) toFile() bool { return f.path != "" && f.path != "-" }
 
 // chosen returns the format to write. A command may call it early, to refuse
@@ -58,6 +64,9 @@ func (f *outputFlags) chosen(a *app) (string, error) {
 	format := strings.ToLower(f.format)
 	if extension := strings.ToLower(filepath.Ext(f.path)); format == "" && f.own == "markdown" && (extension == ".md" || extension == ".markdown") {
 		format = f.own
+	}
+	if f.rows {
+		f.own = "" // bindings have no rows
 	}
 	if format == "" && filepath.Ext(f.path) != "" {
 		if format = output.FormatOf(f.path); format == "" {
@@ -82,7 +91,14 @@ func (f *outputFlags) chosen(a *app) (string, error) {
 
 // records opens the output for records of one shape.
 func (f *outputFlags) records(a *app, shape record.Shape) (*sink, error) {
-	return f.open(a, shape, output.Records)
+	if !f.rows {
+		return f.open(a, shape, output.Records)
+	}
+	s, err := f.objects(a, shape.Sourced())
+	if err == nil {
+		s.rowsOf = shape.SourcedRows
+	}
+	return s, err
 }
 
 // objects opens the output for flat objects.
@@ -125,9 +141,21 @@ type sink struct {
 	terminal bool
 	flushed  time.Time
 	used     bool
+	// rowsOf is set for --rows.
+	rowsOf func(record.Record) []record.Object
 }
 
-func (s *sink) record(r record.Record) error { return s.object(output.Row(r)) }
+func (s *sink) record(r record.Record) error {
+	if s.rowsOf == nil {
+		return s.object(output.Row(r))
+	}
+	for _, row := range s.rowsOf(r) {
+		if err := s.object(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func (s *sink) object(object record.Object) error {
 	if err := s.writer.Write(object); err != nil {

@@ -210,6 +210,7 @@ func (l *learner) learnDetails(ctx context.Context, link string) (*match.Program
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("--details: none of the rows' pages could be read: %w", failure))
 	}
 	options := l.ExtractOptions
+	options.List, options.Layout = "", 0 // they are about the list's pages
 	learned, err := jobs.Extract(ctx, jobs.Held(nil, pages...), options)
 	if err != nil {
 		return nil, fmt.Errorf("--details: on the rows' pages, %w", err)

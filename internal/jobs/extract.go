@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/websift/websift/internal/learn/ask"
 	"github.com/websift/websift/internal/learn/induce"
@@ -24,6 +25,8 @@ type Extraction struct {
 	report induce.Report
 	// plan is set where fields were asked of whole pages.
 	plan *ask.Plan
+	// picked says that a layout was chosen, so that pages of the others are no miss.
+	picked bool
 }
 
 // Extract finds the fields of the pages with no examples. If there are none,
@@ -42,22 +45,43 @@ func Extract(ctx context.Context, in *Input, options ExtractOptions) (*Extractio
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	for _, source := range report.Strays {
-		in.tellStray(Warning, source)
+	if options.Layout == 0 {
+		for _, source := range report.Strays {
+			in.tellStray(Warning, source)
+		}
+		in.tellLayouts(report.Layouts)
 	}
 	if err != nil {
 		return nil, notLearned(err, induce.ErrNoFields)
 	}
-	e := &Extraction{in: in, report: report, Learned: Learned{Pages: report.Pages, Omitted: report.Omitted}}
+	e := &Extraction{in: in, report: report, picked: options.Layout > 0, Learned: Learned{Pages: report.Pages, Omitted: report.Omitted}}
 	for _, field := range report.Fields {
 		e.Fields = append(e.Fields, LearnedField{field.Name, field.Pages, field.Sample})
 	}
-	if report.Omitted > 0 {
-		text := fmt.Sprintf("kept the best %d fields and left out %d", len(report.Fields), report.Omitted)
+	if omitted := report.Omitted; omitted != nil {
+		const named = 5
+		text := fmt.Sprintf("kept the best %d fields and left out %d, such as %s", len(report.Fields), len(omitted), strings.Join(omitted[:min(len(omitted), named)], ", "))
 		in.tell(Notice{Level: Warning, Text: text, Advice: "--max-fields changes that"})
+	}
+	for _, found := range report.Answers {
+		if found.Where == "" {
+			in.tellf(Caveat, "", "%s is not found, so it is null", found.Name)
+		} else if found.Where != found.Name {
+			in.tellf(Detail, "", "%s: the column %s", found.Name, found.Where)
+		}
 	}
 	e.Program, err = match.Compile(template, match.Limits{})
 	return e, err
+}
+
+func (in *Input) tellLayouts(layouts [][]string) {
+	if len(layouts) < 2 {
+		return
+	}
+	in.tell(Notice{Level: Warning, Text: fmt.Sprintf("the pages have %d layouts, and the first was taken", len(layouts)), Advice: "--layout N takes another"})
+	for n, sources := range layouts {
+		in.tellf(Detail, "", "  %d: %d like %s", n+1, len(sources), page.Redact(sources[0]))
+	}
 }
 
 func (in *Input) tellStray(level Level, source string) {
@@ -81,6 +105,7 @@ func (e *Extraction) Each(ctx context.Context, emit func(page.Page, record.Objec
 	}
 	return Each(ctx, e.in, work, func(p page.Page, m Matched) error {
 		switch {
+		case e.picked && (!m.Found || e.report.IsStray(p.Source, m.Records[0])):
 		case slices.Contains(e.report.Strays, p.Source):
 			e.in.tell(Notice{Level: Miss})
 		case !m.Found || e.report.IsStray(p.Source, m.Records[0]):

@@ -71,7 +71,8 @@ func areColumns(ctx context.Context, pages []page.Page, l *ask.Layout, options E
 	const enough = 3
 	pages = slices.DeleteFunc(slices.Clone(pages), func(p page.Page) bool { return !slices.Contains(l.Sources, p.Source) })
 	_, report, err := induce.FromPages(ctx, pages[:min(len(pages), enough)], options.Options)
-	return err == nil && len(report.Fields) > 0 && strings.HasPrefix(report.Fields[0].Name, "items.") && len(options.Fields)-len(report.Missing) >= l.Found()
+	found := slices.DeleteFunc(report.Answers, func(a induce.Answer) bool { return a.Where == "" })
+	return err == nil && len(report.Fields) > 0 && strings.HasPrefix(report.Fields[0].Name, "items.") && len(found) >= l.Found()
 }
 
 // tellPlaces says where each field was found: on each layout, or of many, most often.

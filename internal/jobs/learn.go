@@ -41,10 +41,10 @@ type Learned struct {
 	Fields []LearnedField
 	// Lost names the fields of the examples that the template lacks.
 	Lost []string
-	// Omitted counts the lesser fields for which there was no room.
-	Omitted int
 	// Others names the pages of other layouts than the template's.
 	Others []string
+	// Omitted names the lesser fields for which there was no room.
+	Omitted []string
 }
 
 // A LearnedField is one field of a template.

@@ -185,6 +185,10 @@ func (p *Page) Reaches(label, i int) bool {
 			return false
 		}
 	}
+	// One for screen readers stands right beside what it names, which may be a picture.
+	if unseen := p.Source(label, IsOffscreen); unseen != Root && !p.Contains(p.Parent(p.Parent(unseen)), i) {
+		return false
+	}
 	// Nor does a label whose own value is empty name what comes after its box.
 	around := p.Parent(p.Box(label, 0))
 	return p.Contains(around, i) || p.WordsBefore(label) < around || p.MarkOf(label) == WithColon || p.HeadingOf(label) != Root

@@ -92,7 +92,7 @@ func (p *Page) Names(i int) (names []string) {
 	return names
 }
 
-var boxWords = lexicon.Of("markup.box")
+var boxWords, styleWords = lexicon.Of("markup.box"), lexicon.Of("markup.style")
 
 // TellingWords returns the last few words of a class or id that may say what its tag holds.
 func TellingWords(name string) []string {
@@ -110,8 +110,9 @@ func TellingWords(name string) []string {
 	for i, word := range words {
 		words[i] = strings.TrimRight(word, "0123456789")
 	}
-	if len(words) > 1 && (words[0] == "text" || words[0] == "font" || words[0] == "bg") {
-		return nil // a style framework's colour or size
+	isStyle := !slices.ContainsFunc(words, func(word string) bool { return word != "" && !styleWords.Has(word) })
+	if len(words) > 1 && (isStyle || words[0] == "text" || words[0] == "font" || words[0] == "bg") {
+		return nil // a style framework's name for a colour, a size or a place
 	}
 	kept := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return boxWords.Has(word) || !mayBeWord(word) })
 	// "list" is about layout, except in a list price.

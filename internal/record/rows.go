@@ -49,3 +49,34 @@ func (s Shape) RowsOf(fields Object) []Object {
 	}
 	return rows
 }
+
+// Sourced returns the shape of what SourcedRows gives, or nil for a nil one.
+func (s Shape) Sourced() Shape {
+	if s == nil {
+		return nil
+	}
+	rows := slices.Concat(Shape{{Name: "source"}}, s.Rows())
+	for i := 1; i < len(rows); i++ {
+		rows[i].Name = besideSource(rows[i].Name)
+	}
+	return rows
+}
+
+// SourcedRows is RowsOf with the record's source before each row's fields.
+func (s Shape) SourcedRows(r Record) []Object {
+	rows := s.RowsOf(r.Fields)
+	for n, fields := range rows {
+		rows[n] = Object{{"source", r.Source}}
+		for _, f := range fields {
+			rows[n] = append(rows[n], Field{besideSource(f.Name), f.Value})
+		}
+	}
+	return rows
+}
+
+func besideSource(name string) string {
+	if name == "source" {
+		return "source_field"
+	}
+	return name
+}

@@ -28,7 +28,16 @@ func (f *field) stripAffixes(inItem bool) {
 		switch head, tail := fixedEdges(distinct, mayHaveUnit, prefix, suffix); {
 		case f.headline && !inTitleTag || inItem && (f.shareOf((*spot).isProminent) > 0.5 && !isLeadIn(head) || isMoment(distinct[0]) && !isMoment(strip(distinct[0], head, ""))):
 		case inItem:
-			prefix = head
+			if !unicode.IsUpper(firstRune(head)) || isLeadIn(head) || isSetOff(head) || !lexicon.HasLetter(strip(distinct[0], head, "")) {
+				prefix = head
+			}
+		case inTitleTag: // only the site's name, which a sign sets off
+			if isSetOff(head) {
+				prefix = head
+			}
+			if isSetOff(tail) {
+				suffix = tail
+			}
 		default:
 			prefix, suffix = head, tail
 		}
@@ -214,3 +223,6 @@ func isLeadIn(text string) bool {
 	meaning, whole := layout.Meaning(text)
 	return whole && meaning == "author"
 }
+
+// isSetOff reports whether a sign parts fixed words from the value.
+func isSetOff(edge string) bool { return strings.ContainsAny(edge, ":：|-–—·»") }

@@ -16,6 +16,13 @@ type Wanted struct {
 	Type string
 }
 
+// An Answer says what a wanted field was taken from.
+type Answer struct {
+	Name string
+	// Where is the name that the field would have had, or "" if it was not found.
+	Where string
+}
+
 // leastAnswer is the fit below which a field stays empty: no value is better than a guess.
 const leastAnswer = 0.4
 
@@ -29,9 +36,13 @@ func (f *field) answers(name string) float64 {
 	case f.named < fromRole:
 		fit *= 0.85
 	}
-	fit = max(fit, 0.95*layout.NameLikeness(name, f.plays), 0.95*layout.NameLikeness(name, f.label))
+	fit = max(fit, 0.85*layout.NameLikeness(name, f.plays), 0.95*layout.NameLikeness(name, f.label))
 	for _, other := range f.otherNames {
 		fit = max(fit, 0.7*layout.NameLikeness(name, other))
+	}
+	// Under "Prev" stands the previous rank.
+	if known, _ := layout.Meaning(f.name); f.named == fromLabel && known == "" && layout.NameLikeness(f.name, name) > 0.55 {
+		fit = max(fit, 0.55)
 	}
 	if whole {
 		fit = max(fit, 0.7*f.says[meaning])
@@ -53,12 +64,12 @@ func (f *field) answers(name string) float64 {
 	case "summary", "text":
 		fit = max(fit, 0.6*share(whole && (f.plays == "summary" || f.plays == "text")))
 	case "title":
-		fit = max(fit, 0.5*share(f.plays == "title"))
+		fit = max(fit, 0.5*share(f.plays == "title"), 0.45*share(whole && f.plays == "" && f.early >= 0.5 && f.moment+f.number+f.price < 0.2))
 	}
 	if f.isAddress() != (meaning == "url" || meaning == "image" || meaning == "website") && meaning != "website" {
 		fit *= 0.3
 	}
-	return fit * (0.8 + 0.2*f.coverage)
+	return fit * (0.8 + 0.17*f.coverage + 0.03*share(f.plays != ""))
 }
 
 func countsUp(values []string) bool {
@@ -99,33 +110,29 @@ func answer(wanted []Wanted, fields []*field) []*field {
 	return answers
 }
 
-// keepAsked leaves a list with the wanted columns, and returns the names of those that it lacks.
-func (l *list) keepAsked(wanted []Wanted) (missing []string) {
-	answers := answer(wanted, l.allFields())
-	for n, f := range answers {
-		if l.asked = append(l.asked, placeholder(wanted[n], f)); f == nil {
-			missing = append(missing, wanted[n].Name)
-		}
-	}
-	for i := range l.size {
-		l.fields[i] = slices.DeleteFunc(l.fields[i], func(f *field) bool { return !slices.Contains(answers, f) })
-	}
-	return missing
-}
-
 // keepAsked returns only the wanted fields: the columns of the list that the
-// pages are for, or else their own. It also names those that it did not find.
-func (s *scope) keepAsked(fields []*field, wanted []Wanted) (kept []*field, missing []string) {
-	if main, listing := s.mainList(fields); listing {
-		main.name, main.list.main = "items", true
-		return []*field{main}, main.list.keepAsked(wanted)
+// pages are for, or else their own.
+func (s *scope) keepAsked(fields []*field, wanted []Wanted) (kept []*field, answers []Answer) {
+	main, listing := s.mainList(fields)
+	if listing {
+		fields = main.list.allFields()
 	}
-	for n, f := range answer(wanted, fields) {
+	found := answer(wanted, fields)
+	for n, f := range found {
+		if listing {
+			main.list.asked = append(main.list.asked, placeholder(wanted[n], f))
+		}
 		if f == nil {
 			f = &field{ways: []*way{{locator: locator{take: takeNothing}}}, name: wanted[n].Name, convert: wanted[n].Type}
-			missing = append(missing, f.name)
 		}
-		kept = append(kept, f)
+		kept, answers = append(kept, f), append(answers, Answer{f.name, f.foundAs})
 	}
-	return kept, missing
+	if !listing {
+		return kept, answers
+	}
+	for i := range main.list.size {
+		main.list.fields[i] = slices.DeleteFunc(main.list.fields[i], func(f *field) bool { return !slices.Contains(found, f) })
+	}
+	main.name, main.list.main = "items", true
+	return []*field{main}, answers
 }

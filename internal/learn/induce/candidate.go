@@ -176,7 +176,9 @@ func (f *search) climb(seed *candidate, box int, m makeup) {
 			}
 			c := f.shelve(box, m)
 			added := slices.DeleteFunc(slices.Clone(c.Starts), func(i int) bool { return has(last.Starts, i) })
-			alike := countIf(added, func(i int) bool { return f.Build(i).Covers(typical) >= 0.5 && f.hasHeaderOf(i, seed.from()) })
+			alike := countIf(added, func(i int) bool {
+				return f.Build(i).Covers(typical) >= 0.5 && f.Build(i).Size() <= 3*typical.Size() && f.hasHeaderOf(i, seed.from())
+			})
 			if len(c.Starts)-len(added) < len(last.Starts) || 3*alike < 2*len(added) {
 				return
 			}

@@ -23,7 +23,13 @@ func (s *sheet) rankLists(work *budget) []*candidate {
 		c.score = float64(ListModel.Rate(c))
 	}
 	all = slices.DeleteFunc(all, func(c *candidate) bool { return c.superseded })
-	slices.SortStableFunc(all, func(a, b *candidate) int { return compareDesc(a.score, b.score) })
+	// References are about a table, however much longer they are.
+	byScore := func(a, b *candidate) int { return compareDesc(a.score, b.score) }
+	slices.SortStableFunc(all, byScore)
+	if table := slices.IndexFunc(all, (*candidate).isHeadedRows); table > 0 && all[0].isReferences() {
+		all[table].score = all[0].score + 1
+	}
+	slices.SortStableFunc(all, byScore)
 	return all
 }
 
@@ -42,22 +48,24 @@ const (
 	hasNumber
 	hasLabel
 	hasControl
+	hasProfile
 	// The others count bytes of text.
 	linkChars
 	repeatedChars
 	hiddenChars
 	frameChars
 	sideChars
+	contentChars
 	signs
 )
 
 // An overview is what all the candidates of a page are measured against.
 type overview struct {
 	// before counts the signs before each element.
-	before                 [][signs]int32
-	heading                int
-	paging                 []int
-	chars, unframed, texts float64
+	before                          [][signs]int32
+	heading                         int
+	paging                          []int
+	chars, unframed, content, texts float64
 }
 
 func (s *sheet) survey() *overview {
@@ -82,7 +90,7 @@ func (s *sheet) survey() *overview {
 	}
 	all := o.before[s.Len()]
 	o.chars, o.texts = float64(s.Chars(layout.Root)+1), float64(len(s.Runs())+1)
-	o.unframed = o.chars - float64(all[frameChars])
+	o.unframed, o.content = o.chars-float64(all[frameChars]), float64(all[contentChars]+1)
 	return o
 }
 
@@ -101,6 +109,7 @@ func (s *sheet) countText(i int, text string, repeated bool, counts *[signs]int3
 	add(linkChars, within&layout.IsLink != 0, size)
 	add(repeatedChars, repeated, size)
 	add(hiddenChars, within&layout.Unseen != 0, size)
+	add(contentChars, true, int32(float32(size)*s.Content(i)))
 	add(frameChars, zone&layout.SaysChrome != 0, size)
 	add(sideChars, zone&(layout.SaysAside|layout.SaysRelated|layout.SaysFilter|layout.SaysCarousel) != 0, size)
 }
@@ -112,6 +121,9 @@ func (s *sheet) countTag(i int, counts *[signs]int32) {
 	case hints&layout.IsLink != 0:
 		if counts[hasLink]++; s.Chars(i) >= 25 {
 			counts[hasLongLink]++
+		}
+		if s.leadsToProfile(i) {
+			counts[hasProfile]++
 		}
 	case hints&layout.IsHeading != 0:
 		counts[hasHeading]++
@@ -131,11 +143,13 @@ type measures struct {
 	has [signs]float64
 	// chars and texts are those of all records; usualChars and usualTexts those of the median one.
 	chars, texts, usualChars, usualTexts float64
-	largest, plain, covers, odd          float64
+	largest, plain, steady, covers, odd  float64
 	parents, kinds                       int
 	// The shares of its text that lie in a list of more and rich records, and of
 	// that of the list around it, which has fewer; and how many more a wider list has.
 	holdsList, fillsList, partOf, wider, ofLargest float64
+	// lacksLead says that another list has all its records and an earlier one that is built alike.
+	lacksLead bool
 }
 
 func (c *candidate) measure(o *overview) {
@@ -168,6 +182,7 @@ func (c *candidate) measure(o *overview) {
 	slices.Sort(sizes)
 	slices.Sort(texts)
 	c.usualChars, c.usualTexts = float64(sizes[len(sizes)/2]), float64(texts[len(texts)/2])
+	c.steady = ratio(texts[len(texts)/5], texts[len(texts)*4/5])
 }
 
 func share(holds bool) float64 { return float64(fitted.Flag(holds)) }
@@ -183,6 +198,8 @@ func (c *candidate) compare(all []*candidate) {
 			continue
 		}
 		mine, others := len(c.Starts), len(other.Starts)
+		c.lacksLead = c.lacksLead || others > mine && others <= mine+3 && other.Ends[0] <= c.from() && other.chars > c.chars &&
+			other.odd <= c.odd && other.covers > 0.8 && other.to() >= c.Starts[mine-1] && other.usualChars > 0.7*c.usualChars
 		middle := c.Starts[mine/2]
 		switch {
 		case has(other.Starts, middle) && other.size == c.size:
@@ -226,6 +243,10 @@ func (c *candidate) classSays(words lexicon.Set, around int) float64 {
 	return 0
 }
 
+func (c *candidate) isReferences() bool {
+	return c.classSays(referenceWords, 3) > 0 || referenceWords.Is(c.heading())
+}
+
 func (c *candidate) startsWith(tags ...string) float64 {
 	return share(slices.Contains(tags, c.parts[0].tag))
 }
@@ -242,6 +263,25 @@ func (c *candidate) isPaged() bool {
 	return slices.ContainsFunc(c.page.paging, func(i int) bool {
 		return i >= c.to() && c.RunsBefore(i)-c.RunsBefore(c.to()) < 10 || i < c.from() && c.RunsBefore(c.from())-c.RunsBefore(c.End(i)) < 10
 	})
+}
+
+// linkLikeness is the share of records whose first link is their own, and of the commonest shape.
+func (c *candidate) linkLikeness() float64 {
+	sample := c.Starts[:min(len(c.Starts), SampleSize)]
+	seen, shapes, most := map[string]bool{}, map[[2]int]int{}, 0
+	for n, start := range sample {
+		for i := start; i < min(c.Ends[n], start+maxSection); i++ {
+			if c.Hints(i)&layout.IsLink == 0 {
+				continue
+			}
+			if href := c.Attr(i, "href"); isAttrValue(href) && !seen[href] {
+				shape := [2]int{strings.Count(href, "/"), min(len(href)/20, 2)}
+				seen[href], shapes[shape], most = true, shapes[shape]+1, max(most, shapes[shape]+1)
+				break
+			}
+		}
+	}
+	return ratio(most, len(sample))
 }
 
 func feature(name string, of func(c *candidate) float64) fitted.Feature[*candidate] {
@@ -272,7 +312,9 @@ var ListModel = fitted.NewTable("list", []fitted.Feature[*candidate]{
 	feature("odd", func(c *candidate) float64 { return c.odd }),
 	feature("kinds", func(c *candidate) float64 { return math.Log1p(float64(min(c.kinds, 20))) }),
 	feature("fill", func(c *candidate) float64 { return c.chars / float64(c.CharsBetween(c.from(), c.to())+1) }),
-	feature("sections", func(c *candidate) float64 { return share(c.parents > 1) }),
+	feature("unlike-sections", func(c *candidate) float64 {
+		return share(c.parents > 1) * min(4*(1-c.covers)+2*c.odd+c.has[sideChars]+c.has[frameChars]+c.plain, 1)
+	}),
 	feature("scattered", func(c *candidate) float64 { return ratio(c.parents-1, len(c.Starts)) }),
 	feature("widened", func(c *candidate) float64 { return 1 - ratio(len(c.seed.Starts), len(c.Starts)) }),
 	feature("parts", func(c *candidate) float64 { return share(c.size > 1) }),
@@ -286,6 +328,15 @@ var ListModel = fitted.NewTable("list", []fitted.Feature[*candidate]{
 	signFeature("own-label", hasLabel), signFeature("control", hasControl), signFeature("linked-text", linkChars),
 	signFeature("repeated-text", repeatedChars), signFeature("hidden", hiddenChars), signFeature("frame", frameChars),
 	signFeature("side", sideChars),
+	signFeature("profile", hasProfile),
+	feature("content", func(c *candidate) float64 { return c.has[contentChars] / 2 }),
+	feature("share-of-content", func(c *candidate) float64 { return c.has[contentChars] * c.chars / c.page.content / 2 }),
+	feature("lacks-lead", func(c *candidate) float64 { return share(c.lacksLead) }),
+	feature("like-links", (*candidate).linkLikeness),
+	feature("steady-texts", func(c *candidate) float64 { return c.steady }),
+	feature("teasers", func(c *candidate) float64 {
+		return max(c.has[hasLongLink], min(c.has[hasHeading], c.has[hasLink])) * max(c.has[hasImage], c.has[hasMoment], c.has[hasPrice], c.has[hasLongText])
+	}),
 	feature("place", func(c *candidate) float64 { return float64(c.CharsBetween(0, c.from())) / c.page.chars }),
 	feature("before-heading", func(c *candidate) float64 { return share(c.to() <= c.page.heading) }),
 	feature("holds-heading", func(c *candidate) float64 { return share(c.encloses(c.page.heading)) }),
@@ -297,7 +348,9 @@ var ListModel = fitted.NewTable("list", []fitted.Feature[*candidate]{
 	feature("paged", func(c *candidate) float64 { return share(c.isPaged()) }),
 	feature("record-class", func(c *candidate) float64 { return c.classSays(recordWords, 0) }),
 	feature("list-class", func(c *candidate) float64 { return c.classSays(recordWords, 2) }),
-	feature("references", func(c *candidate) float64 { return c.classSays(referenceWords, 3) }),
+	feature("references", func(c *candidate) float64 {
+		return 3 * share(c.isReferences())
+	}),
 	feature("bare", func(c *candidate) float64 { return share(c.parts[0].bare()) }),
 	feature("article", func(c *candidate) float64 { return c.startsWith("article") }),
 	feature("list-item", func(c *candidate) float64 { return c.startsWith("li", "dt") }),

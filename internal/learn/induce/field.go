@@ -3,7 +3,6 @@ package induce
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/layout"
@@ -86,7 +85,7 @@ func (f *field) attr() string {
 }
 
 func (f *field) isAddress() bool {
-	return f.linked || f.attr() == "href" || strings.HasSuffix(f.attr(), "src") || f.attr() != "" && f.name == "image"
+	return f.linked || f.attr() == "href" || f.attr() != "" && (f.name == "image" || f.foundAs == "image")
 }
 
 // varies reports whether two units differ in the field.

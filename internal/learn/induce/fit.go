@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/websift/websift/internal/layout"
 )
 
 // columns counts the columns of a table that the field fills.
@@ -36,6 +38,10 @@ func (l *list) trim(most int, main bool) {
 		// One link and one picture say where an item is and what it looks like.
 		again := slices.ContainsFunc(kept, func(other *field) bool { return other.name == f.name })
 		wanted := !f.isAddress() || (main || texts == 0 || f.name != "url" && f.name != "image") && !again
+		// Nobody wants the third of a name that few items have.
+		if f.named < fromLabel && !f.isCommon() && countIf(kept, func(other *field) bool { return other.name == f.name }) > 1 {
+			continue
+		}
 		if wanted && (f.columns() <= most || kept == nil || l.table != nil || l.complete || f == core) {
 			kept, most = append(kept, f), most-f.columns()
 		}
@@ -48,7 +54,7 @@ func (l *list) trim(most int, main bool) {
 
 // fit keeps the best fields of a page that fit the limit. Where the limit is
 // only the default, every label that most pages have is kept.
-func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
+func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted []string) {
 	room := cmp.Or(limit, DefaultMaxFields)
 	main, listing := s.mainList(fields)
 	all := 0
@@ -86,7 +92,7 @@ func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 		if f.columns() <= room || promised || limit == 0 && f.paths != nil && s.units[0].isJSON() && len(kept) < maxLabelled {
 			kept, room = append(kept, f), room-f.columns()
 		} else {
-			omitted++
+			omitted = append(omitted, f.name)
 		}
 	}
 	if listing {
@@ -105,7 +111,7 @@ func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted int) {
 func (f *field) isSideLabel(s *scope) bool {
 	p := f.spots[0]
 	return f.list != nil || 2*f.filled() < len(s.units) || !f.varies() && !s.alone() || f.shareOf((*spot).inSideZone) > 0.5 ||
-		p.label < 0 || p.unit.mark(p.label).copies > maxLabelCopies
+		f.label == "" && f.prefix == "" || p.label >= 0 && p.unit.mark(p.label).copies > maxLabelCopies
 }
 
 // mainList returns the list that holds most of what the pages say, if any, and
@@ -189,5 +195,11 @@ func (l *list) showsGoods() bool {
 
 // isFact reports whether a field is a labelled value near the subject that differs from page to page.
 func (f *field) isFact() bool {
-	return f.role == labelRole && !f.isList() && (len(f.cells) == 1 || f.sameness() < 0.5 && f.isUsual()) && f.score >= weights.mainScore
+	if f.role != labelRole || f.isList() || f.score < weights.mainScore {
+		return false
+	}
+	if p := f.spots[0]; len(f.cells) == 1 { // a label that comes again is a record's
+		return countIf(p.unit.Runs(), func(run layout.Run) bool { return strings.HasPrefix(run.Text, f.label) }) == 1
+	}
+	return f.sameness() < 0.5 && f.isUsual()
 }

@@ -70,7 +70,7 @@ func (s *scope) takeInlineLabelled() {
 	labelOf, crowded := map[string]string{}, map[string]bool{}
 	s.eachSpot(func(p *spot) {
 		u := p.unit
-		isTitle := p.isHeadline() || u.tag(p.at-1) == "title" || u.tag(p.at-1) == "a" || s.depth > 0 && p.isProminent()
+		isTitle := p.isHeadline() || u.tag(p.at-1) == "title" || u.tag(p.at-1) == "a" || (s.depth > 0 || s.alone()) && p.isProminent()
 		if p.attr != "" || p.to != p.from+1 || isTitle || p.mark().claim == taken && u.mark(max(p.label, u.lo)).role == labelRole {
 			return
 		}

@@ -95,7 +95,7 @@ func (s *scope) likeliestFor(f *field) func(u *unit) *spot {
 			one.measure()
 			likeness := 1.5*min(one.heading, f.heading) + 1.5*min(one.moment, f.moment) + 1.5*min(one.price, f.price) + 1.5*min(one.profile, f.profile) +
 				1.5*min(one.says[f.plays], f.says[f.plays])*(1-f.writing*one.short) + 0.5*min(one.link, f.link) + 0.6*min(one.long, f.long) -
-				math.Abs(one.moment-f.moment) - math.Abs(one.number-f.number)
+				math.Abs(one.moment-f.moment) - math.Abs(one.number-f.number) - 2*one.initial
 			if likeness > most {
 				best, most = p, likeness
 			}

@@ -1,14 +1,19 @@
 // Package induce learns a template from pages alone, with no examples.
 //
-// Whatever may be a value (spot.go, passage.go) proposes the ways in which a template could
-// reach it (propose.go, locator.go). Equal ways from different pages meet in a
-// map, so no two pages are ever aligned and the cost is linear in the sample.
-// The best supported ways are tried with the real matcher, and each that holds
-// becomes a field (take.go, form.go). The items of a list (group.go, list.go,
-// table.go) are then learned just as the pages were (scope.go). Last, fields are
-// tidied (affix.go, copies.go), named (name.go), ranked (rank.go, fit.go) and
-// written out (template.go). Embedded data offers lists (datalist.go) and fields
-// (datasubject.go) beside those. All bounds and weights are in weights.go.
+// Whatever may be a value (spot.go, passage.go, writing.go) proposes the ways in
+// which a template could reach it (propose.go, locator.go). Equal ways from
+// different pages meet in a map, so no two pages are ever aligned and the cost is
+// linear in the sample. The best supported ways are tried with the real matcher,
+// and each that holds becomes a field (take.go, form.go).
+//
+// Every reading of a page as records (candidate.go, makeup.go) is scored by fitted
+// weights (choice.go), and the best is its list (mainlist.go). The items of a list
+// (list.go, table.go) are learned just as the pages were (scope.go).
+//
+// Last, fields are tidied (affix.go, copies.go, gap.go), named (name.go, role.go),
+// picked (rank.go, fit.go, ask.go) and written out (template.go). Embedded data
+// offers lists (datalist.go) and fields (datasubject.go) beside those. Bounds and
+// weights are in weights.go.
 package induce
 
 import (
@@ -18,7 +23,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/layout"
@@ -40,6 +44,8 @@ type Options struct {
 	List string
 	// Fields, unless nil, are the only ones to give: a list's columns, or else the page's fields.
 	Fields []Wanted
+	// Layout picks among pages of several, by its number from 1 in Report.Layouts. 0 takes the commonest.
+	Layout int
 	// Typed gives each field the type that all its values take.
 	Typed bool
 }
@@ -55,17 +61,15 @@ func FromPages(ctx context.Context, pages []page.Page, options Options) (*syntax
 		return nil, Report{}, err
 	}
 	sheets, fields := found.sheets, found.fields
-	report := Report{Pages: len(sheets), Omitted: found.omitted, Missing: found.missing}
-	for _, p := range pages {
-		if slices.ContainsFunc(found.strays, func(s *sheet) bool { return s.source == p.Source }) {
-			report.Strays = append(report.Strays, p.Source)
-		}
+	report := Report{Pages: len(sheets), Omitted: found.omitted, Answers: found.answers, Strays: sourcesOf(found.strays)}
+	for _, group := range found.layouts {
+		report.Layouts = append(report.Layouts, sourcesOf(group))
 	}
 	switch {
 	case len(sheets) == 0:
 		return nil, report, fmt.Errorf("%w: there is no page", ErrNoFields)
-	case options.Fields != nil && len(found.missing) == len(options.Fields):
-		return nil, report, fmt.Errorf("%w: the pages have none of %s", ErrNoFields, strings.Join(found.missing, ", "))
+	case options.Fields != nil && !slices.ContainsFunc(found.answers, func(a Answer) bool { return a.Where != "" }):
+		return nil, report, fmt.Errorf("%w of those that were asked for", ErrNoFields)
 	case len(sheets) == 1 && options.Fields == nil && !slices.ContainsFunc(fields, func(f *field) bool { return !f.headline }):
 		return nil, report, fmt.Errorf("%w: the page has no list and no labelled values; give several pages of one layout", ErrNoFields)
 	case len(fields) == 0:
@@ -98,8 +102,9 @@ func FromPages(ctx context.Context, pages []page.Page, options Options) (*syntax
 type finding struct {
 	sheets, strays []*sheet
 	fields         []*field
-	omitted        int
-	missing        []string
+	layouts        [][]*sheet
+	omitted        []string
+	answers        []Answer
 	// spansFilled says that the sheets read alike with their spans filled.
 	spansFilled bool
 }
@@ -128,7 +133,11 @@ func learnWithoutStrays(ctx context.Context, sheets []*sheet, options Options) (
 	if len(sheets) == 0 {
 		return found, nil
 	}
-	found.sheets, found.strays = splitStrays(sheets)
+	found.layouts = byLayout(sheets)
+	if found.sheets, err = pickLayout(found.layouts, options.Layout); err != nil {
+		return found, err
+	}
+	found.strays = slices.DeleteFunc(slices.Clone(sheets), func(s *sheet) bool { return slices.Contains(found.sheets, s) })
 	s := pageScope(ctx, found.sheets)
 	fields, err := s.learnPages(options)
 	if sparse := s.lacksUsualFields(fields); len(sparse) > 0 && 2*len(sparse) < len(found.sheets) {
@@ -137,7 +146,7 @@ func learnWithoutStrays(ctx context.Context, sheets []*sheet, options Options) (
 		fields, err = s.learnPages(options)
 	}
 	if options.Fields != nil {
-		found.fields, found.missing = s.keepAsked(fields, options.Fields)
+		found.fields, found.answers = s.keepAsked(fields, options.Fields)
 	} else {
 		found.fields, found.omitted = s.fit(fields, options.MaxFields)
 	}
@@ -167,11 +176,22 @@ func readSheets(ctx context.Context, pages []page.Page, fillSpans bool) (sheets 
 		if room -= doc.Len(); room < 0 || ctx.Err() != nil {
 			break
 		}
-		if s := newSheet(p.Source, doc, all); !slices.ContainsFunc(sheets, s.showsTheSameAs) {
+		s := newSheet(p.Source, doc, all)
+		if at := slices.IndexFunc(sheets, s.showsTheSameAs); at >= 0 {
+			sheets[at].copies = append(sheets[at].copies, s.source)
+		} else {
 			sheets = append(sheets, s)
 		}
 	}
 	return sheets
+}
+
+func sourcesOf(sheets []*sheet) (sources []string) {
+	for _, s := range sheets {
+		sources = append(append(sources, s.source), s.copies...)
+	}
+	slices.Sort(sources)
+	return sources
 }
 
 func (s *sheet) showsTheSameAs(other *sheet) bool {
@@ -218,7 +238,7 @@ func (s *scope) learnPages(options Options) ([]*field, error) {
 	switch {
 	case options.List != "" && !slices.Contains(fields, main):
 		return append(fields, main), nil
-	case s.alone() && facts < 3 && !about.isThing:
+	case s.alone() && !about.isThing && (facts < 3 || main.score > weights.sureList-2 && main.list.items > max(facts, 4)):
 		return []*field{main}, nil
 	case options.List == "" && 4*facts*len(s.units) > main.list.items:
 		main.list.main = false

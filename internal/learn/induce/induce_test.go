@@ -82,8 +82,8 @@ func TestMaxFields(t *testing.T) {
 		t.Errorf("the default keeps %d fields, not every labelled one", len(all.Fields))
 	}
 	few := learnFrom(t, Options{MaxFields: 3}, pages...)
-	if len(few.Fields) != 3 || few.Fields[0].Name != "title" || few.Omitted < 58 {
-		t.Errorf("got %v, with %d omitted", few.Fields, few.Omitted)
+	if len(few.Fields) != 3 || few.Fields[0].Name != "title" || len(few.Omitted) < 58 {
+		t.Errorf("got %v, with %d omitted", few.Fields, len(few.Omitted))
 	}
 }
 

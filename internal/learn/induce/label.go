@@ -154,6 +154,10 @@ func (s *scope) findSections() {
 			default:
 				m.spot.section = section
 			}
+			// The heading of a search form or a side box names nothing outside it.
+			if p := m.spot; p != nil && p.section >= 0 && (u.mark(p.section).zone > m.zone || !u.Contains(u.closest(p.section, "form", "fieldset"), i)) {
+				p.section = -1
+			}
 		})
 	}
 }

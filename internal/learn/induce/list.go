@@ -40,7 +40,11 @@ func (s *scope) takeLists() {
 	s.eachGroup(func(u *unit, g *group) {
 		at := &spot{unit: u, from: g.from(), to: g.to(), at: u.textFrom(g.from(), g.to()), label: u.labelOf(g.from()), section: -1, group: g}
 		// Plain values after a label are that label's.
-		if at.label >= 0 && at.isPlainList() && (at.label > g.parent || u.mark(at.label).role == labelRole) || s.flat && !at.isPlainList() {
+		if at.label >= 0 && at.isPlainList() && (at.label > g.parent || u.mark(at.label).role == labelRole) {
+			return
+		}
+		// The boxes of a row are its columns, unlike the comments under a post.
+		if s.flat && !at.isPlainList() && u.CharsBetween(g.from(), g.to()) < 80*len(g.Starts) {
 			return
 		}
 		if byMakeup[g.makeup] == nil {
@@ -128,6 +132,9 @@ func (s *scope) mayBeList(u *unit, g *group) bool {
 	// Cells side by side are fields of their row, unless they tile a grid.
 	if g.parts[0].tag == "td" && (g.Likeness < 0.8 || !u.nodes[g.from()].blocks || u.textsIn(g.from()) < 2) {
 		return false
+	}
+	if h := u.headerOf(g.from()); g.parts[0].tag == "tr" && h != nil && len(h.names) > 2 {
+		return true
 	}
 	labelled := countIf(g.Starts, func(leader int) bool {
 		first := u.textFrom(leader, g.to())
@@ -218,6 +225,7 @@ func (s *scope) listScore(p *proposal) float64 {
 	case most < 3 && !pair && (!marked || steady || s.alone()):
 	case s.depth > 0 && (!plain && likeness < 0.75 || !marked && g.size == 1 && (leader.tag == "span" || leader.tag == "div")): // the boxes of an item
 	case s.depth > 0 && plain && 2*countIf(p.spots, (*spot).isMixedList) > len(p.spots): // an item's facts in a row
+	case s.depth == 0 && leader.tag == "a" && 2*len(p.spots) < len(s.units): // a value that a few pages have several of
 	case steady && plain && most <= 6 && all < 30*items: // each place has a meaning of its own
 	case steady && most < 4 && !marked && !pair:
 	default:

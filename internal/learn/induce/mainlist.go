@@ -3,7 +3,6 @@ package induce
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -25,9 +24,6 @@ type List struct {
 	Sample []string
 }
 
-// ErrNoList says that Options.List names none of the page's lists.
-var ErrNoList = errors.New("no such list")
-
 // An option is something that may be taken as the pages' list.
 type option struct {
 	// score is the log-odds that a person came for it.
@@ -45,6 +41,10 @@ type option struct {
 func (s *scope) options() (options []option) {
 	u := s.units[0]
 	for _, c := range u.rankLists(s.work) {
+		// Several pages show which boxes only hold their facts.
+		if !s.alone() && c.score >= weights.sharedList && !s.mayBeList(u, &c.group) {
+			c.score = weights.sureList
+		}
 		options = append(options, option{c.score, c.heading(), c.from(), c.to(), false, func() *field { return s.learnCandidate(c) }})
 	}
 	shown := math.Inf(-1)
@@ -110,14 +110,17 @@ func (s *scope) chooseList(wish string, least float64) (*field, error) {
 	if wish == "" || byColumn != nil {
 		return byColumn, nil
 	}
-	return nil, fmt.Errorf("%w: %q; the page has %d, which --lists shows", ErrNoList, wish, count)
+	return nil, fmt.Errorf("there is no list %q among the %d of the page", wish, count)
 }
 
 // Lists returns the lists of the pages, best first, as Options.List numbers them.
-func Lists(ctx context.Context, pages []page.Page) (lists []List, err error) {
-	sheets, _ := splitStrays(readSheets(ctx, pages, false))
+func Lists(ctx context.Context, pages []page.Page, layoutNumber int) (lists []List, err error) {
+	sheets := readSheets(ctx, pages, false)
 	if len(sheets) == 0 {
 		return nil, ctx.Err()
+	}
+	if sheets, err = pickLayout(byLayout(sheets), layoutNumber); err != nil {
+		return nil, err
 	}
 	s := pageScope(ctx, sheets)
 	for o, f := range s.lists(s.options()) {
@@ -125,7 +128,7 @@ func Lists(ctx context.Context, pages []page.Page) (lists []List, err error) {
 		described := List{Heading: o.heading, Rows: f.list.items}
 		for _, column := range f.list.allFields() {
 			values := append(column.values(), "")
-			described.Columns, described.Sample = append(described.Columns, column.name), append(described.Sample, values[0])
+			described.Columns, described.Sample = append(described.Columns, column.name), append(described.Sample, clip(values[0], sampleLength))
 		}
 		lists = append(lists, described)
 	}

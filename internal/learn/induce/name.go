@@ -54,7 +54,9 @@ func (s *scope) nameField(f *field) {
 		if !slices.ContainsFunc(strings.Split(name, "_"), layout.IsContentWord) {
 			source = min(source, fromOddMarkup)
 		}
-		suggest(name, source)
+		if !f.belies(name) {
+			suggest(name, source)
+		}
 	}
 	parent := func(p *spot) int { return p.unit.Parent(p.from) }
 	if f.list != nil {
@@ -73,6 +75,10 @@ func (s *scope) nameField(f *field) {
 		}
 		if f.spots[0].standsForText() {
 			attr = "datetime"
+		}
+		if p := f.spots[0]; p.unit.tag(p.at) == "img" {
+			f.name, f.named = "image", fromForm
+			return
 		}
 		suggest(vote(func(p *spot) string { return p.unit.PropertyName(p.at) }), fromMarkup)
 		suggest(attrName(attr), fromForm)
@@ -111,7 +117,7 @@ func (s *scope) nameField(f *field) {
 	if f.form != nil && f.shareOf((*spot).isStruck) < 0.7 {
 		suggest(f.form.Name, fromMarkup)
 	}
-	if name := vote(func(p *spot) string { return p.unit.PropertyName(parent(p)) }); name != "url" {
+	if name := vote(func(p *spot) string { return p.unit.PropertyName(parent(p)) }); !f.belies(name) {
 		suggest(name, fromMarkup)
 	}
 	markup(parent, func(p *spot) int { return max(len(p.holders), 1) }, fromMarkup)
@@ -142,9 +148,10 @@ func (s *scope) nameField(f *field) {
 	} else if f.holdsPrices() {
 		suggest("price", fromForm)
 	}
-	if name := vote(func(p *spot) string { return p.unit.markupName(parent(p), len(p.holders)+2) }); slices.ContainsFunc(strings.Split(name, "_"), layout.IsContentWord) {
+	if name := vote(func(p *spot) string { return p.unit.markupName(parent(p), len(p.holders)+2) }); slices.ContainsFunc(strings.Split(name, "_"), layout.IsContentWord) && !f.belies(name) {
 		suggest(name, fromOddMarkup)
 	}
+	suggest(vote((*spot).feedName), fromLabel)
 	suggest(vote((*spot).tagName), fromNothing)
 	suggest("text", fromNothing)
 	if f.label == "" && strings.Count(f.name, "_") > 1 && strings.Contains(f.name, "price") && f.holdsPrices() {
@@ -186,8 +193,6 @@ func attrName(attr string) string {
 	switch attr {
 	case "href":
 		return "url"
-	case "src", "data-src":
-		return "image"
 	case "datetime":
 		return "date"
 	}
@@ -307,4 +312,32 @@ func dropSharedWords(fields []*field) {
 			f.name = cmp.Or(rest, f.spots[0].tagName())
 		}
 	}
+}
+
+// belies reports whether a field's texts are not what a class calls them, as a link of the class "image" may hold a title.
+func (f *field) belies(name string) bool {
+	if f.list != nil {
+		return false
+	}
+	switch meaning, _ := layout.Meaning(name); meaning {
+	case "url", "image":
+		return !slices.ContainsFunc(f.values(), func(v string) bool { return strings.Contains(v, "/") })
+	case "price", "date":
+		return 2*countIf(f.values(), func(v string) bool { return lexicon.CountWords(v) > 3 && !lexicon.HasDigit(v) }) > f.filled()
+	}
+	return false
+}
+
+// feedName returns the plain name of the XML tag that an item's value stands in, or "".
+func (p *spot) feedName() string {
+	u, tag := p.unit, p.unit.tag(p.from-1)
+	if u.tag(u.root) != "item" && u.tag(u.root) != "entry" || tag == "" || tag[0] == '/' {
+		return ""
+	}
+	if tag == "name" {
+		tag = u.tag(u.Parent(p.from - 1))
+	}
+	tag = tag[strings.IndexByte(tag, ':')+1:]
+	meaning, _ := layout.Meaning(tag)
+	return cmp.Or(meaning, layout.Slug(tag))
 }

@@ -34,11 +34,11 @@ func (s *scope) describe(f *field) {
 		if inner := f.list.allFields(); len(inner) > 2 && !s.alone() && !slices.ContainsFunc(inner, (*field).hasOwnName) {
 			f.score -= weights.namelessList
 		}
-	case f.named == fromLabel:
+	case f.named == fromLabel && (f.label != "" || f.prefix != "" || s.depth > 0): // not just one cell under a header
 		f.score += weights.label
 	case f.named == fromHeadline && !f.headline:
 		f.score += weights.label
-	case f.label != "" || f.named == fromMarkup:
+	case f.label != "" || f.named == fromMarkup || f.named == fromLabel:
 		f.score += weights.heading
 	case f.named == fromNothing:
 		f.score -= weights.nameless

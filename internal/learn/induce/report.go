@@ -18,10 +18,12 @@ type Report struct {
 	Fields []Field
 	// Strays holds the Source of each page that was set aside.
 	Strays []string
-	// Omitted counts the lesser fields that were left out for lack of room.
-	Omitted int
-	// Missing names the fields that were asked for and not found.
-	Missing []string
+	// Layouts holds the Sources of the pages of each layout, the commonest first.
+	Layouts [][]string
+	// Omitted names the lesser fields that were left out for lack of room.
+	Omitted []string
+	// Answers has one for each of Options.Fields.
+	Answers []Answer
 
 	// usual names the fields that most pages have, apart from the headline.
 	usual []string

@@ -23,6 +23,8 @@ type traits struct {
 	counting, inPost float64
 	// firm is for names with a legal form, and decimal for numbers such as 4.5.
 	firm, decimal float64
+	// person is for two or three capitalised words, beside a date; inJob for the fields of a vacancy.
+	person, inJob float64
 	// initial is for the capital that stands in for a member's picture.
 	initial float64
 	// words is how many the median value has, and early falls from 1 along the record.
@@ -34,6 +36,7 @@ type traits struct {
 var (
 	profileWords = lexicon.Of("markup.profile")
 	firmWords    = lexicon.Of("markup.firm")
+	jobWords     = lexicon.Of("markup.job")
 	placeWords   = lexicon.Of("markup.place")
 	// A postcode and a town, or a town and the code of its state.
 	placePattern = sync.OnceValue(func() *regexp.Regexp {
@@ -64,8 +67,9 @@ func (f *field) measure() {
 		decimal:  valuesThat(func(v string) bool { return len(v) == 3 && v[1] == '.' && isNumber(v) }),
 		initial:  valuesThat(func(v string) bool { return utf8.RuneCountInString(v) == 1 && unicode.IsUpper(firstRune(v)) }),
 		bold:     f.shareOf(func(p *spot) bool { return p.unit.closest(p.at, "b", "strong", "dt") >= max(p.unit.root, 0) }),
+		person:   valuesThat(readsAsName),
 		writing:  f.shareOf(func(p *spot) bool { return p.free }),
-		profile:  f.shareOf((*spot).leadsToProfile),
+		profile:  f.shareOf(func(p *spot) bool { return p.unit.leadsToProfile(p.link()) }),
 		distinct: ratio(len(slices.Compact(slices.Sorted(slices.Values(values)))), len(values)),
 		counting: share(countsUp(values)),
 		coverage: ratio(f.filled(), len(f.cells)), says: map[string]float64{},
@@ -93,6 +97,12 @@ func (f *field) measure() {
 	}
 }
 
+func readsAsName(text string) bool {
+	words := strings.Fields(text)
+	return len(words) >= 2 && len(words) <= 3 && !lexicon.HasDigit(text) && !strings.ContainsAny(text, ",&:") &&
+		!slices.ContainsFunc(words, func(word string) bool { return !unicode.IsUpper(firstRune(word)) })
+}
+
 // link returns the link that a spot lies in, if that is in its unit or the unit itself, or -1.
 func (p *spot) link() int {
 	if link := p.unit.Source(p.at, layout.IsLink); link >= p.unit.root {
@@ -101,9 +111,8 @@ func (p *spot) link() int {
 	return -1
 }
 
-func (p *spot) leadsToProfile() bool {
-	words := lexicon.NameWords(p.unit.Attr(p.link(), "href"))
-	return profileWords.Among(words) || p.unit.Attr(p.link(), "rel") == "author"
+func (s *sheet) leadsToProfile(link int) bool {
+	return profileWords.Among(lexicon.NameWords(s.Attr(link, "href"))) || s.Attr(link, "rel") == "author"
 }
 
 // classMeanings returns what the tags around a spot, and an icon before it, are
@@ -144,7 +153,7 @@ type commonRole struct {
 // commonRoles are given out in this order, each to one field.
 var commonRoles = []commonRole{
 	{"price", func(t *traits) float64 {
-		return 1.3*t.price + 0.5*t.says["price"] + 0.2*t.coverage + 0.1*t.early - t.says["salary"] - t.says["old_price"] - t.hidden/2
+		return 1.2*t.price + 0.3*t.short + 0.3*t.says["price"] + 0.2*t.coverage + 0.1*t.early - t.says["salary"] - t.says["old_price"] - t.hidden/2
 	}},
 	{"time", func(t *traits) float64 {
 		return 1.2*t.clockOnly + 0.3*t.coverage + 0.2*t.early - t.says["end"] - t.says["duration"]
@@ -157,7 +166,7 @@ var commonRoles = []commonRole{
 		return (0.6*t.writing + 0.5*t.says["text"] + 0.35*math.Log1p(min(t.words, 60)) - t.heading - t.link - t.hidden) * t.coverage * t.distinct
 	}},
 	{"author", func(t *traits) float64 {
-		return 1.2*t.says["author"] + 0.9*t.profile + 0.2*t.link + 0.6*t.coverage + 0.3*t.distinct + 0.1*t.early - 0.6 +
+		return 1.2*t.says["author"] + 0.9*t.profile + 0.2*t.link + (0.6+t.inPost)*(t.coverage-1) + 0.3*t.distinct + 0.1*t.early + 0.4*t.person*(1-t.inJob) +
 			t.inPost*t.short*(0.3+0.4*t.early+0.5*t.says["title"]) - 2*t.moment - 2*t.initial - t.number - t.long - 0.5*t.hidden - max(t.says["rank"], t.says["role"], t.says["status"])
 	}},
 	{"title", func(t *traits) float64 {
@@ -170,13 +179,14 @@ var commonRoles = []commonRole{
 			t.number - t.moment - t.place*(1-t.sentence)/2 - 2*t.inPost - t.hidden/2
 	}},
 	{"company", func(t *traits) float64 {
-		return 1.3*t.says["company"] + min(3*t.firm, 0.9) + 0.3*t.coverage - t.long - t.number - t.moment - t.place
+		return 1.3*t.says["company"] + min(3*t.firm, 0.9) + 0.3*t.coverage + t.inJob*(0.5*t.distinct+0.4*t.early) - t.long - t.number - t.moment - t.place
 	}},
 	{"location", func(t *traits) float64 {
-		return 1.3*max(t.says["location"], t.says["address"], t.says["city"]) + 1.5*t.place + 0.3*t.coverage + 0.2*t.distinct - 0.2 - t.long - t.moment - t.sentence
+		return 1.3*max(t.says["location"], t.says["address"], t.says["city"]) + min(2.5*t.place, 1.3) + 0.3*t.coverage + 0.2*t.distinct - 0.2 - t.long - t.moment - t.sentence
 	}},
 	{"category", func(t *traits) float64 { return 1.2*t.says["category"] + 0.2*t.coverage - t.long - t.number - t.moment }},
 	{"rank", func(t *traits) float64 { return 1.1*t.counting + 0.2*t.early - t.inPost - t.hidden }},
+	{"number", func(t *traits) float64 { return 1.2 * t.counting * t.inPost }},
 	{"rating", func(t *traits) float64 { return t.says["rating"] + t.decimal + 0.5*t.number - 0.3 - t.long - t.price }},
 }
 
@@ -186,6 +196,13 @@ func castRoles(fields []*field, inTable bool) {
 	for n, f := range slices.DeleteFunc(slices.Clone(fields), (*field).isAddress) {
 		f.early = 1 / (1 + float64(n)/2)
 	}
+	isDated := slices.ContainsFunc(fields, func(f *field) bool { return f.moment-f.clockOnly > 0.5 })
+	isJob := slices.ContainsFunc(fields, func(f *field) bool {
+		return f.attr() == "href" && 2*countIf(f.values(), func(v string) bool { return jobWords.Among(lexicon.NameWords(v)) }) > len(f.cells)
+	})
+	for _, f := range fields {
+		f.person, f.inJob = f.person*share(isDated)*(1-f.heading)*(1-f.says["title"]), share(isJob)
+	}
 	// Writing under a title that leads elsewhere is its summary.
 	mayBePost := !slices.ContainsFunc(fields, (*field).isTeaserTitle) && slices.ContainsFunc(fields, func(f *field) bool {
 		return max(f.moment, f.profile, f.says["author"], f.says["date"]) > 0.4
@@ -194,7 +211,8 @@ func castRoles(fields []*field, inTable bool) {
 		var best *field
 		most := 1.0
 		for _, f := range fields {
-			if fit := role.fit(&f.traits); fit > most && f.mayPlay(role.name, inTable) {
+			// A field with no better name loses nothing by a guess.
+			if fit := role.fit(&f.traits) + 0.15*share(f.named <= fromOddMarkup); fit > most && f.mayPlay(role.name, inTable) {
 				best, most = f, fit
 			}
 		}
@@ -250,6 +268,12 @@ func (l *list) cast() {
 		slices.SortStableFunc(l.fields[i], func(a, b *field) int { return a.position - b.position })
 	}
 	fields := l.allFields()
+	for _, f := range fields {
+		// Linked names, such as an item's authors, make a plain list.
+		if f.list != nil && f.list.size == 1 && countIf(f.list.fields[0], (*field).isAddress)+1 == len(f.list.fields[0]) {
+			f.list.fields[0] = slices.DeleteFunc(f.list.fields[0], (*field).isAddress)
+		}
+	}
 	castRoles(fields, l.table != nil)
 	var title *field
 	for _, f := range fields {

@@ -13,7 +13,9 @@ import (
 // passes, and every text that the matcher meets, shown or not.
 type sheet struct {
 	*layout.Page
+	// source names the page, and copies those that show the same.
 	source string
+	copies []string
 	// nodes has one entry more than the page has elements, to end the running count.
 	nodes []node
 	// places holds the elements that pass each selector, in page order.

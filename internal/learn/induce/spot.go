@@ -173,7 +173,7 @@ func (f *spotter) isWhole(u *unit, i int) bool {
 	if f.depth == 0 {
 		return f.isPassage(u, i) || u.isSplitPrice(i)
 	}
-	return f.allWriting[u.nodes[i].style] || u.isSplitPrice(i) || u.isPhrase(i)
+	return f.allWriting[u.nodes[i].style] && (u.Chars(i) > 100 || f.writingFrom(u, i) == i+1) || u.isSplitPrice(i) || u.isPhrase(i)
 }
 
 func (f *spotter) cutInside(u *unit, i, depth int) {
@@ -342,11 +342,17 @@ func (f *spotter) valueAttrs(u *unit, i int) []string {
 	switch tag := u.tag(i); {
 	case tag == "meta" && (u.Doc.HasAttr(i, "itemprop") || u.Doc.HasAttrValue(i, "property", "og:image")):
 		return []string{"content"}
-	case tag == "link" && u.Doc.HasAttrValue(i, "rel", "canonical"):
+	case tag == "link" && (u.Doc.HasAttrValue(i, "rel", "canonical") || u.tag(u.root) == "entry"):
 		return []string{"href"}
 	case tag == "img" && (f.depth > 0 || len(u.nodes[i].selectors) > 1):
-		if u.Doc.HasAttr(i, "data-src") {
-			return []string{"data-src"}
+		if u.IsDecoration(i) {
+			return nil
+		}
+		// A lazy picture keeps its address in an attribute of the site's choice.
+		for attr, value := range u.Doc.Attrs(i) {
+			if attr != "src" && strings.HasPrefix(attr, "data-") && value != "" && value == u.Picture(i) {
+				return []string{attr}
+			}
 		}
 		return []string{"src"}
 	case tag == "a" && f.depth > 0:

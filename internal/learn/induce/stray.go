@@ -1,63 +1,93 @@
 package induce
 
-import "slices"
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
 
-// splitStrays parts the sheets of the commonest layout from the others.
-func splitStrays(sheets []*sheet) (kept, strays []*sheet) {
-	styles := make([]map[uint32]bool, len(sheets))
-	for i, s := range sheets {
-		styles[i] = map[uint32]bool{}
-		for at := range s.Doc.Len() {
-			if s.isText(at) {
-				styles[i][s.nodes[at].style] = true
+	"github.com/websift/websift/internal/page"
+)
+
+// Layouts groups pages that one template can read, the largest group first. Each
+// holds their Sources. At most SampleSize pages are looked at.
+func Layouts(ctx context.Context, pages []page.Page) (layouts [][]string) {
+	for _, sheets := range byLayout(readSheets(ctx, pages, false)) {
+		layouts = append(layouts, sourcesOf(sheets))
+	}
+	return layouts
+}
+
+// A profile holds the styles of a page's texts, each with the weight of the
+// page's own text in it. The site's frame, which pages of all kinds have, has none.
+type profile map[uint32]float64
+
+func profilesOf(sheets []*sheet) []profile {
+	pages := map[string]tally{}
+	for n, s := range sheets {
+		for _, run := range s.Runs() {
+			if t := pages[run.Text]; t.units == 0 || t.last != n {
+				pages[run.Text] = tally{t.units + 1, n}
 			}
 		}
 	}
-	// The centre is the page that the others are most like, or on a tie the richest.
-	likeness := make([][]float64, len(sheets))
-	centre, best := 0, -1.0
-	for i := range sheets {
-		total := float64(len(styles[i])) / 1e6
-		for j := range sheets {
-			if j < i {
-				likeness[i] = append(likeness[i], likeness[j][i])
-			} else {
-				likeness[i] = append(likeness[i], overlap(styles[i], styles[j]))
+	profiles := make([]profile, len(sheets))
+	for n, s := range sheets {
+		profiles[n] = profile{}
+		for _, run := range s.Runs() {
+			isOwn := 2*pages[run.Text].units <= max(len(sheets), 2)
+			profiles[n][s.nodes[run.At].style] += share(isOwn) * float64(min(len(run.Text), 40))
+		}
+	}
+	return profiles
+}
+
+// foundIn is the share of a page's own text whose styles another page has too.
+func (p profile) foundIn(other profile) float64 {
+	found, all := 0, 0 // whole numbers, whose sum does not depend on their order
+	for style, chars := range p {
+		weight := int(math.Sqrt(chars))
+		if _, ok := other[style]; ok {
+			found += weight
+		}
+		all += weight
+	}
+	return ratio(found, all)
+}
+
+// byLayout puts each page with those that it is like, however they differ among themselves.
+func byLayout(sheets []*sheet) (layouts [][]*sheet) {
+	profiles, placed := profilesOf(sheets), make([]bool, len(sheets))
+	for first := range sheets {
+		if placed[first] {
+			continue
+		}
+		placed[first] = true
+		members := []int{first}
+		for at := 0; at < len(members); at++ {
+			for n, other := range profiles {
+				if mine := profiles[members[at]]; !placed[n] && mine.foundIn(other)+other.foundIn(mine) >= 2*weights.sameLayout {
+					placed[n], members = true, append(members, n)
+				}
 			}
-			total += likeness[i][j]
 		}
-		if total > best {
-			centre, best = i, total
+		slices.Sort(members)
+		group := make([]*sheet, len(members))
+		for at, n := range members {
+			group[at] = sheets[n]
 		}
+		layouts = append(layouts, group)
 	}
-	usual := slices.Sorted(slices.Values(likeness[centre]))[len(sheets)/2]
-	for i, s := range sheets {
-		// A short page of the same layout has few styles, but hardly any of its own.
-		if i != centre && likeness[centre][i] < strayLikeness*max(usual, 0.4) && 2*sharedStyles(styles[i], styles[centre]) <= len(styles[i]) {
-			strays = append(strays, s)
-		} else {
-			kept = append(kept, s)
-		}
-	}
-	return kept, strays
+	slices.SortStableFunc(layouts, func(a, b []*sheet) int { return len(b) - len(a) })
+	return layouts
 }
 
-// strayLikeness is the share of the usual likeness below which a page has another layout.
-const strayLikeness = 0.25
-
-// overlap is the share of styles that both pages have.
-func overlap(a, b map[uint32]bool) float64 {
-	both := sharedStyles(a, b)
-	return ratio(both, len(a)+len(b)-both)
-}
-
-func sharedStyles(a, b map[uint32]bool) (n int) {
-	for style := range a {
-		if b[style] {
-			n++
-		}
+// pickLayout returns the sheets of the layout with a number from 1, or for 0 of the commonest.
+func pickLayout(layouts [][]*sheet, number int) ([]*sheet, error) {
+	if number < 0 || number > len(layouts) {
+		return nil, fmt.Errorf("there is no layout %d: the pages have %d", number, len(layouts))
 	}
-	return n
+	return slices.Clone(layouts[max(number-1, 0)]), nil
 }
 
 // lacksUsualFields returns the units that have hardly any of the fields that

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/syntax"
@@ -136,6 +137,9 @@ func (t *table) fields(s *scope, rows []*unit) (fields []*field) {
 		}
 		// A column that is empty in the sample may be filled further down.
 		whole := wholeField(texts, header, 0)
+		if whole.sub == "" && slices.ContainsFunc(units, (*unit).hasNoteMark) {
+			whole.sub = `s/ ?\[[^\]]{1,16}\]//g`
+		}
 		if hidden := countIf(units, func(u *unit) bool { return u.Hints(u.root)&layout.IsHidden != 0 }); header != "" || whole.filled() > 0 && hidden < len(units) {
 			t.columns[i] = s.partsOfCell(whole, units)
 		}
@@ -229,4 +233,13 @@ func (t *table) passHeader() []*syntax.Node {
 	rows := syntax.Each("", syntax.Tag("tr"), syntax.Inner(""))
 	rows.Min, rows.Max, rows.Note = t.headerRows, t.headerRows, "the header"
 	return []*syntax.Node{rows}
+}
+
+func (u *unit) hasNoteMark() bool {
+	for sup := range u.Tags(u.root, "sup") {
+		if u.IsNoteMark(sup) && strings.HasPrefix(u.inner(sup), "[") {
+			return true
+		}
+	}
+	return false
 }
