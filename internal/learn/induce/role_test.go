@@ -12,8 +12,8 @@ import (
 	"github.com/websift/websift/internal/syntax"
 )
 
-// column returns one field of each item, with "-" for an absent one.
-func column(fields record.Object, name string) string {
+// valuesOf returns one field of each item, with "-" for an absent one.
+func valuesOf(fields record.Object, name string) string {
 	var texts []string
 	for _, item := range fields.Items("items") {
 		value, _ := item.Get(name)
@@ -75,7 +75,7 @@ func TestTheListAndItsRoles(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			l := learnFrom(t, Options{}, c.page)
 			for name, want := range c.want {
-				if got := column(l.fields(t, c.page), name); got != want {
+				if got := valuesOf(l.fields(t, c.page), name); got != want {
 					t.Errorf("%s: got %s\nwant %s\n%s", name, got, want, l.text)
 				}
 			}
