@@ -55,8 +55,9 @@ func NewBaseline(program *match.Program, records []record.Record, all bool) (*Ba
 		bySource: map[string]*entry{}, byKey: map[string][]*entry{}, past: map[string]*past{},
 	}
 	keep := conversions(program.Template().Nodes)
+	keys := lastKeys(program.Template().Nodes, "", "", map[string]string{})
 	for i, f := range b.fields {
-		b.fields[i].converter = newConverter(keep[f.path])
+		b.fields[i].converter, b.fields[i].lastKey = newConverter(keep[f.path]), keys[f.path]
 	}
 	canRepeat := !syntax.HasSegments(program.Template().Nodes)
 	b.all = all && canRepeat

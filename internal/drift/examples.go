@@ -35,7 +35,7 @@ func (j *job) example(page int, old any, reworded bool) any {
 	if reduced, ok := v.reduction(l, j.field, j.past[j.path].form); ok {
 		return reduced
 	}
-	if !reworded || !l.isTelling() || j.Type != record.Text || len(v.holding(l, j.field)) > 0 {
+	if !reworded || !l.isTelling() || j.Type != record.Text || len(v.holding(l, j.field)) > 0 || v.held(l, j.field) == 1 {
 		return old
 	}
 	found := v.resembling(l.key, leastLikeness)
@@ -116,7 +116,7 @@ func (j *job) listExample(v *view, items []any, reworded bool) any {
 	items = items[:min(len(items), mostItems)]
 	leaves := j.leavesIn(record.Object{{Name: j.Name, Value: items}})
 	found := v.locate(leaves, j.field, reworded)
-	if !reworded && 2*len(found) < len(items) {
+	if (!reworded || v.holdsMost(leaves, j.field)) && 2*len(found) < len(items) {
 		return items // perhaps they are parts of texts, which the learner finds
 	}
 	var example []any

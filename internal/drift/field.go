@@ -15,6 +15,8 @@ type field struct {
 	// path joins the names that lead to it: "cast.actor".
 	path  string
 	steps []string
+	// lastKey ends the path that filled it, if one did.
+	lastKey string
 	converter
 }
 

@@ -105,6 +105,9 @@ func (j *job) tryValues() {
 func (j *job) tryPlaces(byShape bool) {
 	values, outcome := j.search(byShape)
 	p := j.teach(values, outcome)
+	if !byShape && j.best == nil && !j.improves(p) { // a key is the label of data
+		p, outcome = j.teach(j.searchData(), ByLabel), ByLabel
+	}
 	if !j.improves(p) {
 		return
 	}
@@ -133,7 +136,7 @@ func (j *job) claim() {
 		value := j.first(page.records)
 		for _, b := range page.bindings {
 			isOutvoted := j.Kind == record.Scalar && b.Value != value
-			if b.Value != nil && !isOutvoted && (b.Path == j.path || strings.HasPrefix(b.Path, j.path+".")) {
+			if b.Value != nil && b.Datum == nil && !isOutvoted && (b.Path == j.path || strings.HasPrefix(b.Path, j.path+".")) {
 				j.claims[i] = append(j.claims[i], place{from: b.From, to: max(b.To, b.From+1), attr: b.Attr})
 			}
 		}

@@ -49,6 +49,7 @@ func conversions(nodes []*syntax.Node) map[string]syntax.Binding {
 func (w *workshop) cluesFor(f field) clues {
 	c := clues{labels: []string{keyOf(f.Name)}, words: lexicon.NameWords(f.Name)}
 	c.isHeading = layout.NamesTitle(f.Name)
+	c.addLabel(f.lastKey)
 	for _, segment := range w.segments {
 		var flat []*syntax.Node
 		syntax.Walk(segment.Body, func(n *syntax.Node) bool {

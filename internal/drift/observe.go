@@ -203,7 +203,9 @@ func (b *Baseline) fateOf(page func() *view, f field, was, now []record.Object, 
 	odd := mostly(func(l leaf) bool { return !form.fits(l) })
 	left := 0
 	if sure {
-		left = countOf(old, func(l leaf) bool { return !freshKeys[l.key] && len(page().holding(l, f)) > 0 })
+		left = countOf(old, func(l leaf) bool {
+			return !freshKeys[l.key] && (len(page().holding(l, f)) > 0 || f.lastKey != "" && page().held(l, f) == 1)
+		})
 	}
 	// An old price often stays on its page, crossed out; so a figure that is left proves little.
 	isLeft, isFigure := left > 0 && 4*left >= len(old), form.usual().isFigure()
@@ -212,6 +214,8 @@ func (b *Baseline) fateOf(page func() *view, f field, was, now []record.Object, 
 		return missed, lender
 	case lender != "":
 		return borrowed, lender
+	case isLeft && f.lastKey != "" && old[0].isTelling(): // data has no reason to keep what is no longer so
+		return missed, ""
 	case isLeft && (odd || !isFigure && (left > 1 || len(old) == 1 && page().stillNames(old[0], fresh[0]))):
 		return missed, ""
 	case odd:

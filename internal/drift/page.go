@@ -51,6 +51,9 @@ const (
 )
 
 func newView(p Page) *view {
+	if layout.Of(p.Doc).Data().Self() != nil { // the text of JSON is no markup
+		p.Doc = p.Doc.Slice(0, 0)
+	}
 	v := &view{Page: layout.Of(p.Doc), source: p.Source, url: p.URL, before: make([]int, p.Doc.Len()+1)}
 	var text []byte
 	for i, e := range p.Doc.Elements {
@@ -220,13 +223,14 @@ func (v *view) resembling(key string, least float64) (found []likeness) {
 func (v *view) presence(l leaf, f field) (best float64) {
 	const amidText, alike = 0.8, 0.6
 	switch {
-	case len(v.holding(l, f)) > 0:
+	case len(v.holding(l, f)) > 0, v.held(l, f) == 1:
 		return 1
 	case !l.isTelling() || f.Type == record.URL:
-		return 0
+		return v.held(l, f)
 	case strings.Contains(v.text, l.key):
 		return amidText
 	}
+	best = v.held(l, f)
 	for _, found := range v.resembling(l.key, alike) {
 		best = max(best, amidText*found.score)
 	}

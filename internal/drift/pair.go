@@ -111,6 +111,13 @@ func (b *Baseline) candidates(v *view) []*entry {
 			votes[e] += vote
 		}
 	}
+	for key := range v.data(field{}) {
+		if entries := b.byKey[key]; len(entries) <= common && v.byKey()[key] == nil {
+			for _, e := range entries {
+				votes[e] += common * min(len(key), mostWeight) / len(entries)
+			}
+		}
+	}
 	ranked := slices.SortedFunc(maps.Keys(votes), func(x, y *entry) int {
 		return cmp.Or(cmp.Compare(votes[y], votes[x]), cmp.Compare(x.source, y.source))
 	})

@@ -16,6 +16,9 @@ func (j *job) columns() []field {
 // and brings the cells up to date that have changed.
 func (j *job) rowsExample(page int, old []record.Object, reworded bool) any {
 	old = old[:min(len(old), mostItems)]
+	if j.holdsRows(j.views[page], old) {
+		return asList(old)
+	}
 	key, found := j.locateRows(j.views[page], old, reworded)
 	if len(found) == 0 {
 		if reworded {

@@ -88,7 +88,7 @@ func (j *job) agreementOn(i int, page pageTrial) float64 {
 // misreadsPrice reports whether a rule takes a former price, or a part of one.
 func (j *job) misreadsPrice(i int, page pageTrial, f field) bool {
 	first := slices.IndexFunc(page.bindings, func(b match.Binding) bool { return b.Path == f.path && b.Value != nil })
-	if first < 0 || !f.isPrice(j.past[f.path].form) || page.bindings[first].Attr != "" {
+	if first < 0 || !f.isPrice(j.past[f.path].form) || page.bindings[first].Attr != "" || page.bindings[first].Datum != nil || j.views[i].Len() == 0 {
 		return false
 	}
 	at := place{from: page.bindings[first].From, to: page.bindings[first].To}
