@@ -157,7 +157,7 @@ func (c *column) names() (names []string) {
 	var words []string
 	for i, key := range slices.Backward(c.keys) {
 		own := lexicon.NameWords(key)
-		if i == len(c.keys)-1 || !wrapperKeys.Has(own...) {
+		if i == len(c.keys)-1 || !wrapperKeys.Has(own...) && !recordKeys.Has(own...) {
 			words = slices.Compact(slices.Concat(own, words))
 			names = append(names, cmp.Or(layout.Slug(strings.Join(words, " ")), "value"))
 		}
@@ -191,6 +191,9 @@ func dataFields(objects []*embedded.Value, at embedded.Trail, all bool) (fields 
 		if meaning, _ := layout.Meaning(f.name); meaning != "" { // also by a long name
 			f.says[meaning] = 1
 		}
+		if f.linked && slices.ContainsFunc(c.keys, func(key string) bool { meaning, _ := layout.Meaning(key); return meaning == "image" }) {
+			f.says["image"] = 1
+		}
 		if gist := c.trails[0].LastKey(); len(c.keys) == 1 && (gist == "title" || gist == "name") && recordKeys.Has(lexicon.NameWords(c.keys[0])...) {
 			f.says["title"] = 1 // {"product": {"name": …}}
 		}
@@ -210,7 +213,7 @@ func dataFields(objects []*embedded.Value, at embedded.Trail, all bool) (fields 
 func isBox(compound, last string) bool {
 	outer, _ := layout.Meaning(strings.TrimSuffix(compound, last))
 	inner, _ := layout.Meaning(last)
-	return inner != "" && (outer == "" || outer == "product" || outer == inner && inner != "title")
+	return inner != "" && (outer == "" || outer == "product" || outer == "price" && inner == "currency" || outer == inner && inner != "title")
 }
 
 func isLink(text string) bool {
@@ -222,7 +225,7 @@ func (f *field) dataScore(c *column) float64 {
 	values := f.values()
 	score := 1 + 2*f.coverage + f.distinct + share(meaning != "" && meaning != "id") + 1.5*share(whole) + f.moment -
 		0.4*float64(len(c.names())-1+c.firsts) - 0.2*float64(strings.Count(f.name, "_"))
-	if values[0] == "true" || values[0] == "false" {
+	if values[0] == "true" || values[0] == "false" || f.linked && !whole { // a flag, or one more size of a picture
 		score -= 2
 	}
 	if outer, _ := layout.Meaning(c.keys[0]); len(c.keys) > 1 && outer == "image" && !f.linked { // its size and caption

@@ -67,7 +67,7 @@ func (s *scope) fit(fields []*field, limit int) (kept []*field, omitted []string
 		switch {
 		case f == main:
 			most := maxItemFields
-			if roomy {
+			if roomy && f.paths == nil { // an app holds far more of a record than it shows
 				most = room
 			} else if !listing {
 				most /= 2
