@@ -49,6 +49,16 @@ func ParsePath(text string) (*Path, error) {
 // Relative reports whether the path starts at the current item.
 func (p *Path) Relative() bool { return p.relative }
 
+// LastKey returns the last name that the path asks for, or "".
+func (p *Path) LastKey() string {
+	for _, segment := range slices.Backward(p.segments) {
+		if name, ok := onlyName(segment); ok {
+			return name
+		}
+	}
+	return ""
+}
+
 // ErrCostly is the error of a path that visits the same values over and over.
 var ErrCostly = errors.New("the path takes too many steps on this page: use fewer .. in it")
 
