@@ -6,5 +6,6 @@ import "github.com/websift/websift/internal/element"
 func (p Page) Scan() *element.Doc {
 	doc := element.Scan(p.HTML)
 	doc.URL, doc.Encoding, doc.Sheets = p.URL, p.Encoding, p.Sheets
+	doc.Truncated = doc.Truncated && p.Kind != JSON // a "<" in a string starts no tag
 	return doc
 }
