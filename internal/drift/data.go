@@ -106,10 +106,10 @@ func (j *job) holdsRows(v *view, old []record.Object) bool {
 	})
 }
 
-// naming says how well the keys above a datum name the field, or repeat the end of its old path.
-func (f field) naming(d datum) (best float64) {
+// naming says how well the keys above a datum name the field, or repeat its old path or labels.
+func (f field) naming(d datum, labels ...string) (best float64) {
 	const least = 0.6
-	for _, name := range []string{f.Name, f.lastKey} {
+	for _, name := range append([]string{f.Name, f.lastKey}, labels...) {
 		best = max(best, layout.NameLikeness(name, d.key), layout.NameLikeness(name, d.outer+" "+d.key))
 	}
 	if best < least {
@@ -119,7 +119,7 @@ func (f field) naming(d datum) (best float64) {
 }
 
 // named returns the values inside in that stand under the key which names the field best.
-func (j *job) named(v *view, in *embedded.Value, f field) (value any, naming float64) {
+func (j *job) named(v *view, in *embedded.Value, f field, labels []string) (value any, naming float64) {
 	type keys struct{ key, outer string }
 	namings, was := map[keys]float64{}, j.past[f.path].form
 	var best keys
@@ -127,7 +127,7 @@ func (j *job) named(v *view, in *embedded.Value, f field) (value any, naming flo
 	v.eachDatum(in, func(d datum) {
 		at := keys{d.key, d.outer}
 		if _, known := namings[at]; !known {
-			namings[at] = f.naming(d)
+			namings[at] = f.naming(d, labels...)
 		}
 		if namings[at] == 0 || namings[at] < naming || namings[at] == naming && at != best || d.isItem && f.Kind == record.Scalar && !f.inRows() {
 			return
@@ -154,7 +154,7 @@ func (j *job) searchData() []any {
 	for i, v := range j.views {
 		switch j.Kind {
 		case record.Scalar, record.List:
-			values[i], _ = j.named(v, v.Data().Root(), j.field)
+			values[i], _ = j.named(v, v.Data().Root(), j.field, j.cluesFor(j.field).labels)
 		case record.Objects:
 			values[i] = j.namedRows(v)
 		}
@@ -173,7 +173,7 @@ func (j *job) namedRows(v *view) (best any) {
 		for _, item := range list.Items[:min(len(list.Items), mostRows)] {
 			row, total := record.Object{}, 0.0
 			for _, column := range columns {
-				if value, naming := j.named(v, item, column); value != nil {
+				if value, naming := j.named(v, item, column, nil); value != nil {
 					row, total = append(row, record.Field{Name: column.Name, Value: value}), total+naming
 				}
 			}
