@@ -40,8 +40,10 @@ type action struct {
 	Part    string `json:"part,omitempty"`
 	// As settles what a click means: "value" of Path, "item" of Path, or a
 	// "field" of its own. With "" that is guessed, and Path is the selected field.
-	As   string `json:"as,omitempty"`
-	Item int    `json:"item,omitempty"`
+	// Other actions take "beside" the guess, "off", or "aside" for typed text that redo is to bring back.
+	As string `json:"as,omitempty"`
+	// Item counts within a list, or among choices.
+	Item int `json:"item,omitempty"`
 
 	// Other is the second page of a comparison. Line is a line of it, By moves
 	// the Edge ("start" or "end") of the section there.

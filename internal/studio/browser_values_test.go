@@ -108,6 +108,18 @@ func TestBrowserProductsExportARowEach(t *testing.T) {
 	}
 }
 
+// Apps part their texts by comments, which the guess has the page rewritten
+// without, and some shops give the sign and the cents a tag each.
+func TestBrowserProductsInBrokenUpText(t *testing.T) {
+	page := shop("Kitchen", "Copper<!-- --> Kettle", "Soup<!-- --> Ladle", "Flour<!-- --> Sieve")
+	page = strings.NewReplacer("<span>$", "<span><i>$</i><!-- -->", ".50<", "<sup>50</sup><", " left", "<!-- --> left").Replace(page)
+	u := startStudio(t, site(t, page))
+	u.clicks("button", "Products")
+	u.clicks("button", "Make them fields")
+	u.readsColumn(1, "Copper Kettle|Soup Ladle|Flour Sieve")
+	u.readsColumn(2, "31.50 USD|28.50 USD|29.50 USD")
+}
+
 func TestBrowserOnARedesign(t *testing.T) {
 	u := startStudio(t, example(t, "films-redesigned"), "--template", fileWith(t, "a.sift", contentOf(example(t, "film.sift"))))
 	const fields = "title|year|tagline|rating|votes|genres|director|released|budget|minutes|cast|actor|role"

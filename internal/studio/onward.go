@@ -36,7 +36,10 @@ type onward struct {
 func (s *Session) onward() onward {
 	list := s.outcome.template.List()
 	o := onward{Paginate: list.Paginate, Details: list.Details, IsOpen: s.openDetails(list.Details) != nil}
-	o.Possible = o.Paginate || o.Details != "" || s.outcome.rowList() != "" && s.config.guess == ""
+	// A list that was guessed beside a page's own fields, such as a film's cast, is not what the page is for.
+	rows := s.outcome.rowList()
+	isMain := s.outcome.shape.ListName() != "" || rows != "" && !slices.Contains(s.draft().guessed, rows)
+	o.Possible = o.Paginate || o.Details != "" || isMain && s.config.guess == ""
 	return o
 }
 

@@ -285,3 +285,15 @@ func TestWordsAfterAValueNameIt(t *testing.T) {
 	d.clicks(0, "Ann Hale", "412 votes")
 	d.hasFields("author votes")
 }
+
+func TestLinesAreItems(t *testing.T) {
+	d := open(t, pagesOf(`<h2>Ingredients for a quick soup</h2><p>2 leeks<br><b>1 hen</b><br>salt</p><p>Boil it all.</p>`), "")
+	d.clicks(0, "2 leeks", "1 hen")
+	d.has("ingredients", "2 leeks,1 hen,salt")
+}
+
+func TestFirstItemsAreSpecial(t *testing.T) {
+	const special, plain = `<li><h3><span class=promoted>%s</span></h3><p>Arle</p>`, `<li><h3><span>%s</span></h3><p>Brig</p>`
+	d := open(t, pagesOf("<ul>"+fmt.Sprintf(special+special+plain+plain, "Baker", "Welder", "Pilot", "Ranger")+"</ul>"), "")
+	d.has(d.clicks(0, "Baker", "Welder").Field, "Baker,Welder,Pilot,Ranger")
+}

@@ -66,6 +66,7 @@ func (s *Session) readingFor(directives []*syntax.Node) (*reading, error) {
 			result.Doc = element.Scan(nil)
 		}
 		r.studied[i] = learn.NewPage(s.sheets[i].name, s.sheets[i].URL, result.Doc)
+		r.studied[i].Runs() // or the first click would wait for them
 	})
 	if len(s.readings) >= mostKept {
 		clear(s.readings)

@@ -18,6 +18,9 @@ func Alike(p *layout.Page, known, clicked learn.Spot) []learn.Spot {
 	if x < 0 || y < 0 || known.Attr != clicked.Attr || p.Contains(x, y) || p.Contains(y, x) {
 		return nil
 	}
+	if all := lines(p, p.Ancestor(x, y), known, clicked); all != nil {
+		return all
+	}
 	if tag := filledTag(p, known, x); tag >= 0 {
 		list := p.Ancestor(tag, y)
 		ours, theirs := lineage(p, list, tag), lineage(p, list, y)
@@ -30,6 +33,30 @@ func Alike(p *layout.Page, known, clicked learn.Spot) []learn.Spot {
 		}
 	}
 	return between(p, x, y, known.Attr)
+}
+
+// lines returns what stands between the <br>s of a tag, if two spots are each
+// all of such a line, however it is marked up.
+func lines(p *layout.Page, tag int, a, b learn.Spot) (all []learn.Spot) {
+	line, matched := learn.Spot{From: tag + 1}, 0
+	endAt := func(end int) {
+		if line.To = end; textOf(p, line) != "" {
+			all = append(all, line)
+		}
+		if Overlap(line, a) && textOf(p, line) == textOf(p, a) || Overlap(line, b) && textOf(p, line) == textOf(p, b) {
+			matched++
+		}
+		line.From = end + 1
+	}
+	for child := range p.Children(tag) {
+		if p.Is(child, "br") {
+			endAt(child)
+		}
+	}
+	if endAt(p.End(tag)); matched < 2 {
+		return nil
+	}
+	return all
 }
 
 // filledTag returns the innermost tag of which a spot is all the text, or -1.
@@ -73,35 +100,48 @@ func between(p *layout.Page, x, y int, attr string) (spots []learn.Spot) {
 }
 
 // byEnd looks in the items that have no place yet, since those of one list may
-// be of several designs: with a picture, with a film, with neither. It goes by
-// the last steps of two ways, from a heading or a class that both have.
+// be of several designs: with a picture, with a film, with neither.
 func byEnd(p *layout.Page, list int, left, right, known []int) (places []int) {
+	end := commonEnd(p, left, right)
+	if end == nil || p.Tag(left[0]) != p.Tag(right[0]) {
+		return nil
+	}
+	for item := range p.Children(list) {
+		next, _ := slices.BinarySearch(known, item)
+		if p.Tag(item) != p.Tag(left[0]) || next < len(known) && p.Contains(item, known[next]) {
+			continue
+		}
+		for i := item + 1; i < p.End(item); i++ {
+			if endsWith(p, i, end) && p.Chars(p.Parent(i)) > 0 {
+				places = append(places, i)
+				break
+			}
+		}
+	}
+	return places
+}
+
+// commonEnd returns the last paces of two ways, the innermost first: up to a
+// heading or else up to a class that both have. It is nil if there is neither.
+func commonEnd(p *layout.Page, left, right []int) (toClass []pace) {
 	const mostSteps = 4
-	var end []pace
+	var bare []pace
 	for n := 1; n < min(len(left), len(right), mostSteps+1); n++ {
 		l, r := left[len(left)-n], right[len(right)-n]
-		if p.Tag(l) != p.Tag(r) || p.Tag(left[0]) != p.Tag(right[0]) {
+		if p.Tag(l) != p.Tag(r) {
 			break
 		}
 		telling := slices.DeleteFunc(sharedClasses(p, l, r), func(class string) bool { return layout.IsUtility(class) || layout.IsState(class) })
-		if end = append(end, pace{name: p.Tag(l), classes: telling}); len(telling) == 0 && p.Hints(l)&layout.IsHeading == 0 {
-			continue
+		end := append(slices.Clip(bare), pace{name: p.Tag(l), classes: telling})
+		if p.Hints(l)&layout.IsHeading != 0 {
+			return end
 		}
-		for item := range p.Children(list) {
-			next, _ := slices.BinarySearch(known, item)
-			if p.Tag(item) != p.Tag(left[0]) || next < len(known) && p.Contains(item, known[next]) {
-				continue
-			}
-			for i := item + 1; i < p.End(item); i++ {
-				if endsWith(p, i, end) && p.Chars(p.Parent(i)) > 0 {
-					places = append(places, i)
-					break
-				}
-			}
+		if toClass == nil && len(telling) > 0 {
+			toClass = end
 		}
-		break
+		bare = append(bare, pace{name: p.Tag(l)})
 	}
-	return places
+	return toClass
 }
 
 // endsWith reports whether some paces, the innermost first, lead to node i.

@@ -45,7 +45,9 @@ func Name(p *layout.Page, spot learn.Spot) string {
 	if isKnown {
 		marked = cmp.Or(marked, class)
 	}
-	return cmp.Or(said, marked, tagName(p, tag, "h2", "h3", "h4"), countedWord(textOf(p, spot)), class, shortSlug(headingOver(p, first)), "field")
+	heading := headingOver(p, first)
+	topic, _ := layout.Meaning(heading)
+	return cmp.Or(said, marked, tagName(p, tag, "h2", "h3", "h4"), topic, countedWord(textOf(p, spot)), class, shortSlug(heading), "field")
 }
 
 // ListName proposes a name for rows whose items start at the given nodes.

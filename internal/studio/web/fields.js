@@ -51,6 +51,8 @@ export function commitName() {
 
 /** The selection that the list last scrolled to. */
 let followed = "";
+/** All that each entry shows, so that a guess of hundreds of fields is not built again. @type {Map<string, string>} */
+const looks = new Map();
 
 onChange((cue) => {
   const { fields } = data.state;
@@ -63,7 +65,15 @@ onChange((cue) => {
   const words = filter.value.trim().toLowerCase();
   const shown = fields.filter(({ path }) => path === place.field || `${path} ${data.detail.values[path]?.text ?? ""}`.toLowerCase().includes(words));
   refill(head, ...heading(fields, shown));
-  refill(list, ...shown.map((field, i) => entry(field, place.field ? field.path === place.field : i === 0)),
+  const standing = new Map([...list.children].map((item) => [item.getAttribute("data-path"), item]));
+  const entries = shown.map((field, i) => {
+    const isStop = place.field ? field.path === place.field : i === 0;
+    const look = JSON.stringify([{ ...field, line: 0 }, data.detail.values[field.path], ticked.has(field.path), data.state.pages[place.page].failed]);
+    const isSame = !isStop && looks.get(field.path) === look;
+    looks.set(field.path, isStop ? "" : look);
+    return (isSame && standing.get(field.path)) || entry(field, isStop);
+  });
+  refill(list, ...entries,
     words && !paths.has(words) && el("li", { class: "asking", "data-key": "find" }, button(`Find “${words}” on the pages`, findByName, { picture: "search", class: "quiet" })),
     fields.length === 0 && !words && el("li", { class: "empty" }, icon("aim"), el("b", {}, "No fields yet"), el("p", {}, "Click a value on the page to make it one."),
       button("Guess the fields", () => act({ op: "guess" }))));

@@ -163,7 +163,7 @@ function widths({ columns, rows }) {
     if (!sizes.has(cell)) sizes.set(cell, size(cell.text.slice(0, 120)) + (cell.count ? 30 : 0));
     return sizes.get(cell) ?? 0;
   };
-  const whole = columns.map(({ name }, i) => pixels([size(name) + 20, ...rows.map(({ cells }) => cellSize(cells[i]))]));
+  const whole = columns.map(({ name }, i) => pixels([size(name) + 26, ...rows.map(({ cells }) => cellSize(cells[i]))]));
   // Long texts get what room is left, and no less than this.
   let most = 270;
   const room = get("grid").clientWidth;
