@@ -35,7 +35,11 @@ type choices struct {
 
 // lists returns what extract --lists shows.
 func (s *Session) lists(ctx context.Context) (choices, error) {
-	lists, err := induce.Lists(ctx, s.config.Pages)
+	pages, err := s.shown().Sample(ctx, induce.SampleSize) // those that a choice is learned from
+	if err != nil {
+		return choices{}, err
+	}
+	lists, err := induce.Lists(ctx, pages, 0)
 	all := choices{[]choice{}, len(lists)}
 	for i, list := range lists {
 		c := choice{Title: shorten(list.Heading, longestQuote), Size: count(list.Rows, "row"), Action: action{Op: "list", Item: i}}
