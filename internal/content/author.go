@@ -42,7 +42,10 @@ func (r *Reading) findAuthor() string {
 	case len(tagged) > 0 && r.shows(tagged[0]) && !strings.Contains(byline, tagged[0]) && (byline == "" || len(tagged) > 1):
 		return strings.Join(tagged, ", ")
 	}
-	return cmp.Or(byline, strings.Join(people, ", "), strings.Join(tagged, ", "), r.onlyMarkedName(), strings.Join(declared, ", "))
+	if name := cmp.Or(byline, strings.Join(people, ", "), strings.Join(tagged, ", ")); name != "" {
+		return name
+	}
+	return cmp.Or(r.onlyMarkedName(), strings.Join(declared, ", "))
 }
 
 func (r *Reading) taggedAuthors() (names []string) {
@@ -105,8 +108,13 @@ func (r *Reading) nearTitle() (near []int) {
 	}
 	add(r.start, r.start+before/2, 1)
 	add(r.start-1, r.start-before, -1)
+	// What follows a linked heading is about another work, as in a list.
+	end := r.heading + 1
+	for end < min(len(r.kept), r.heading+after) && !(r.kept[end] && r.isHeading(end) && r.page.Blocks()[end].LinkChars() == r.page.Blocks()[end].Chars()) {
+		end++
+	}
 	return slices.DeleteFunc(near, func(block int) bool {
-		return block == r.heading || r.page.Zone(int(r.page.Blocks()[block].Holder))&(layout.SaysRelated|layout.SaysBreadcrumb|layout.SaysAdvert) != 0
+		return block == r.heading || block >= end && end < r.heading+after && r.heading >= 0 || r.page.Zone(int(r.page.Blocks()[block].Holder))&(layout.SaysRelated|layout.SaysBreadcrumb|layout.SaysAdvert) != 0
 	})
 }
 
@@ -269,7 +277,7 @@ var nameJoints = lexicon.Of("content.name-joint")
 // tidyName takes "by" off a name, and returns "" for what is none.
 func tidyName(name string) string {
 	if fields := strings.Fields(name); len(fields) > 1 {
-		if _, length := byWords.At(lexicon.Words(name)); length > 0 && length < len(fields) && !nameJoints.Has(strings.ToLower(fields[0])) {
+		if _, length := byWords.At(lexicon.Words(name)); length > 0 && length < len(fields) && !nameJoints.Has(strings.ToLower(fields[0])) && (length > 1 || len(fields) == 2 || fields[1] != strings.ToLower(fields[1])) {
 			name = strings.Join(fields[length:], " ")
 		}
 	}

@@ -8,7 +8,11 @@ import (
 	"github.com/websift/websift/internal/lexicon"
 )
 
-var waitingWords = lexicon.Of("content.waiting")
+var (
+	pleaWords      = lexicon.Of("content.plea")
+	waitingWords   = lexicon.Of("content.waiting")
+	speakerClasses = lexicon.Of("content.class-speaker")
+)
 
 // choose keeps the likely blocks, and then mends what would read as broken.
 func (r *Reading) choose() {
@@ -20,6 +24,8 @@ func (r *Reading) choose() {
 	}
 	r.fillGaps()
 	r.keepWhole()
+	r.keepIntroduced()
+	r.keepSpeakers()
 	r.dropClutter()
 	r.start = max(slices.Index(r.kept, true), 0)
 	r.dropLastHeadings()
@@ -101,7 +107,7 @@ func (r *Reading) fillGaps() {
 }
 
 // leastInBody is the chance that is enough for a part of a text whose paragraphs are kept.
-var leastInBody = float32(0.2)
+const leastInBody = 0.2
 
 // keepWhole keeps all of a table, a piece of code or a plain list, or none of it.
 func (r *Reading) keepWhole() {
@@ -138,6 +144,59 @@ func (r *Reading) isUnit(i, blocks int) bool {
 	return blocks <= 0
 }
 
+// keepIntroduced keeps the code, table or list that the text leads up to. The label
+// of a piece of code, such as its language, is no text.
+func (r *Reading) keepIntroduced() {
+	const longestLabel = 10
+	p, blocks := r.page, r.page.Blocks()
+	for i := range p.Tags(layout.Root, "pre", "table", "ul", "ol") {
+		from, to := p.BlockRange(i)
+		before := from - 1
+		for p.Is(i, "pre") && before >= max(from-2, 0) && blocks[before].Chars() <= longestLabel && p.Is(int(blocks[before].Holder), "div", "span", "button") {
+			r.kept[before] = false
+			before--
+		}
+		if from == to || before < 0 || !r.kept[before] || slices.Contains(r.kept[from:to], true) || p.Within(i)&layout.Unseen != 0 {
+			continue
+		}
+		isAmid := to < len(blocks) && r.kept[to] || r.isHeading(before)
+		leadsUp := strings.HasSuffix(p.Runs()[blocks[before].To-1].Text, ":") && p.Distance(i, int(blocks[before].Holder)) <= 4
+		if (p.Is(i, "pre") || leadsUp || isAmid && p.Is(i, "table") && r.isUnit(i, 0)) && p.Zone(i) == p.Zone(int(blocks[before].Holder)) {
+			for b := from; b < to; b++ {
+				r.kept[b] = true
+			}
+		}
+	}
+}
+
+// keepSpeakers keeps the name above each post of a thread, without which the posts run together.
+func (r *Reading) keepSpeakers() {
+	const reach, longestName, fewestPosts = 15, 30, 3
+	p, blocks := r.page, r.page.Blocks()
+	speakers := map[uint32][]int{}
+	for i := range blocks {
+		if blocks[i].Chars() <= 2 || blocks[i].Chars() > longestName || !slices.Contains(r.kept[i+1:min(i+reach, len(blocks))], true) {
+			continue
+		}
+		name := int(blocks[i].Holder)
+		if link := p.Source(name, layout.IsLink); link != layout.Root {
+			name = link
+		}
+		class, _ := p.Doc.RawAttr(max(name, 0), "class")
+		if p.Within(name)&layout.Unseen == 0 && speakerClasses.Among(lexicon.NameWords(string(class))) {
+			place := p.Outline(p.Parent(name)).Tags
+			speakers[place] = append(speakers[place], i)
+		}
+	}
+	for _, names := range speakers {
+		for n, i := range names {
+			if len(names) >= fewestPosts && (n+1 == len(names) || slices.Contains(r.kept[i+1:names[n+1]], true)) {
+				r.kept[i] = true
+			}
+		}
+	}
+}
+
 // dropClutter overrules the weights where the markup is plain about it.
 func (r *Reading) dropClutter() {
 	const shortNotice = 200
@@ -162,12 +221,28 @@ func (r *Reading) dropClutter() {
 		i = p.End(i) - 1
 	}
 	for i := range blocks {
-		if r.kept[i] && kept < 2*shortNotice && blocks[i].Chars() < shortNotice {
-			words := lexicon.Words(r.blockText(i))
-			_, length := waitingWords.At(words)
-			r.kept[i] = !(length > 0 && len(words) <= length+3 || slices.Contains(words, "javascript") && waitingWords.Among(words))
+		if r.kept[i] && blocks[i].Chars() < shortNotice {
+			r.kept[i] = !r.isPlea(i) && (kept > 2*shortNotice || !r.isOfEmptyShell(i))
 		}
 	}
+}
+
+// isPlea knows a line that asks the reader to subscribe, share or consent.
+func (r *Reading) isPlea(block int) bool {
+	b := &r.page.Blocks()[block]
+	return b.Chance < 0.99 && pleaWords.In(r.blockText(block)) && r.page.Closest(int(b.Holder), "pre", "blockquote", "td", "li") == layout.Root
+}
+
+// isOfEmptyShell knows all that a page shows before its scripts have drawn it.
+func (r *Reading) isOfEmptyShell(block int) bool {
+	p, text := r.page, r.blockText(block)
+	words := lexicon.Words(text)
+	_, length := waitingWords.At(words)
+	if length > 0 && len(words) <= length+3 || slices.Contains(words, "javascript") && waitingWords.Among(words) || strings.HasPrefix(text, "©") {
+		return true
+	}
+	holder := int(p.Blocks()[block].Holder)
+	return p.Closest(holder, "header", "footer", "nav") != layout.Root && p.Closest(holder, "article", "main") == layout.Root
 }
 
 // dropLastHeadings drops the headings that the text would end with.
@@ -175,58 +250,4 @@ func (r *Reading) dropLastHeadings() {
 	for i := len(r.kept) - 1; i > r.start && (!r.kept[i] || r.isHeading(i) && r.page.Blocks()[i].LinkChars() == 0); i-- {
 		r.kept[i] = false
 	}
-}
-
-// omitter returns what leaves out all but the kept blocks, and the pictures among them.
-func (r *Reading) omitter() func(node int) bool {
-	p := r.page
-	before := make([]int32, len(r.kept)+1)
-	for i, kept := range r.kept {
-		if before[i+1] = before[i]; kept {
-			before[i+1]++
-		}
-	}
-	return func(i int) bool {
-		from, to := p.BlockRange(i)
-		hasKept := before[to] > before[from]
-		switch {
-		case p.IsText(i):
-			return from < to && !hasKept
-		case p.Hints(i)&layout.Unseen != 0:
-			return !hasKept || !r.holdsWholeBlocks(i, from, to)
-		case hasKept:
-			return false
-		case p.Is(i, "img", "hr"):
-			return !r.standsInText(i)
-		}
-		return p.Chars(i) > longestCaption || p.Is(i, "table", "pre") || p.Hints(i)&layout.Zones != 0
-	}
-}
-
-// holdsWholeBlocks tells a folded section from a hidden part of a line.
-func (r *Reading) holdsWholeBlocks(i, from, to int) bool {
-	fromRun, toRun := r.page.RunRange(i)
-	blocks := r.page.Blocks()
-	return int(blocks[from].From) >= fromRun && int(blocks[to-1].To) <= toRun
-}
-
-const longestCaption = 400
-
-// standsInText reports whether a picture has kept text beside it, past any caption of its own.
-func (r *Reading) standsInText(picture int) bool {
-	p, blocks := r.page, r.page.Blocks()
-	isKept := func(block int) bool { return block >= 0 && block < len(r.kept) && r.kept[block] }
-	frame := picture
-	for parent := p.Parent(frame); parent != layout.Root && p.Chars(parent) <= longestCaption; parent = p.Parent(frame) {
-		if from, to := p.BlockRange(parent); slices.Contains(r.kept[from:to], true) {
-			return true
-		}
-		frame = parent
-	}
-	from, to := p.BlockRange(frame)
-	isTeaser := to-from > 2 || 2*p.LinkChars(frame) > p.Chars(frame)
-	if isTeaser || from < len(blocks) && from < min(r.start, max(r.heading, 0)) && !isKept(to) {
-		return false
-	}
-	return (isKept(from-1) || isKept(to)) && p.Content(p.Parent(frame)) > 0.3
 }

@@ -1,6 +1,6 @@
 // Package content reads a page as a person would: its main text, and who wrote it when.
 //
-//	choose.go   which blocks and pictures are the text
+//	choose.go   which blocks are the text; omit.go, which tags and pictures
 //	repeats.go  what the pages of one site all repeat
 //	title.go, author.go, date.go   the byline
 package content

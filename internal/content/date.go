@@ -43,7 +43,10 @@ func (r *Reading) findDate() string {
 	if m := dateInAddress().FindStringSubmatch(r.base); m != nil && r.day(m[1]+"-"+m[2]+"-"+m[3]) != "" {
 		return m[1] + "-" + m[2] + "-" + m[3]
 	}
-	return cmp.Or(r.day(r.work.Prop("dateCreated").Text()), shown.day, r.onlyDay(), changed)
+	if day := cmp.Or(r.day(r.work.Prop("dateCreated").Text()), shown.day); day != "" {
+		return day
+	}
+	return cmp.Or(r.onlyDay(), changed)
 }
 
 func areNeighbours(a, b string) bool {

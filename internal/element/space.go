@@ -32,6 +32,10 @@ func Canonical(text string) string {
 func isCanonical(text string) bool {
 	afterSpace := true
 	for _, r := range text {
+		if ' ' < r && r < utf8.RuneSelf {
+			afterSpace = false
+			continue
+		}
 		if IsSpace(r) && (afterSpace || r != ' ') {
 			return false
 		}

@@ -54,7 +54,7 @@ func (p *Page) textWithout(node int, unseen Hint) string {
 		piece := ""
 		switch {
 		case p.IsText(i):
-			piece = p.Doc.Visible(i, i+1)
+			piece = p.TextAt(i)
 		case !p.IsTag(i):
 		case p.Hints(i)&(unseen|IsInert) != 0 || p.IsNoteMark(i) || p.IsControl(i):
 			i = p.Doc.OuterEnd(i) - 1

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"sort"
 	"sync"
 
 	"github.com/websift/websift/internal/fitted"
@@ -26,7 +25,18 @@ func (s *Survey) Chances(table fitted.Table[*Spot], scorer *fitted.Scorer) []flo
 	chances := make([]float32, len(s.Blocks))
 	var spot Spot
 	var values []float32
+	const settled = 0.005
 	for i := range chances {
+		// Most blocks are entries of menus, and the first of each tells all.
+		b := &s.Blocks[i]
+		if b.Chance > 0 && b.Chance < settled {
+			chances[i] = b.Chance
+			continue
+		}
+		if i > 0 && chances[i-1] < settled && b.kind == s.Blocks[i-1].kind && b.prose() == 0 && b.Chance == 0 {
+			chances[i] = chances[i-1]
+			continue
+		}
 		values = table.Fill(values, s.Look(&spot, i))
 		chances[i] = fitted.Chance(scorer.Score(values))
 	}
@@ -34,7 +44,8 @@ func (s *Survey) Chances(table fitted.Table[*Spot], scorer *fitted.Scorer) []flo
 }
 
 type contentTable struct {
-	blocks []Block
+	blocks  []Block
+	blockOf []int32
 	// likely sums up Chance times bytes over the blocks before each, and chars their bytes.
 	likely, chars []float64
 }
@@ -43,7 +54,7 @@ func (p *Page) readContent() contentTable {
 	m, s := Models(), p.Survey()
 	s.Weigh(m.Names.Scorer(), m.Words.Scorer())
 	s.Review(s.Chances(m.First, m.First.Scorer()))
-	t := contentTable{s.Blocks, make([]float64, len(s.Blocks)+1), make([]float64, len(s.Blocks)+1)}
+	t := contentTable{s.Blocks, s.blockOf, make([]float64, len(s.Blocks)+1), make([]float64, len(s.Blocks)+1)}
 	for i, chance := range s.Chances(m.Second, m.Second.Scorer()) {
 		b := &t.blocks[i]
 		b.Chance, t.likely[i+1], t.chars[i+1] = chance, t.likely[i]+float64(chance)*float64(b.Chars()), t.chars[i]+float64(b.Chars())
@@ -63,13 +74,13 @@ func (b *Block) LinkChars() int { return int(b.text.linkChars) }
 
 // BlockRange returns the indexes, from up to to, of the blocks with text in node i.
 func (p *Page) BlockRange(i int) (from, to int) {
-	blocks := p.Blocks()
+	p.Blocks()
+	blockOf := p.content.value.blockOf
 	fromRun, toRun := p.RunRange(i)
-	from = sort.Search(len(blocks), func(b int) bool { return int(blocks[b].To) > fromRun })
 	if fromRun == toRun {
-		return from, from
+		return int(blockOf[fromRun]), int(blockOf[fromRun])
 	}
-	return from, sort.Search(len(blocks), func(b int) bool { return int(blocks[b].From) >= toRun })
+	return int(blockOf[fromRun]), int(blockOf[toRun-1]) + 1
 }
 
 // Content returns the chance, from 0 to 1, that the text of node i is the page's

@@ -243,7 +243,7 @@ func (g Grid) isBold(row []int) bool {
 			continue
 		}
 		for _, run := range p.RunsIn(cell) {
-			if p.Closest(int(run.At), "b", "strong", "h2", "h3", "h4", "h5", "h6") < cell && lexicon.HasLetter(run.Text) {
+			if p.Closest(int(run.At), "b", "strong", "h2", "h3", "h4", "h5", "h6") < cell && strings.ContainsFunc(run.Text, lexicon.IsWordRune) {
 				return false
 			}
 		}
@@ -342,7 +342,7 @@ func (p *Page) DataGrid(table int) (g Grid, ok bool, err error) {
 	if g, err = p.Grid(table); err != nil || len(g.Body) == 0 {
 		return g, false, err
 	}
-	if len(g.Header) > 0 && g.isMarkedHeader(g.Header[0]) {
+	if len(g.Header) > 0 && g.isMarkedHeader(g.Header[0]) || p.Is(g.Caption, "caption") && g.Width() > 1 {
 		return g, true, nil
 	}
 	return g, g.holdsPlainData(), nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/websift/websift/internal/element"
@@ -15,7 +16,9 @@ import (
 type Survey struct {
 	Blocks []Block
 	page   *Page
-	boxes  []box // the first is the page
+	// blockOf holds the block of each run, and the number of blocks after the last.
+	blockOf []int32
+	boxes   []box // the first is the page
 	// before holds sums over the blocks before each, and after the last.
 	before []blockSums
 	kinds  []blockSums // sums over the blocks of each kind
@@ -60,12 +63,19 @@ func (p *Page) Survey() *Survey {
 func (s *Survey) findBoxes() {
 	p := s.page
 	s.boxes = []box{{to: int32(len(s.Blocks))}}
-	// firstAt counts the blocks that start before each run.
-	firstAt := make([]int32, len(p.Runs())+1)
-	for i, b := range s.Blocks {
-		for r := b.From; r < b.To; r++ {
-			firstAt[r+1] = int32(i + 1)
+	s.blockOf = make([]int32, 0, len(p.Runs())+1)
+	for i := range s.Blocks {
+		for range s.Blocks[i].To - s.Blocks[i].From {
+			s.blockOf = append(s.blockOf, int32(i))
 		}
+	}
+	s.blockOf = append(s.blockOf, int32(len(s.Blocks)))
+	// firstAt counts the blocks that start before a run.
+	firstAt := func(run int) int32 {
+		if run == 0 {
+			return 0
+		}
+		return s.blockOf[run-1] + 1
 	}
 	open, block := int32(0), int32(0)
 	reach := func(to int32) {
@@ -88,7 +98,7 @@ func (s *Survey) findBoxes() {
 			continue
 		}
 		fromRun, toRun := p.RunRange(i)
-		from, to := firstAt[fromRun], firstAt[toRun]
+		from, to := firstAt(fromRun), firstAt(toRun)
 		if to-from < 2 {
 			i = p.End(i) - 1
 			continue
@@ -290,7 +300,7 @@ func (s *Survey) weighNames(names *fitted.Scorer) {
 }
 
 func (s *Survey) sumUp() {
-	s.before = append(s.before[:0], blockSums{})
+	s.before = append(slices.Grow(s.before[:0], len(s.Blocks)+1), blockSums{})
 	clear(s.kinds)
 	for i := range s.Blocks {
 		b := &s.Blocks[i]

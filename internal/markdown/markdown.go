@@ -101,6 +101,8 @@ type converter struct {
 	open []openTag
 	// lists holds the number of each open list's next item, or unordered.
 	lists []int
+	// shown holds the pictures so far, which pages repeat for each size of screen.
+	shown map[string]bool
 }
 
 type openTag struct {
@@ -123,10 +125,10 @@ func (c *converter) convert(from, to int) {
 		switch {
 		case p.IsText(i):
 			if !c.Omit(i) {
-				c.text(p.Doc.Visible(i, i+1))
+				c.text(p.TextAt(i))
 			}
 			continue
-		case p.Is(i, "br"):
+		case e.BreaksWords() && p.Is(i, "br"):
 			c.lineBreak()
 			continue
 		case e.BreaksWords():
@@ -258,10 +260,14 @@ func (c *converter) picture(i int) {
 		return
 	}
 	p := c.page
-	if p.Attr(i, "width") == "1" && p.Attr(i, "height") == "1" && !p.Doc.HasAttr(i, "data-src") || p.IsDecoration(i) {
+	if p.Attr(i, "width") == "1" && p.Attr(i, "height") == "1" && !p.Doc.HasAttr(i, "data-src") || p.IsDecoration(i) || strings.Contains(p.Attr(i, "class"), "avatar") {
 		return
 	}
-	if address := c.address(p.Picture(i)); address != "" && address != c.lastPicture {
+	if address := c.address(p.Picture(i)); address != "" && !c.shown[address] {
+		if c.shown == nil {
+			c.shown = map[string]bool{}
+		}
+		c.shown[address] = true
 		c.image(p.Attr(i, "alt"), address)
 	}
 }

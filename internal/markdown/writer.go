@@ -22,8 +22,7 @@ type writer struct {
 	// line is where the text of the last line starts, and lastList the list that it stood in.
 	line, lastList int
 	// closed holds the spans that ended where out does, the innermost first.
-	closed      []span
-	lastPicture string
+	closed []span
 }
 
 // A gap is what parts the next text from the last.
@@ -255,16 +254,24 @@ func (w *writer) image(alt, address string) {
 	w.prepare('!')
 	w.out = append(w.out, "!["...)
 	w.escape(alt)
-	w.out, w.lastPicture = append(append(append(w.out, "]("...), address...), ')'), address
+	w.out = append(append(append(w.out, "]("...), address...), ')')
 }
 
-const special = "\\*_`[]<>~|#-+=:.);"
+var isSpecial = func() (table [256]bool) {
+	for _, c := range "\\*_`[]<>~|#-+=:.);" {
+		table[c] = true
+	}
+	return table
+}()
 
 // escape appends text so that it reads as itself, with as few escapes as that takes.
 func (w *writer) escape(text string) {
 	for !w.plain {
-		at := strings.IndexAny(text, special)
-		if at < 0 {
+		at := 0
+		for at < len(text) && !isSpecial[text[at]] {
+			at++
+		}
+		if at == len(text) {
 			break
 		}
 		w.out = append(w.out, text[:at]...)

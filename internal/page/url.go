@@ -12,6 +12,38 @@ import (
 // Resolve makes ref absolute against base, as a browser does. Where that is
 // impossible, as for a relative ref with no base, it returns ref and false.
 func Resolve(base, ref string) (string, bool) {
+	// Most links are in their final form already, and a page has hundreds.
+	if origin := plainOrigin(ref); origin != "" && isPlainPath(ref[len(origin):]) {
+		return ref, true
+	}
+	if origin := plainOrigin(base); origin != "" && isPlainPath(ref) && !strings.HasPrefix(ref, "//") {
+		return origin + ref, true
+	}
+	return parseRef(base, ref)
+}
+
+// plainOrigin returns the scheme and host that an address starts with, if they are
+// followed by a path and parsing would leave them as they are.
+func plainOrigin(address string) string {
+	rest, ok := strings.CutPrefix(address, "https://")
+	if !ok {
+		rest, ok = strings.CutPrefix(address, "http://")
+	}
+	host, _, hasPath := strings.Cut(rest, "/")
+	last := host[strings.LastIndexByte(host, '.')+1:]
+	if !ok || !hasPath || last == "" || last[0] < 'a' || strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" || strings.Contains(host, "--") {
+		return ""
+	}
+	return address[:len(address)-len(rest)+len(host)]
+}
+
+func isPlainPath(path string) bool {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./?=&#%+,:~@"
+	isWhole := strings.HasPrefix(path, "/") && !strings.Contains(path, "/.") && !strings.Contains(path, "/%2")
+	return isWhole && strings.Trim(path, safe) == "" && !strings.HasSuffix(path, "#") && !strings.HasSuffix(path, "?")
+}
+
+func parseRef(base, ref string) (string, bool) {
 	if base != "" {
 		if resolved, err := url.ParseRef(base, ref); err == nil {
 			return resolved.Href(false), true
