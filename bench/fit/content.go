@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/websift/websift/bench/overlap"
 	"github.com/websift/websift/internal/content"
 	"github.com/websift/websift/internal/fitted"
 	"github.com/websift/websift/internal/layout"
@@ -198,7 +199,7 @@ func (f *contentFit) judge() {
 	byKind, all := map[string][]float64{}, []float64{}
 	f.eachUnseen(func(c *contentPage, _ [4]*fitted.Scorer) {
 		text := content.Read(layout.Read(c.page)).Text(true)
-		score := wordF1(text, c.Text)
+		score := overlap.WordF1(text, c.Text)
 		if byKind[c.Kind], all = append(byKind[c.Kind], score), append(all, score); score < 0.7 {
 			f.miss("%s %s %.2f: %d bytes, want %d", c.Page, c.Kind, score, len(text), len(c.Text))
 		}
