@@ -87,6 +87,11 @@ func (f *productsFlags) run(a *app, args []string) error {
 	if err := f.db.open(a, &f.in.web); err != nil {
 		return err
 	}
+	inputs.Before = func(p page.Page) {
+		if len(p.HTML) >= largePage {
+			collectGarbageEarly()
+		}
+	}
 	write := func(p page.Page, result product.Result) error { return f.write(a, sink, p, result) }
 	if err := jobs.Products(a.ctx, inputs, f.options, write); err != nil {
 		return sink.close(f.db.close(err))

@@ -17,6 +17,9 @@ type Input struct {
 	// Progress, unless nil, is called before each pass over all the pages.
 	Progress func() (step, done func())
 
+	// Before, unless nil, is called with each page before it is worked on, on any goroutine.
+	Before func(page.Page)
+
 	// sampled holds what sampling has told, which a later pass does not repeat.
 	sampled map[string]bool
 }
@@ -34,7 +37,13 @@ func Each[T any](ctx context.Context, in *Input, work func(page.Page) (T, error)
 		step, done = in.Progress()
 	}
 	defer done()
-	return page.Each(ctx, in.Inputs, work, func(p page.Page, result T, err error) error {
+	announced := func(p page.Page) (T, error) {
+		if in.Before != nil {
+			in.Before(p)
+		}
+		return work(p)
+	}
+	return page.Each(ctx, in.Inputs, announced, func(p page.Page, result T, err error) error {
 		step()
 		if in.TellOf(p, err); err != nil {
 			return nil

@@ -130,7 +130,7 @@ func gluedWordHints(words map[string]Hint, word []byte) Hint {
 	for _, part := range gluedWords() {
 		rest := len(word) - len(part)
 		switch {
-		case rest <= 0:
+		case rest <= 0, word[0] != part[0] && word[rest] != part[0]:
 		case string(word[:len(part)]) == part:
 			return hints | words[part] | words[string(word[len(part):])]
 		case string(word[rest:]) == part:

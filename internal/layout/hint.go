@@ -123,6 +123,9 @@ func (p *Page) readHints() hintTable {
 		return t
 	}
 	reader := hintReader{page: p, style: p.localStyle(), names: map[string]naming{}}
+	if len(reader.style) > 0 {
+		reader.open = &[]openTag{{tag: Root}}
+	}
 	for i := range p.Len() {
 		if parent := p.Parent(i); parent != Root {
 			t.within[i] = t.within[parent]
@@ -141,12 +144,21 @@ type hintReader struct {
 	style cascade
 	// names remembers attribute values, which a page repeats. It may be nil.
 	names map[string]naming
+	// open holds the tags around the one being read, if all are read in order. It may be nil.
+	open *[]openTag
+}
+
+// An openTag has the names of a tag and of those around it.
+type openTag struct {
+	tag   int
+	names nameFilter
 }
 
 // A naming is what one list of class names says, and the rules that hang on it.
 type naming struct {
-	hints Hint
-	rules []rankedRule
+	hints  Hint
+	rules  []rankedRule
+	filter nameFilter
 }
 
 func (r hintReader) named(value []byte) naming {
@@ -154,7 +166,7 @@ func (r hintReader) named(value []byte) naming {
 	if !known {
 		text := string(value)
 		names := element.Classes(element.DecodeAttr(text))
-		if n = (naming{classHints(names), r.style.rulesFor('.', names...)}); r.names != nil {
+		if n = (naming{classHints(names), r.style.rulesFor('.', names...), filterOf(names...)}); r.names != nil {
 			r.names[text] = n
 		}
 	}
@@ -169,6 +181,7 @@ func (r hintReader) read(i int) Hint {
 		hints |= r.named([]byte(tag)).hints &^ Inherited // a custom element's name is as good as a class
 	}
 	var style string
+	var own nameFilter
 	look := verdict{page: p, tag: i}
 	look.weigh(r.style.rulesFor(0, tag))
 	for attr := range element.RawAttrs(p.Doc.Raw(i)) {
@@ -181,9 +194,11 @@ func (r hintReader) read(i int) Hint {
 			n := r.named(attr.Value)
 			hints |= n.hints
 			look.weigh(n.rules)
+			own = own.with(n.filter)
 		case "id":
 			hints |= wordHints(string(attr.Value)) &^ Inherited
 			look.weigh(r.style.rulesFor('#', string(attr.Value)))
+			own = own.with(filterOf(string(attr.Value)))
 		case "itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-hook", "data-price-type":
 			hints |= r.named(attr.Value).hints &^ Inherited
 		case "style":
@@ -194,6 +209,7 @@ func (r hintReader) read(i int) Hint {
 			hints |= attrHints(tag, name, attr.Value)
 		}
 	}
+	look.above = r.enter(i, own)
 	if tag == "html" || tag == "body" {
 		return hints & IsScope // their classes tell the page's state, and a script unhides them
 	}
@@ -204,6 +220,19 @@ func (r hintReader) read(i int) Hint {
 		hints |= IsImage
 	}
 	return look.settle(hints, style)
+}
+
+// enter notes a tag's names, and returns those of its ancestors.
+func (r hintReader) enter(i int, own nameFilter) *nameFilter {
+	if r.open == nil {
+		return nil
+	}
+	open := *r.open
+	for len(open) > 1 && open[len(open)-1].tag != r.page.Parent(i) {
+		open = open[:len(open)-1]
+	}
+	*r.open = append(open, openTag{i, open[len(open)-1].names.with(own)})
+	return &(*r.open)[len(open)-1].names
 }
 
 // isQuantityField knows a field for how many, which is named alike in any language.

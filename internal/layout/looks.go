@@ -94,6 +94,7 @@ type verdict struct {
 	tag   int
 	rules [3][]rankedRule // by name, by class and by id
 	count int
+	above *nameFilter // of the tag's ancestors, or nil if they are not known
 }
 
 func (v *verdict) weigh(rules []rankedRule) {
@@ -109,7 +110,7 @@ func (v *verdict) best(property property, marks bool, floor int64) int64 {
 	best := int64(-1)
 	for _, rules := range v.rules[:v.count] {
 		for _, r := range rules {
-			if r.property == property && r.marks == marks && r.rank > max(best, floor) && r.matches(v.page, v.tag) {
+			if r.property == property && r.marks == marks && r.rank > max(best, floor) && v.matches(r.selector) {
 				best = r.rank
 			}
 		}
@@ -185,4 +186,8 @@ func omitting(doc *element.Doc, from, to int, hints Hint, mayFetch bool) element
 	whole := Of(doc.Whole())
 	start, _ := doc.Extent(from, to)
 	return func(offset int) bool { return whole.hintsUp(whole.Doc.IndexAt(offset), start, mayFetch)&hints != 0 }
+}
+
+func (v *verdict) matches(s *selector) bool {
+	return (v.above == nil || v.above.with(s.above) == *v.above) && s.matches(v.page, v.tag)
 }

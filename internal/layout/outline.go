@@ -22,15 +22,22 @@ func (p *Page) Outline(i int) Outline {
 	if i == Root {
 		return Outline{}
 	}
-	return p.outlines.get(p, (*Page).readOutlines)[i]
+	t := p.outlines.get(p, (*Page).readOutlines)
+	return t.distinct[t.of[i]]
 }
 
-func (p *Page) readOutlines() []Outline {
-	outlines := make([]Outline, p.Len())
-	known := map[string]Outline{}
-	for i := range outlines {
+// An outlineTable holds each outline once, as a long page has few.
+type outlineTable struct {
+	of       []uint32
+	distinct []Outline
+}
+
+func (p *Page) readOutlines() outlineTable {
+	t := outlineTable{of: make([]uint32, p.Len()), distinct: make([]Outline, 1)}
+	known, numbers := map[string]Outline{}, map[Outline]uint32{}
+	for i := range t.of {
 		if parent := p.Parent(i); parent != Root {
-			outlines[i] = outlines[parent]
+			t.of[i] = t.of[parent]
 		}
 		if !p.IsTag(i) {
 			continue
@@ -39,18 +46,23 @@ func (p *Page) readOutlines() []Outline {
 		var own Outline
 		if class, ok := p.Doc.RawAttr(i, "class"); ok && tag != "html" && tag != "body" { // theirs name the page
 			if own, ok = known[string(class)]; !ok {
-				own = hashClasses(string(class))
-				known[string(class)] = own
+				text := string(class)
+				own = hashClasses(text)
+				known[text] = own
 			}
 		}
-		above, name := outlines[i], hash(tag)
+		above, name := t.distinct[t.of[i]], hash(tag)
 		kind := Mix(name, own.Kind)
 		if tag == "tr" {
 			own.Kind = 0 // its class mostly stripes the table
 		}
-		outlines[i] = Outline{Tags: Mix(above.Tags, name), Classes: Mix(above.Classes, Mix(name, own.Kind)), Kind: kind, Class: own.Class}
+		outline := Outline{Tags: Mix(above.Tags, name), Classes: Mix(above.Classes, Mix(name, own.Kind)), Kind: kind, Class: own.Class}
+		if t.of[i] = numbers[outline]; t.of[i] == 0 {
+			t.of[i], t.distinct = uint32(len(t.distinct)), append(t.distinct, outline)
+			numbers[outline] = t.of[i]
+		}
 	}
-	return outlines
+	return t
 }
 
 func hashClasses(class string) (own Outline) {

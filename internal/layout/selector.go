@@ -13,6 +13,8 @@ type selector struct {
 	// steps runs from the outermost element to the subject.
 	steps       []step
 	specificity int
+	// above has the classes and ids that the subject's ancestors must have.
+	above nameFilter
 }
 
 // A step is what one element must be.
@@ -49,7 +51,7 @@ func parseSelectors(tokens []css.Token) (selectors []*selector) {
 		case i == len(tokens) || tokens[i].TokenType == css.CommaToken && depth == 0:
 			p := selectorParser{tokens: tokens[start:i]}
 			if start = i + 1; len(p.tokens) <= mostTokens && p.parse() && p.key() != "" {
-				selectors = append(selectors, &selector{p.steps, p.specificity})
+				selectors = append(selectors, newSelector(p.steps, p.specificity))
 			}
 		case tokens[i].TokenType == css.FunctionToken:
 			depth++
@@ -58,6 +60,31 @@ func parseSelectors(tokens []css.Token) (selectors []*selector) {
 		}
 	}
 	return selectors
+}
+
+func newSelector(steps []step, specificity int) *selector {
+	s := &selector{steps: steps, specificity: specificity}
+	for _, step := range steps[:len(steps)-1] {
+		if s.above = s.above.with(filterOf(step.classes...)); step.id != "" {
+			s.above = s.above.with(filterOf(step.id))
+		}
+	}
+	return s
+}
+
+// A nameFilter is a Bloom filter, by which most selectors fail without a walk up the tree.
+type nameFilter [4]uint64
+
+func filterOf(names ...string) (f nameFilter) {
+	for _, name := range names {
+		bit := hash(name) >> 8
+		f[bit/64%4] |= 1 << (bit % 64)
+	}
+	return f
+}
+
+func (f nameFilter) with(g nameFilter) nameFilter {
+	return nameFilter{f[0] | g[0], f[1] | g[1], f[2] | g[2], f[3] | g[3]}
 }
 
 type selectorParser struct {

@@ -56,8 +56,7 @@ const mostRulesAKey = 64
 
 func parseSheet(text []byte) sheet {
 	s := sheet{}
-	// The parser writes past the end of its input, which here is the page.
-	parser := css.NewParser(parse.NewInputBytes(slices.Clip(text)), false)
+	parser := css.NewParser(parse.NewInputBytes(withoutIdleRules(text)), false)
 	var head []css.Token
 	var selectors []*selector
 	depth, skipBelow, open, parsed := 0, -1, 0, false
@@ -133,11 +132,34 @@ var parsed struct {
 const mostParsed = 16 << 20
 
 // A sheet with none of these can neither hide nor strike.
-var telltales = []string{"isplay", "isibility", "hrough", "DISPLAY", "VISIBILITY", "THROUGH"}
+var telltales = []string{"isplay", "isibility", "ecoration", "DISPLAY", "VISIBILITY", "DECORATION"}
+
+func mayMatter(css []byte) bool {
+	return slices.ContainsFunc(telltales, func(word string) bool { return bytes.Contains(css, []byte(word)) })
+}
+
+// withoutIdleRules copies a sheet without the plain rules that cannot matter,
+// which are most, and cost far less to find than to parse.
+func withoutIdleRules(css []byte) (kept []byte) {
+	for len(css) > 0 {
+		end := bytes.IndexByte(css, '}') + 1
+		if end == 0 {
+			end = len(css)
+		}
+		head, body, _ := bytes.Cut(css[:end], []byte("{"))
+		// Any other mark may be, or hide, the beginning or end of something else.
+		isPlain := body != nil && !bytes.ContainsAny(head, `@;/\"'`) && !bytes.ContainsAny(body, `{*\`) &&
+			bytes.Count(body, []byte(`"`))%2 == 0 && bytes.Count(body, []byte("'"))%2 == 0
+		if !isPlain || mayMatter(body) {
+			kept = append(kept, css[:end]...)
+		}
+		css = css[end:]
+	}
+	return kept
+}
 
 func sheetOf(text []byte) sheet {
-	matters := slices.ContainsFunc(telltales, func(word string) bool { return bytes.Contains(text, []byte(word)) })
-	if !matters || len(text) > mostParsed {
+	if !mayMatter(text) || len(text) > mostParsed {
 		return nil
 	}
 	key := xxhash.Sum64(text)

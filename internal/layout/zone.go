@@ -9,18 +9,22 @@ func (p *Page) Zone(i int) Hint {
 	if i == Root {
 		return 0
 	}
-	return p.zones.get(p, (*Page).readZones)[i]
+	return Hint(p.zones.get(p, (*Page).readZones)[i]) * firstZone
 }
 
-func (p *Page) readZones() []Hint {
-	zones := make([]Hint, p.Len())
+// firstZone is the lowest of the Zones, which lie side by side and so fit two bytes.
+const firstZone = Zones &^ (Zones - 1)
+
+func (p *Page) readZones() []uint16 {
+	const _ = uint16(Zones / firstZone)
+	zones := make([]uint16, p.Len())
 	heading := p.firstHeading()
 	for i := range zones {
 		if parent := p.Parent(i); parent != Root {
 			zones[i] = zones[parent]
 		}
 		if own := p.Hints(i) & Zones; own != 0 && !p.wrapsContent(i, heading) && !p.isOwnFrame(i) {
-			zones[i] |= own
+			zones[i] |= uint16(own / firstZone)
 		}
 	}
 	return zones

@@ -57,7 +57,7 @@ func (f *finder) blockAround(at int) int {
 }
 
 func (f *finder) groupOfBlocks(tiles []int) *group {
-	g := &group{blocks: true}
+	g := &group{blocks: true, items: make([]item, 0, len(tiles))}
 	counts, commonest := map[uint32]int{}, 0
 	for _, tile := range tiles {
 		s := f.span(tile)
@@ -158,7 +158,7 @@ func (f *finder) otherAt(g *group, model tileModel, at int) (item, bool) {
 		return item{}, false
 	}
 	clusters := f.clustersIn(s)
-	if clusters > model.clusters+1 {
+	if clusters > model.clusters+1 || clusters == 0 && (!sibling || !sameClass) {
 		return item{}, false
 	}
 	var known, parts float64
@@ -171,7 +171,7 @@ func (f *finder) otherAt(g *group, model tileModel, at int) (item, bool) {
 		return item{}, false
 	}
 	c, points := f.otherName(g, s)
-	if c == nil || c.style != g.style && (clusters == 0 || points < min(g.namePoints, 3)-tolerance) || clusters == 0 && (!sibling || !sameClass) {
+	if c == nil || c.style != g.style && (clusters == 0 || points < min(g.namePoints, 3)-tolerance) {
 		return item{}, false
 	}
 	return item{tile: s, name: c, merged: true}, true
@@ -184,11 +184,13 @@ func (f *finder) otherName(g *group, s span) (best *name, points float64) {
 	names, bestRank := f.namesIn(s), 0.0
 	for i := range names {
 		c := &names[i]
-		own := f.namePoints(c, s)
-		rank := own + when(c.aroundLink && !usual.aroundLink, -samePart) + when(c.style == g.style, sameStyle) +
+		like := when(c.aroundLink && !usual.aroundLink, -samePart) + when(c.style == g.style, sameStyle) +
 			when(f.part(f.node(c)) == f.part(f.node(usual)), samePart)
-		if best == nil || rank > bestRank {
-			best, points, bestRank = c, own, rank
+		if best != nil && best.style == g.style && like <= 0 {
+			continue
+		}
+		if own := f.namePoints(c, s); best == nil || own+like > bestRank {
+			best, points, bestRank = c, own, own+like
 		}
 	}
 	return best, points

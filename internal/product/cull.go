@@ -13,7 +13,7 @@ import (
 // they were. A quote that only a merge brought in is dropped whole.
 func (f *finder) cull(quotes []quote, pricePath uint32) (kept, culled []quote) {
 	const fewest = 6 // quotes; fewer have no "usual"
-	var points []point
+	points := make([]point, 0, len(quotes))
 	for _, o := range quotes {
 		if o.price != nil {
 			points = append(points, observe(o))
@@ -22,7 +22,7 @@ func (f *finder) cull(quotes []quote, pricePath uint32) (kept, culled []quote) {
 	if len(points) < fewest || f.Without&StageCull != 0 {
 		return quotes, nil
 	}
-	outlier, next := outliers(points), 0
+	outlier, next, kept := outliers(points), 0, quotes[:0]
 	for _, o := range quotes {
 		if o.price != nil {
 			next++

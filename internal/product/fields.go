@@ -24,9 +24,12 @@ func (f *finder) itemOf(o quote) Item {
 	}
 	f.fillFromText(&it.Product, o.tile, o.name)
 	isName := func(at int) bool { return f.Contains(o.name.at, at) }
-	if c := f.readCounter(o.tile, isName); c.words != "" || c.closed {
-		it.Availability = f.stock(c, it.Availability)
-	} else if it.Availability == "" && f.Hints(o.tile.first)&layout.SaysSoldOut != 0 {
+	if f.speaksOfStock(o.tile) {
+		if c := f.readCounter(o.tile, isName); c.words != "" || c.closed {
+			it.Availability = f.stock(c, it.Availability)
+		}
+	}
+	if it.Availability == "" && f.Hints(o.tile.first)&layout.SaysSoldOut != 0 {
 		it.Availability = outOfStock
 	}
 	return it

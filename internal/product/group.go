@@ -298,6 +298,9 @@ func (f *finder) weigh(g *group) {
 		return
 	}
 	sample := g.sample(sampleSize)
+	if g.zone&sideZones != 0 {
+		sample = g.sample(sampleSize / 2)
+	}
 	for _, it := range sample {
 		g.namePoints += f.namePoints(it.name, it.tile) / float64(len(sample))
 		g.quality += f.tileQuality(it) / float64(len(sample))

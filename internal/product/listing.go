@@ -183,7 +183,7 @@ func (f *finder) unshownList() (items []Item) {
 			it.Currency = cmp.Or(o.currency, f.statedCurrency(), f.usualCurrency())
 		}
 		f.fillDeclared(&it.Product, &products[i], o)
-		it.Confidence = f.confidence(answer{pagePoints: unshownPoints, onlyDeclared: true, unpriced: o.price == ""}, it)
+		it.Confidence = f.confidence(answer{pagePoints: unshownPoints / (1 + f.prose() + when(len(f.payables) > 0, 1)), onlyDeclared: true, unpriced: o.price == ""}, it)
 		items = append(items, it)
 	}
 	return items

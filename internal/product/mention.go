@@ -64,6 +64,9 @@ func (d *document) findMentions() {
 			}
 			continue
 		}
+		if n := len(d.mentions); n == cap(d.mentions) && n > 1000 {
+			d.mentions = slices.Grow(d.mentions, n*(len(d.runs)-i)/i+n/8) // a long list goes on as it began
+		}
 		text, first, end := d.joinPieces(i, free)
 		if d.addMentions(text, money.Find(text, d.money), first, end) {
 			i, free = end-1, end

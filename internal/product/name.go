@@ -199,7 +199,7 @@ func (d *document) namesIn(s span) []name {
 type echoes struct{ labels, slugs [][]string }
 
 func (f *finder) echoesIn(s span) *echoes {
-	const most = 3 // images, and links
+	const most, mostRemembered = 3, 1000 // images, and links; tiles
 	if e := f.echoes[s]; e != nil {
 		return e
 	}
@@ -221,6 +221,9 @@ func (f *finder) echoesIn(s span) *echoes {
 		}
 		address, _, _ := strings.Cut(f.Attr(at, "href"), "?")
 		add(&e.slugs, longestSegment(address))
+	}
+	if len(f.echoes) == mostRemembered {
+		clear(f.echoes)
 	}
 	f.echoes[s] = e
 	return e

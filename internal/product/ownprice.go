@@ -41,6 +41,7 @@ var priceModel = fitted.NewTable("product-price", []fitted.Feature[*candidate]{
 	sign("in prose", func(c *candidate) bool { return len(c.m.before)+len(c.m.after) > longestLabel }),
 	sign("other currency", func(c *candidate) bool { return c.statedCurrency() != "" && !mayMean(c.m, c.statedCurrency()) }),
 	sign("unchosen", (*candidate).isUnchosen),
+	sign("in buy box", (*candidate).isInBuyBox),
 	sign("first below title", (*candidate).isFirst),
 })
 
@@ -210,4 +211,10 @@ func (f *finder) advertises(m *mention) bool {
 		}
 	}
 	return false
+}
+
+// isInBuyBox knows the price of a box that stands beside the description, and so after it in the markup.
+func (c *candidate) isInBuyBox() bool {
+	below := span{c.titleAt(), c.Len()}.of(c.buys)
+	return c.isFirst() && len(below) > 0 && c.isNearBuy() && below[0] >= c.m.node-1
 }

@@ -29,7 +29,7 @@ type Batch struct {
 
 // A Reading is a page that has been searched on its own.
 type Reading struct {
-	document *document
+	document *document // nil if it needs no second search
 	result   Result
 	size     int
 }
@@ -40,7 +40,11 @@ func (b *Batch) Read(p page.Page) (*Reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Reading{d, d.find(nil, b.Options), len(p.HTML)}, nil
+	r := &Reading{result: d.find(nil, b.Options), size: len(p.HTML)}
+	if !r.result.sure {
+		r.document = d
+	}
+	return r, nil
 }
 
 // Add takes the next page, and returns the results that are now final, in order.
@@ -68,7 +72,7 @@ func (b *Batch) Flush() []Result {
 	}
 	results := make([]Result, len(b.window))
 	for i, r := range b.window {
-		if results[i] = r.result; !r.result.sure && sites[i].knowsMoreThan(r.document.id) {
+		if results[i] = r.result; r.document != nil && sites[i].knowsMoreThan(r.document.id) {
 			results[i] = r.document.find(sites[i], b.Options)
 		}
 	}

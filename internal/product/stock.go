@@ -43,8 +43,9 @@ func stockIn(text string) string {
 	if len(text) > longest || len(text) < 6 || strings.HasSuffix(text, "?") {
 		return ""
 	}
+	var buffer [12]string
 	stock := ""
-	for kind := range phrases.All(lexicon.Words(text)) {
+	for kind := range phrases.All(slices.AppendSeq(buffer[:0], lexicon.EachWord(text))) {
 		switch kind {
 		case phraseElsewhere:
 			return ""
@@ -166,4 +167,13 @@ func (d *document) submitsToCart(at int) bool {
 	}
 	action := lexicon.Words(d.Attr(d.Closest(at, "form"), "action"))
 	return slices.Contains(action, "add") && cartWords.Among(action)
+}
+
+func (d *document) speaksOfStock(s span) bool {
+	for _, r := range d.texts(s) {
+		if d.Within(int(r.At))&layout.IsHidden == 0 && stockIn(r.Text) != "" {
+			return true
+		}
+	}
+	return false
 }
