@@ -33,7 +33,7 @@ func productModels() (choosers []productModel, confidence productModel) {
 			{price, linear{loss: pickOneOrNone, pull: 6, prior: map[string]float32{
 				"payable": 2, "remote": -0.6, "repeated": 0.4, "above title": -1, "declared": 3, "hinted": 1.7, "near buy button": 0.8,
 				"reduced": 0.8, "called current": 0.4, "in link": -1.2, "in side zone": -2, "in sidebar": -1, "another's": -4,
-				"known path": 1, "zero": -1, "other currency": -1, "unchosen": -0.7, "first below title": 0.3, "in buy box": 1,
+				"known path": 1, "zero": -1, "other currency": -1, "unchosen": -0.7, "first below title": 0.3, "in buy box": 1.5,
 				"bias": 3.5,
 			}}},
 			{page, linear{loss: yesOrNo, pull: 15, prior: map[string]float32{

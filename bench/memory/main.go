@@ -1,6 +1,6 @@
 //go:build linux
 
-// Command memory measures the peak memory of websift match on pages of 64 MiB.
+// Command memory measures the peak memory of websift match and products on pages of 64 MiB.
 //
 //	go run ./memory
 package main
@@ -22,7 +22,11 @@ const row = `<tr class="row"><td><a href="/item/1234">Galvanised bucket, 12 l</a
 
 const rowTemplate = `<tr><td><a bind:href=link><variable name=name></a></td><td><variable name=price></td></tr>`
 
-// Each page is one piece of markup over and over, and then a heading.
+const tile = `<li class="grid-item product-card"><a class="card-media" href="/products/galvanised-bucket"><img src="/images/bucket-600x600.jpg"
+loading="lazy" alt=""></a><h3 class="card-title"><a href="/products/galvanised-bucket">Galvanised bucket, 12 l</a></h3>
+<p class="card-price"><del>$18.00</del> <span class="price">$14.50</span></p><button class="button">Add to cart</button></li>` + "\n"
+
+// Each page is one piece of markup over and over, and then a heading. With no template, its products are found.
 var trials = []struct{ name, piece, template string }{
 	{"table, one field at the end", row, `<h1><variable name=title>`},
 	{"table, a record a row", row, rowTemplate},
@@ -31,6 +35,8 @@ var trials = []struct{ name, piece, template string }{
 	{"densest markup", "<b>x", `<h1><variable name=title>`},
 	{"densest markup, never closed, inner", "<b>x", `<h1><variable name=title inner>`},
 	{"densest markup, one repeat over all", "<b>x", `<repeated><b><variable></repeated><h1><variable name=title>`},
+	{"products of a grid", tile, ""},
+	{"products of a table", row, ""},
 }
 
 func main() {
@@ -45,6 +51,9 @@ func main() {
 		writePage(page, trial.piece)
 		check(os.WriteFile(template, []byte(trial.template), 0o644))
 		cmd := exec.Command(binary, "match", "--all", "--format", "jsonl", template, page)
+		if trial.template == "" {
+			cmd = exec.Command(binary, "products", "--format", "jsonl", page)
+		}
 		cmd.Stderr = os.Stderr
 		start := time.Now()
 		check(cmd.Run())

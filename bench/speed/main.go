@@ -78,6 +78,11 @@ func timeLibraries(pages [][]byte, megabytes float64) {
 		}
 	}
 	race("library, one core", megabytes, "goquery", all(fields.WithGoquery), "websift", all(withWebsift))
+	race("library, one core", megabytes, "goquery", all(fields.WithGoquery), "finding products", func() {
+		for _, page := range pages {
+			must(websift.FindProducts([]websift.Page{{HTML: page}}, websift.ProductOptions{}))
+		}
+	})
 }
 
 func timeProcesses(paths []string, megabytes float64) {

@@ -275,7 +275,7 @@ func (p *parser) named(name string) *Value {
 		if p.take("Date") || p.take("Set") {
 			return p.argument()
 		}
-	case "Object.freeze":
+	case "Object.freeze", "deepFreeze":
 		return p.argument()
 	case "JSON.parse":
 		v := p.argument()

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
 )
 
@@ -100,4 +101,18 @@ func FuzzSheet(f *testing.F) {
 			t.Error("reading a sheet changed the page")
 		}
 	})
+}
+
+func TestIdleRulesLeaveTheOthersWhole(t *testing.T) {
+	const sheet = `a{color:red} .q:after{content:"}"} /* b{x:y} */ i{top:0} @media print{u{top:0} .m{display:none}} u{color:red; s{top:0}} b{top:0} .x .h{display:none}`
+	p := Read(page.Page{HTML: []byte(`<style>` + sheet + `</style><p class=x><i class=h>a</i><i class=m>b</i></p><p><i class=h>c</i>`)})
+	shown := ""
+	for _, run := range p.Runs() {
+		if p.Within(int(run.At))&IsHidden == 0 {
+			shown += run.Text
+		}
+	}
+	if shown != "bc" {
+		t.Errorf("%q is shown", shown)
+	}
 }

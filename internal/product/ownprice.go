@@ -171,10 +171,14 @@ func (c *candidate) isUnchosen() bool {
 	return input != layout.Root && !c.Doc.HasAttr(input, "checked")
 }
 
+// isFirst reports whether no other price stands between the title and this one.
 func (c *candidate) isFirst() bool {
-	return c.m.at >= c.titleAt() && !slices.ContainsFunc(head(c.mentionsIn(span{c.titleAt(), c.m.at}), mostMentions), func(m mention) bool {
-		return m.cluster != c.m.cluster && !m.hidden() && (m.payable() >= leastPayable || m.value == 0 && m.role == rolePrice)
-	})
+	isPlain := func(m mention) bool {
+		return (m.marked || hasTwoDecimals(m.Amount)) && !m.hidden() && (m.payable() >= leastPayable || m.value == 0 && m.role == rolePrice)
+	}
+	isRival := func(m mention) bool { return m.cluster != c.m.cluster && isPlain(m) }
+	return c.m.at >= c.titleAt() && isPlain(*c.m) && (c.m.role == rolePrice || len(c.around) == 1) &&
+		!slices.ContainsFunc(head(c.mentionsIn(span{c.titleAt(), c.m.at}), mostMentions), isRival)
 }
 
 // shownFromTitle counts the texts between the title and a run that are not hidden.
@@ -215,6 +219,7 @@ func (f *finder) advertises(m *mention) bool {
 
 // isInBuyBox knows the price of a box that stands beside the description, and so after it in the markup.
 func (c *candidate) isInBuyBox() bool {
+	const far = 12 // texts
 	below := span{c.titleAt(), c.Len()}.of(c.buys)
-	return c.isFirst() && len(below) > 0 && c.isNearBuy() && below[0] >= c.m.node-1
+	return c.shownFromTitle(c.m.run) > far && c.isFirst() && len(below) > 0 && c.isNearBuy() && below[0] >= c.m.node-1
 }

@@ -247,6 +247,7 @@ func (d *document) labelsNext(run int) bool {
 }
 
 func roleBefore(label string) role {
+	labelled := strings.Contains(label, ":")
 	label = strings.TrimRight(label, " :(")
 	switch {
 	case label == "":
@@ -275,7 +276,9 @@ func roleBefore(label string) role {
 	for i := 0; i < len(words); i++ {
 		kind, length := labelsBefore.At(words[i:])
 		if kind == roleFee && waivedWords.Has(previous) {
-			kind = 0
+			if kind = 0; i+length == len(words)-1 && !labelled {
+				return roleOther // "free shipping from"
+			}
 		}
 		if kind > rolePrice || kind == rolePrice && (found == 0 || nowWords.Has(words[i])) {
 			found = kind
