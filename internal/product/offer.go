@@ -109,8 +109,8 @@ func (p *declared) isPriced() bool {
 	return slices.ContainsFunc(p.offers, func(o offer) bool { return o.price != "" })
 }
 
-// mostOffers bounds the offers that each shown amount is compared with.
-const mostOffers = 500
+// mostOffers bounds the offers that a shown amount is compared with, and the variants of a product.
+const mostOffers = 2048
 
 // asks reports whether an offer has a shown amount as its price.
 func (p *declared) asks(m *mention) bool {

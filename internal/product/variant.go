@@ -48,7 +48,7 @@ func (dt *detail) findVariants(name string) (bySKU []offer) {
 		func() []offer { return cmp.Or(dt.stateProduct(name, dt.declared.name), &declared{}).offers },
 		dt.formVariants, dt.shownChoices,
 	} {
-		switch offers := variantsAmong(source(), name); {
+		switch offers := variantsAmong(head(source(), mostOffers), name); {
 		case len(offers) < 2:
 		case offers[0].choice != offers[0].sku && (bySKU == nil || offers[0].price != ""):
 			return offers
@@ -149,7 +149,7 @@ func (f *finder) choiceMenus() (menus [][]option) {
 	var order []string
 	byName := map[string][]option{}
 	near := f.around(f.titleAt(), 0, reach)
-	for _, at := range near.of(f.menus) {
+	for _, at := range head(near.of(f.menus), mostOffers) {
 		name := cmp.Or(f.Attr(at, "name"), f.Attr(at, "id"), f.Attr(at, "aria-label"), " ")
 		if f.zone(at)&sideZones != 0 || f.Is(at, "select") && byName[name] != nil {
 			continue
