@@ -115,6 +115,9 @@ func (f *productsFlags) write(a *app, sink *sink, p page.Page, result product.Re
 			return err
 		}
 	}
+	if !f.db.wanted() {
+		return nil
+	}
 	return f.db.products(f.db.visit(p), result.Products())
 }
 
