@@ -48,6 +48,14 @@ func TestPagesOfJSON(t *testing.T) {
 	list := `{"facets":[{"n":"a"},{"n":"b"}],"results":[{"name":"Ash","ok":true,"size":{"cm":4}},{"name":"Elm","ok":true,"size":{"cm":5}}]}`
 	learnFrom(t, Options{}, list).expect(t, list, `{"items":[{"name":"Ash","ok":"true","size_cm":4},{"name":"Elm","ok":"true","size_cm":5}]}`)
 
+	for answer, want := range map[string]string{
+		`{"total":1,"results":[{"name":"Ash","cm":4}]}`:                                            `{"items":[{"name":"Ash","cm":4}]}`,
+		`{"data":[["Ash",4],["Elm",5]]}`:                                                           `{"items":[{"column_1":"Ash","column_2":4},{"column_1":"Elm","column_2":5}]}`,
+		`[{"name":"Ash","seen":[{"by":"Al","at":1},{"by":"Bo","at":2}]},{"name":"Elm","seen":[]}]`: `{"items":[{"name":"Ash","seen":[{"by":"Al","at":1},{"by":"Bo","at":2}]},{"name":"Elm","seen":[]}]}`,
+	} {
+		learnFrom(t, Options{}, answer).expect(t, answer, want)
+	}
+
 	trees := fill(`{"name":"{1}","height":{2},"uses":["{3}","shade"]}`, "Ash¦30¦oars", "Elm¦35¦piles")
 	learnFrom(t, Options{}, trees...).expect(t, trees[1], `{"name":"Elm","height":35,"uses":["piles","shade"]}`)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/websift/websift/internal/embedded"
@@ -24,6 +25,8 @@ type column struct {
 	firsts  int
 	cells   []cell
 	numbers int
+	// records holds the items of a column that is a list of objects.
+	records []*embedded.Value
 }
 
 var (
@@ -41,10 +44,12 @@ type tabulator struct {
 	row     int
 	// all keeps what an app has only for itself: in a page of JSON, that is the reader's to judge.
 	all bool
+	// nests says that an array of objects is a list of its own.
+	nests bool
 }
 
-func tabulate(objects []*embedded.Value, all bool) []*column {
-	t := tabulator{byKeys: map[string]*column{}, rows: len(objects), all: all}
+func tabulate(objects []*embedded.Value, all, nests bool) []*column {
+	t := tabulator{byKeys: map[string]*column{}, rows: len(objects), all: all, nests: nests}
 	for i, object := range objects {
 		t.row = i
 		t.members(object, nil, nil, "")
@@ -53,6 +58,12 @@ func tabulate(objects []*embedded.Value, all bool) []*column {
 }
 
 func (t *tabulator) members(object *embedded.Value, keys []string, trail embedded.Trail, except string) {
+	if object.Kind() == embedded.Array { // a row of cells
+		for i := range min(object.Len(), maxDataColumns) {
+			t.value(object.Index(i), []string{"column_" + strconv.Itoa(i+1)}, embedded.Trail{{Kind: embedded.ByIndex, Index: i}})
+		}
+		return
+	}
 	for key, v := range object.Members() {
 		if key == except || len(keys) >= maxDataDepth || !t.all && isMachineKey(key, v) || v.Len() > 0 && embedded.IsID(key) {
 			continue
@@ -92,6 +103,13 @@ func (t *tabulator) value(v *embedded.Value, keys []string, trail embedded.Trail
 		}
 		t.members(v, keys, trail, gist)
 	case v.Len() == 0:
+	case t.nests && v.Index(0).Len() > 1:
+		t.add(keys, trail.With(embedded.Step{Kind: embedded.Every}), true, firstText(v))
+		if c := t.byKeys[strings.Join(keys, "\x00")]; c != nil && c.trails[0][len(c.trails[0])-1].Kind == embedded.Every {
+			for i := 0; i < v.Len() && len(c.records) < maxItems; i++ {
+				c.records = append(c.records, v.Index(i))
+			}
+		}
 	case meaning == "image" || v.First().Len() > maxLightKeys:
 		// Of its pictures, offers or variants, a record is shown by the first.
 		t.value(v.Index(0), keys, trail.With(embedded.Step{Kind: embedded.ByIndex}))
@@ -100,6 +118,16 @@ func (t *tabulator) value(v *embedded.Value, keys []string, trail embedded.Trail
 	default:
 		t.objects(v, keys, trail)
 	}
+}
+
+func firstText(v *embedded.Value) (first *embedded.Value) {
+	v.Walk(func(_ embedded.Trail, v *embedded.Value) bool {
+		if first == nil && v.IsScalar() && v.Text() != "" {
+			first = v
+		}
+		return first == nil
+	})
+	return first
 }
 
 // objects reads an array of small objects as a list of what they stand for.
@@ -167,8 +195,12 @@ func (c *column) names() (names []string) {
 
 // dataFields makes fields of the columns of objects that stand at a trail, which
 // is empty for the items of a list.
-func dataFields(objects []*embedded.Value, at embedded.Trail, all bool) (fields []*field) {
-	for position, c := range tabulate(objects, all) {
+func dataFields(objects []*embedded.Value, at embedded.Trail, all bool) []*field {
+	return dataFieldsAt(objects, at, all, 0)
+}
+
+func dataFieldsAt(objects []*embedded.Value, at embedded.Trail, all bool, depth int) (fields []*field) {
+	for position, c := range tabulate(objects, all, all && depth < maxListDepth) {
 		names := c.names()
 		// The name of what the key's parent is, unless that is only a box: author_url, but price for offers.price.
 		f := &field{ways: []*way{{}}, cells: c.cells, name: names[min(1, len(names)-1)], named: fromRole, otherNames: names, position: position, many: c.many}
@@ -179,6 +211,13 @@ func dataFields(objects []*embedded.Value, at embedded.Trail, all bool) (fields 
 			if f.paths = append(f.paths, trail.From("@")); at != nil {
 				f.paths[len(f.paths)-1] = at.With(trail...).String()
 			}
+		}
+		if c.records != nil {
+			f.list, f.score = &list{makeup: makeup{size: 1}, complete: true, items: len(c.records)}, weights.mainScore
+			if f.list.fields[0] = dataFieldsAt(c.records, nil, all, depth+1); f.list.fields[0] != nil {
+				fields = append(fields, f)
+			}
+			continue
 		}
 		values := f.values()
 		f.linked = 2*countIf(values, isLink) > len(values)
@@ -311,6 +350,9 @@ func withoutTwins(fields []*field) []*field {
 
 // dataNodes returns a node for each path of a field, the later ones as fallbacks.
 func (f *field) dataNodes() (nodes []*syntax.Node) {
+	if f.list != nil {
+		return []*syntax.Node{f.dataRecords()}
+	}
 	for i, path := range f.paths {
 		n := &syntax.Node{Op: syntax.OpData, Field: f.binding(), Path: path, Note: f.note()}
 		if i > 0 {
@@ -326,9 +368,6 @@ func (f *field) dataNodes() (nodes []*syntax.Node) {
 }
 
 func (f *field) dataSegments() (segments []*syntax.Node) {
-	if f.list != nil {
-		return []*syntax.Node{syntax.Segment(f.dataRecords())}
-	}
 	for _, n := range f.dataNodes() {
 		segments = append(segments, syntax.Segment(n))
 	}

@@ -28,7 +28,7 @@ func (s *sheet) isJSON() bool { return s.Data().Self() != nil }
 func (s *scope) dataOptions(shown float64) (options []option) {
 	u := s.units[0]
 	var arrays []*array
-	for _, list := range u.Data().Root().Lists() {
+	for _, list := range u.dataLists() {
 		// Microdata is markup, and is read as such.
 		if at := list.Items[0].Element(); (u.isJSON() || len(list.Items) > 2 && u.isData(at, list.Trail)) && len(arrays) < maxArrays && !s.work.spend(trialOverhead) {
 			arrays = append(arrays, u.weigh(list, arrays))
@@ -49,6 +49,25 @@ func (s *scope) dataOptions(shown float64) (options []option) {
 		options = append(options, option{score: min(u.amongMarkup(a), most), heading: a.Trail.String(), isData: true, learn: func() *field { return s.learnArray(a) }})
 	}
 	return options
+}
+
+// dataLists returns the lists in a page's data. An API's answer may also have
+// a single result, or rows that are arrays.
+func (s *sheet) dataLists() []embedded.List {
+	const deepest = 3
+	lists := s.Data().Root().Lists()
+	s.Data().Self().Walk(func(trail embedded.Trail, v *embedded.Value) bool {
+		isResults := len(trail) == 0 || recordKeys.Among(lexicon.NameWords(trail.LastKey())) || trail.LastKey() == "data"
+		if first := v.Index(0); v.Kind() == embedded.Array && (v.Len() == 1 && first.Len() > 1 && isResults || first.Kind() == embedded.Array && first.Index(0).IsScalar()) {
+			list := embedded.List{Trail: trail.With(embedded.Step{Kind: embedded.Every})}
+			for _, item := range v.Members() {
+				list.Items = append(list.Items, item)
+			}
+			lists = append(lists, list)
+		}
+		return v.Kind() == embedded.Object && len(trail) < deepest
+	})
+	return lists
 }
 
 func (s *sheet) isData(at int, trail embedded.Trail) bool {
@@ -92,12 +111,14 @@ func (s *sheet) weigh(list embedded.List, before []*array) *array {
 		a.score -= 2
 	}
 	if s.isJSON() {
-		a.score = a.score/4 + 6*(ratio(sizeOf(list.Items...), sizeOf(s.Data().Self()))-0.3)
+		a.score = a.score/4 + 6*(ratio(sizeOf(list.Items...), s.dataSize())-0.3)
 	}
 	// The variants of each product are no list of their own; the products of each section are.
+	isRecords := recordKeys.Among(last)
 	for _, outer := range before {
+		isSections := isRecords && len(list.Items) > 3*len(outer.Items) && len(outer.Items) < 8
 		if len(outer.Trail) < len(list.Trail) && slices.Equal(outer.Trail, list.Trail[:len(outer.Trail)]) && outer.title != nil &&
-			outer.score > a.score-weights.innerArray && outer.score > 0 && !(recordKeys.Among(last) && len(list.Items) > 3*len(outer.Items) && len(outer.Items) < 8) {
+			outer.score > a.score-weights.innerArray && outer.score > 0 && !isSections {
 			a.score = min(a.score, outer.score-1)
 		}
 	}
@@ -163,7 +184,7 @@ func (s *scope) learnArray(a *array) *field {
 	var items []*embedded.Value
 	for i, u := range s.units {
 		found, _, _ := u.Data().Query().Items(path, nil)
-		found = embedded.Alike(slices.DeleteFunc(found, func(v *embedded.Value) bool { return v.Kind() != embedded.Object }))
+		found = embedded.Alike(slices.DeleteFunc(found, func(v *embedded.Value) bool { return v.Len() == 0 }))
 		if f.list.items += len(found); len(found) > 0 {
 			f.cells[i].values = []string{found[0].String(), found[len(found)-1].String()}
 		}

@@ -24,10 +24,10 @@ type sheet struct {
 	headers map[int]*header
 	// title is the start of <title> in lower case, and headline the text that
 	// names the page's subject, or -1.
-	title     string
-	headline  int
-	ownChars  func() int
-	lowerText func() string
+	title              string
+	headline           int
+	dataSize, ownChars func() int
+	lowerText          func() string
 }
 
 type node struct {
@@ -43,6 +43,7 @@ type node struct {
 
 func newSheet(source string, doc *element.Doc, all *selectors) *sheet {
 	s := &sheet{Page: layout.Of(doc), source: source, nodes: make([]node, doc.Len()+1), places: map[*selector][]int{}, headers: map[int]*header{}, headline: -1}
+	s.dataSize = sync.OnceValue(func() int { return sizeOf(s.Data().Root()) })
 	s.ownChars = sync.OnceValue(s.countOwnChars)
 	s.lowerText = sync.OnceValue(func() string { return strings.ToLower(doc.Visible(0, doc.Len())) })
 	s.title = strings.ToLower(clip(s.Title(), 300))
