@@ -98,7 +98,7 @@ func (d *Data) readRoot() *Value {
 
 func (d *Data) readSelf() *Value {
 	source := bytes.TrimLeft(bytes.TrimPrefix(d.doc.Source, []byte("\ufeff")), " \t\r\n")
-	if len(source) == 0 || source[0] != '{' && source[0] != '[' {
+	if len(source) == 0 || source[0] != '{' && source[0] != '[' && source[0] != '/' { // a comment may come first
 		return d.readFeed()
 	}
 	p := parser{lexer: lexer{src: string(source)}, element: -1}
@@ -110,7 +110,7 @@ func (d *Data) readSelf() *Value {
 		})
 	case p.err != nil && !errors.Is(p.err, errSyntax):
 		d.warn(func() string { return "the JSON is left out: " + p.err.Error() })
-	case p.err == nil && p.peek() == 0:
+	case p.err == nil && p.peek() == 0 && values != nil:
 		return oneOrMany(values)
 	}
 	return nil

@@ -28,6 +28,8 @@ func streamed(pieces ...string) (page string) {
 
 var sources = []struct{ name, page, want string }{
 	{"a page of JSON", "\ufeff" + `{"z":1.50,"a":[12345678901234567890,"<b>\u00e9\ud83d\ude00"],"z":2.0}`, `{"z":2.0,"a":[12345678901234567890,"<b>é😀"]}`},
+	{"JSON under a comment", "// saved today\n[1]", `[1]`},
+	{"only a comment", "// nothing", `{}`},
 	{"JSON Lines", "{\"a\":1}\r\n{\"a\":2}\r\n", `[{"a":1},{"a":2}]`},
 	{"text in brackets", `[1] <p>A note`, `{}`},
 	{"sloppy JSON-LD", linked("//<![CDATA[\n" + `{"@context":"x","@type":"Product","name":"24" screen, "new", boxed","gtin":0123,"sku":,"a":"b` + "\n" + `c",};{"@type":["A","schema:B"]}`),

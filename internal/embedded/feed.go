@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -62,14 +63,14 @@ func (d *Data) readFeed() *Value {
 				items = append(items, feedItem(entry.Parts))
 			}
 		}
-		if err == io.EOF && items != nil {
+		if errors.Is(err, io.EOF) && items != nil {
 			feed := newValue(Object, -1)
 			feed.add("items", arrayOf(items))
 			return feed
 		}
 		if err != nil {
 			// Its markup is read more leniently, and so loses no entry.
-			if err != io.EOF {
+			if !errors.Is(err, io.EOF) {
 				d.warn(func() string { return fmt.Sprint("the feed is read as markup: ", err) })
 			}
 			return nil
