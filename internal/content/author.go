@@ -110,12 +110,17 @@ func (r *Reading) nearTitle() (near []int) {
 	add(r.start-1, r.start-before, -1)
 	// What follows a linked heading is about another work, as in a list.
 	end := r.heading + 1
-	for end < min(len(r.kept), r.heading+after) && !(r.kept[end] && r.isHeading(end) && r.page.Blocks()[end].LinkChars() == r.page.Blocks()[end].Chars()) {
+	for end < min(len(r.kept), r.heading+after) && !r.isTeaser(end) {
 		end++
 	}
 	return slices.DeleteFunc(near, func(block int) bool {
 		return block == r.heading || block >= end && end < r.heading+after && r.heading >= 0 || r.page.Zone(int(r.page.Blocks()[block].Holder))&(layout.SaysRelated|layout.SaysBreadcrumb|layout.SaysAdvert) != 0
 	})
+}
+
+func (r *Reading) isTeaser(block int) bool {
+	b := &r.page.Blocks()[block]
+	return r.kept[block] && r.isHeading(block) && b.LinkChars() == b.Chars()
 }
 
 // findByline looks near the title for "by", and then for a tag that is marked as the author's.

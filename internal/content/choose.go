@@ -109,11 +109,14 @@ func (r *Reading) fillGaps() {
 // leastInBody is the chance that is enough for a part of a text whose paragraphs are kept.
 const leastInBody = 0.2
 
+// deepest bounds the work on tables and lists that nest without end.
+const deepest = 200
+
 // keepWhole keeps all of a table, a piece of code or a plain list, or none of it.
 func (r *Reading) keepWhole() {
 	p, end := r.page, 0
 	for i := range p.Tags(layout.Root, "table", "pre", "ul", "ol") {
-		if i < end || p.Chars(i) == 0 {
+		if i < end || p.Chars(i) == 0 || p.Depth(i) > deepest {
 			continue
 		}
 		from, to := p.BlockRange(i)
@@ -156,7 +159,7 @@ func (r *Reading) keepIntroduced() {
 			r.kept[before] = false
 			before--
 		}
-		if from == to || before < 0 || !r.kept[before] || slices.Contains(r.kept[from:to], true) || p.Within(i)&layout.Unseen != 0 {
+		if from == to || before < 0 || p.Depth(i) > deepest || !r.kept[before] || slices.Contains(r.kept[from:to], true) || p.Within(i)&layout.Unseen != 0 {
 			continue
 		}
 		isAmid := to < len(blocks) && r.kept[to] || r.isHeading(before)

@@ -104,7 +104,7 @@ func (r *Reading) datelineOf(block int) dateline {
 		}
 		if line.day != "" {
 			line.isChange = slices.ContainsFunc(runs[:i+1], func(run layout.Run) bool { return updatedWords.In(run.Text) }) ||
-				block > 0 && p.Blocks()[block-1].Chars() < longestLabel && updatedWords.In(r.blockText(block-1))
+				block > 0 && p.Blocks()[block-1].Chars() < longestLabel && updatedWords.In(r.blockText(block-1)) && !lexicon.HasDigit(r.blockText(block-1))
 			return line
 		}
 	}

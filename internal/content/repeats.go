@@ -86,6 +86,12 @@ func (s *Repeats) Drop(r *Reading) {
 	for i, kept := range r.kept {
 		repeated[i] = !kept || site.common[maphash.String(s.seed, r.blockText(i))] > 0
 	}
+	ownBefore := make([]int, len(repeated)+1)
+	for i, is := range repeated {
+		if ownBefore[i+1] = ownBefore[i]; !is {
+			ownBefore[i+1]++
+		}
+	}
 	was := slices.Clone(r.kept)
 	for i, b := range p.Blocks() {
 		if !was[i] || !repeated[i] || r.isHeading(i) {
@@ -97,14 +103,14 @@ func (s *Repeats) Drop(r *Reading) {
 		}
 		text := r.blockText(i)
 		isValue := to == from+1 && (strings.HasSuffix(text, ":") || lexicon.CountWords(text) < 3 && b.LinkChars() == 0) || p.Is(int(b.Holder), "pre")
-		r.kept[i] = isValue || slices.Contains(repeated[from:to], false)
+		r.kept[i] = isValue || ownBefore[to] > ownBefore[from]
 	}
 	// A heading goes with the last of its section.
 	for i, emptied := len(was)-1, false; i >= 0; i-- {
 		switch {
 		case !was[i]:
 		case r.isHeading(i):
-			r.kept[i], emptied = !(emptied && repeated[i]), false
+			r.kept[i], emptied = !emptied || !repeated[i], false
 		default:
 			emptied = !r.kept[i]
 		}
