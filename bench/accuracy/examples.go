@@ -17,8 +17,8 @@ func scoreExamples(r *run, dir string) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	first := func(_ string, labels []string) any { return labels[0] }
-	return r.teachAndTest(s, cmp.Or(r.teach, 3), first, func(t *tally, where string, labels, got []string) {
+	firstLabel := func(_ string, labels []string) any { return labels[0] }
+	return r.teachAndTest(s, cmp.Or(r.teach, 3), firstLabel, func(t *tally, where string, labels, got []string) {
 		got = got[:min(len(got), 1)]
 		t.given, t.wanted = t.given+len(got), t.wanted+min(len(labels), 1)
 		if len(got) > 0 && slices.Contains(labels, got[0]) {

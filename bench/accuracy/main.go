@@ -3,8 +3,9 @@
 //	go run ./accuracy [flags] DATA [TASK...]
 //
 // A site is a folder with pages/ and truth.jsonl, whose lines look like
-// {"page": "1.html", "fields": {"title": ["Metropolis"]}}. Each task reads the
-// sites under one subfolder of DATA; with none named, all tasks run.
+// {"page": "1.html", "fields": {"title": ["Metropolis"]}}. A list page has
+// "records" in place of "fields". The table of tasks says where under DATA each
+// finds its sites; with none named, all run.
 //
 // To add a task, write its function in a file of its own and list it in tasks.
 package main
@@ -14,6 +15,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -23,20 +25,32 @@ import (
 
 // A task scores each field of a site from 0 to 1.
 type task struct {
-	name, folder, figure string
-	score                func(r *run, siteDir string) ([]float64, error)
+	// sites is a pattern for paths under DATA.
+	name, sites, figure string
+	score               func(r *run, siteDir string) ([]float64, error)
 }
 
 var tasks = []task{
-	{"examples", "sites", "mean F1 of a field", scoreExamples},
-	{"lists", "lists", "mean F1 of a field's items", scoreLists},
-	{"unsupervised", "sites", "mean F1 of a field's best column", scoreUnsupervised},
-	{"unsupervised-loose", "sites", "mean F1 of the best column for a field, words at the edges aside", scoreLoosely},
-	{"repair", "redesigns", "mean F1 of a field after repair", scoreRepair},
-	{"repair-one", "redesigns", "mean F1 of a field after repair from one record", scoreRepairFromOne},
-	{"repair-unpaired", "redesigns", "mean F1 of a field after repair on pages with no old record", scoreRepairUnpaired},
-	{"alarm", "redesigns", "share of breaking redesigns on which check reports drift", scoreAlarm},
-	{"quiet", "sites", "share of unchanged sites on which check reports none", scoreQuiet},
+	{"examples", "sites/*", "mean F1 of a field", scoreExamples},
+	{"lists", "lists/*", "mean F1 of a field's items", scoreLists},
+	{"unsupervised", "sites/*", "mean F1 of a field's best column", scoreUnsupervised},
+	{"unsupervised-loose", "sites/*", "mean F1 of the best column for a field, words at the edges aside", scoreLoosely},
+	{"repair", "redesigns/*", "mean F1 of a field after repair", scoreRepair},
+	{"repair-one", "redesigns/*", "mean F1 of a field after repair from one record", scoreRepairFromOne},
+	{"repair-unpaired", "redesigns/*", "mean F1 of a field after repair on pages with no old record", scoreRepairUnpaired},
+	{"alarm", "redesigns/*", "share of breaking redesigns on which check reports drift", scoreAlarm},
+	{"quiet", "sites/*", "share of unchanged sites on which check reports none", scoreQuiet},
+	{"records", "records/*", "mean F1 of a field's best column, on one list page", scoreListed(readListPage)},
+	{"names", "records/*", "share of common fields that are found and plainly named", scoreNames},
+	{"asked", "*sites/*", "mean F1 of a field asked for by name", scoreAsked},
+	{"asked-records", "records/*", "mean F1 of a list's columns asked for by name", scoreAskedRecords},
+	{"schema", "schema", "mean F1 of a field asked of many sites at once", scoreSchema},
+	{"schema-bare", "schema", "the same without scripts and microdata", scoreSchemaBare},
+	{"state", "state/*", "mean F1 of a field's best column, from scripts alone", scoreListed(readShell)},
+	{"state-examples", "state/*", "mean F1 of a field in scripts, learned from 3 items", scoreStateExamples},
+	{"bylines", "content", "mean share of right titles, authors and dates", scoreBylines},
+	{"paging", "paging", "F1 of the next page's address", scorePaging},
+	{"prices", "prices.jsonl", "share of price strings with the right amount", scorePrices},
 }
 
 // A run holds the flags.
@@ -99,28 +113,29 @@ func choose(names []string) (chosen []task, err error) {
 }
 
 func (r *run) runTask(t task, data string) error {
-	entries, err := os.ReadDir(filepath.Join(data, t.folder))
+	entries, err := fs.Glob(os.DirFS(data), t.sites)
 	if err != nil {
 		return err
 	}
 	var all []float64
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".") || !r.sites.MatchString(entry.Name()) {
+		name := filepath.Base(entry)
+		if strings.HasPrefix(name, ".") || !r.sites.MatchString(name) {
 			continue
 		}
-		scores, err := t.score(r, filepath.Join(data, t.folder, entry.Name()))
+		scores, err := t.score(r, filepath.Join(data, entry))
 		if err != nil {
-			return fmt.Errorf("%s: %w", entry.Name(), err)
+			return fmt.Errorf("%s: %w", name, err)
 		}
 		if len(scores) > 0 {
-			fmt.Fprintf(r.out, "%.3f  %s\n", mean(scores), entry.Name())
+			fmt.Fprintf(r.out, "%.3f  %s\n", mean(scores), name)
 			all = append(all, scores...)
 		}
 	}
 	if len(all) == 0 {
 		return fmt.Errorf("%s: no site to score", t.name)
 	}
-	fmt.Fprintf(r.out, "%.3f %s: %s, over %d fields\n", mean(all), t.name, t.figure, len(all))
+	fmt.Fprintf(r.out, "%.3f %s: %s, over %d scores\n", mean(all), t.name, t.figure, len(all))
 	return nil
 }
 
@@ -135,6 +150,13 @@ func mean(values []float64) (sum float64) {
 		sum += value / float64(len(values))
 	}
 	return sum
+}
+
+func point(right bool) float64 {
+	if right {
+		return 1
+	}
+	return 0
 }
 
 // A tally counts answers toward an F1 score.

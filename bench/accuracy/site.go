@@ -25,40 +25,69 @@ type labelled struct {
 	page.Page
 	doc    *element.Doc
 	labels map[string][]string
+	// truth is the page's whole line of truth.jsonl.
+	truth record.Object
 }
 
 func readSite(dir string) (s site, err error) {
-	file, err := os.Open(filepath.Join(dir, "truth.jsonl"))
+	lines, err := readTruth(filepath.Join(dir, "truth.jsonl"))
 	if err != nil {
 		return s, err
 	}
-	defer file.Close()
-	for decoder := json.NewDecoder(file); decoder.More(); {
-		var line struct {
-			Page   string
-			Fields record.Object
-		}
-		if err := decoder.Decode(&line); err != nil {
-			return s, fmt.Errorf("truth.jsonl: %w", err)
-		}
-		body, err := os.ReadFile(filepath.Join(dir, "pages", line.Page))
+	for _, truth := range lines {
+		p, err := readPage(dir, first(truth, "page"), "")
 		if err != nil {
 			return s, err
 		}
-		p, err := page.New(line.Page, "", body, "")
-		if err != nil {
-			return s, fmt.Errorf("%s: %w", line.Page, err)
-		}
 		labels := map[string][]string{}
-		for _, field := range line.Fields {
+		value, _ := truth.Get("fields")
+		fields, _ := value.(record.Object)
+		for _, field := range fields {
 			labels[field.Name] = texts(field.Value)
 			if labels[field.Name] != nil && !slices.Contains(s.fields, field.Name) {
 				s.fields = append(s.fields, field.Name)
 			}
 		}
-		s.pages = append(s.pages, labelled{p, p.Scan(), labels})
+		s.pages = append(s.pages, labelled{p, p.Scan(), labels, truth})
 	}
 	return s, nil
+}
+
+func readTruth(name string) (lines []record.Object, err error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	for decoder := json.NewDecoder(file); decoder.More(); {
+		var line record.Object
+		if err := decoder.Decode(&line); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		lines = append(lines, line)
+	}
+	if lines == nil {
+		return nil, fmt.Errorf("%s is empty", name)
+	}
+	return lines, nil
+}
+
+func readPage(dir, name, address string) (page.Page, error) {
+	body, err := os.ReadFile(filepath.Join(dir, "pages", name))
+	if err != nil {
+		return page.Page{}, err
+	}
+	p, err := page.New(name, address, body, "")
+	if err != nil {
+		return p, fmt.Errorf("%s: %w", name, err)
+	}
+	return p, nil
+}
+
+// first returns a key's first value, or "".
+func first(object record.Object, key string) string {
+	value, _ := object.Get(key)
+	return append(texts(value), "")[0]
 }
 
 // texts returns the values of a field, with their white space made canonical.
