@@ -16,9 +16,10 @@ import (
 func main() {
 	log.SetFlags(0)
 	port := flag.Int("port", 8000, "the port to listen on")
+	password := flag.String("password", "", "put the pages behind a login form that takes `WORD`")
 	flag.Parse()
 	if flag.NArg() != 1 {
-		log.Fatal("usage: serve [-port N] FOLDER")
+		log.Fatal("usage: serve [-port N] [-password WORD] FOLDER")
 	}
 	folder, err := os.OpenRoot(flag.Arg(0))
 	if err != nil {
@@ -28,6 +29,10 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	site := http.FileServerFS(folder.FS())
+	if *password != "" {
+		site = behindLogin(site, *password)
+	}
 	log.Printf("Serving %s at http://%s/ until Ctrl-C.", flag.Arg(0), listener.Addr())
-	log.Fatal(http.Serve(listener, http.FileServerFS(folder.FS())))
+	log.Fatal(http.Serve(listener, site))
 }
