@@ -191,7 +191,7 @@ func (c *Checker) Report() Report {
 	}
 	collapsed := c.hasCollapsed()
 	for _, f := range c.baseline.fields {
-		s := subject{field: f, was: c.baseline.past[f.path], now: c.now[f.path], collapsed: collapsed}
+		s := subject{field: f, was: c.baseline.past[f.path], now: c.now[f.path], collapsed: collapsed, matched: c.matched}
 		finding, drifts := s.finding()
 		if drifts {
 			r.Findings = append(r.Findings, finding)

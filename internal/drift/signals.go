@@ -53,10 +53,16 @@ type subject struct {
 	was       *past
 	now       *present
 	collapsed bool
+	// matched counts the pages that gave a record.
+	matched int
 }
 
 // finding returns the most telling sign that the field has drifted.
 func (s subject) finding() (Finding, bool) {
+	// Where most pages have kept their values, it is the earlier sample that was unlike them.
+	if kept := s.now.byFate[unchanged]; s.Kind != record.Objects && kept >= fewPairs && kept == s.now.pairs && 2*kept > s.matched {
+		return Finding{}, false
+	}
 	for _, signal := range []struct {
 		kind    string
 		message func() string

@@ -64,7 +64,7 @@ func onlyLinks(followed []string) string {
 	if len(followed) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("\n\nOf %s, only the link was looked at, and no page behind it.", strings.Join(followed, ", "))
+	return fmt.Sprintf("\n\nOf %s, only the link was looked at.", strings.Join(followed, ", "))
 }
 
 func listFindings(findings []Finding) string {
