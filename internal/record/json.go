@@ -1,13 +1,14 @@
 package record
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/websift/websift/internal/money"
 )
@@ -86,59 +87,45 @@ func appendString(dst []byte, text string) []byte {
 // UnmarshalJSON reads an object in its written order. Numbers keep their
 // digits, and a nested {"amount", "currency"} object becomes a money.Price.
 func (o *Object) UnmarshalJSON(data []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	token, err := decoder.Token()
-	if err != nil || token == nil {
-		return err
+	if !json.Valid(data) {
+		return json.Unmarshal(data, new(any)) // which says what is wrong
 	}
-	if token != json.Delim('{') {
+	// encoding/json keeps an object's order only token by token, at four times the cost.
+	switch value := gjson.ParseBytes(data); {
+	case value.IsObject():
+		*o = decodeObject(value)
+	case value.Type != gjson.Null:
 		return errors.New("expected a JSON object")
 	}
-	*o, err = decodeObject(decoder)
-	return err
+	return nil
 }
 
-func decodeValue(decoder *json.Decoder) (any, error) {
-	token, err := decoder.Token()
-	switch token {
-	case json.Delim('{'):
-		object, err := decodeObject(decoder)
+func decodeValue(value gjson.Result) any {
+	switch {
+	case value.IsObject():
+		object := decodeObject(value)
 		if price, ok := asPrice(object); ok {
-			return price, err
+			return price
 		}
-		return object, err
-	case json.Delim('['):
+		return object
+	case value.IsArray():
 		list := []any{}
-		for decoder.More() {
-			item, err := decodeValue(decoder)
-			if err != nil {
-				return nil, err
-			}
-			list = append(list, item)
+		for _, item := range value.ForEach {
+			list = append(list, decodeValue(item))
 		}
-		_, err = decoder.Token()
-		return list, err
+		return list
+	case value.Type == gjson.Number:
+		return json.Number(value.Raw)
 	}
-	return token, err
+	return value.Value()
 }
 
-func decodeObject(decoder *json.Decoder) (Object, error) {
-	object := Object{}
-	for decoder.More() {
-		key, err := decoder.Token()
-		if err != nil {
-			return nil, err
-		}
-		value, err := decodeValue(decoder)
-		if err != nil {
-			return nil, err
-		}
-		name, _ := key.(string)
-		object = append(object, Field{name, value})
+func decodeObject(value gjson.Result) Object {
+	object := make(Object, 0, 4)
+	for key, member := range value.ForEach {
+		object = append(object, Field{key.Str, decodeValue(member)})
 	}
-	_, err := decoder.Token()
-	return object, err
+	return object
 }
 
 // asPrice recognises only what AppendJSON would write back unchanged.
