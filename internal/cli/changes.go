@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/harvest"
+	"github.com/websift/websift/internal/record"
 	"github.com/websift/websift/internal/store"
 )
 
@@ -45,6 +46,7 @@ The exit status is that of diff: 0 if nothing changed, and 1 if something did.`,
 			}
 			for change, err := range db.Changes(a.ctx, filter) {
 				if err == nil {
+					change.Old, change.New = inOneCell(change.Old, sink.format), inOneCell(change.New, sink.format)
 					err = sink.object(change.Object())
 				}
 				if err != nil {
@@ -62,4 +64,12 @@ The exit status is that of diff: 0 if nothing changed, and 1 if something did.`,
 	cmd.Flags().StringVar(&filter.Template, "template", "", "only the records of the template `NAME`")
 	out.add(cmd)
 	return cmd
+}
+
+// inOneCell keeps a table's columns the same whatever has changed.
+func inOneCell(value any, format string) any {
+	if format == "json" || format == "jsonl" || value == nil {
+		return value
+	}
+	return record.Object{{Value: value}}.Key("")
 }

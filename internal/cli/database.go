@@ -79,18 +79,11 @@ func (k *keeper) records(p page.Page, records []record.Object, warned bool) erro
 	return k.kept.Records(k.ctx, p, records, warned)
 }
 
-func (k *keeper) products(visit store.Visit, products []record.Product) error {
+func (k *keeper) products(p page.Page, products []record.Product) error {
 	if k.kept == nil {
 		return nil
 	}
-	return k.kept.Products(k.ctx, visit, products)
-}
-
-func (k *keeper) visit(p page.Page) store.Visit {
-	if k.kept == nil {
-		return store.Visit{}
-	}
-	return harvest.VisitOf(p)
+	return k.kept.Products(k.ctx, p, products)
 }
 
 // close commits what is left, and returns the run's error, or else its own.

@@ -118,7 +118,7 @@ func (f *productsFlags) write(a *app, sink *sink, p page.Page, result product.Re
 	if !f.db.wanted() {
 		return nil
 	}
-	return f.db.products(f.db.visit(p), result.Products())
+	return f.db.products(p, result.Products())
 }
 
 func (f *productsFlags) saveTemplate(a *app) error {

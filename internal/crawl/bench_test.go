@@ -29,6 +29,22 @@ func BenchmarkCrawl(b *testing.B) {
 	}
 }
 
+// BenchmarkRefresh visits an unchanged shop again, and so compares every page with its record.
+func BenchmarkRefresh(b *testing.B) {
+	server := httptest.NewServer(crawltest.Shop{Products: 3000, Filler: 60})
+	defer server.Close()
+	args := []string{"crawl", server.URL, "--delay", "0", "--db", storetest.SQLite(b), "--refresh", "--template", writeFile(b, "item.sift", crawltest.Template)}
+	visit := func() {
+		if status := cli.Run(b.Context(), args, nil, io.Discard, io.Discard); status != 0 {
+			b.Fatal("exit status ", status)
+		}
+	}
+	visit()
+	for b.Loop() {
+		visit()
+	}
+}
+
 // BenchmarkChanges runs the command after a first run over 100,000 records, and after a second that changes one in a hundred.
 func BenchmarkChanges(b *testing.B) {
 	address := storetest.SQLite(b)

@@ -112,8 +112,9 @@ func HasDetails(address string) bool {
 func (l *list) digest(seed string, rows []record.Object) int64 {
 	links, texts, distinct := xxhash.New(), xxhash.New(), map[string]bool{}
 	for _, row := range rows {
-		distinct[row.Key(l.Link)] = true
-		_, _ = links.WriteString(row.Key(l.Link)) // a hash takes anything
+		link := store.KeyOf(row, l.Link)
+		distinct[link] = true
+		_, _ = links.WriteString(link) // a hash takes anything
 		_, _ = texts.Write(record.AppendJSON(nil, row))
 	}
 	if len(distinct) < max(len(rows), 2) {

@@ -217,6 +217,13 @@ func TestDetailsThatDriftAreHeldAndMended(t *testing.T) {
 	})
 }
 
+func TestFieldsByNameFromTheListAndItsDetails(t *testing.T) {
+	b := newBoard(t, 11)
+	output := websift(t, 0, b.extractArgs("--fields", "salary,title", "--format", "csv")...)
+	contains(t, output, "source,salary,title "+b.URL+`/jobs,"£31,000",`+jobTitle(11)+" ")
+	equal(t, strings.Count(output, "£"), 11)
+}
+
 func TestAJSONListByItsCursor(t *testing.T) {
 	b, template := newBoard(t, 19), writeFile(t, "api.sift", `<sift:list paginate details=job.sift>
 		<sift:each name=items path="$.jobs"><sift:data name=title path="@.title"><sift:data name=url path="@.url"></sift:each>`)

@@ -283,6 +283,8 @@ func TestAKilledListGoesOn(t *testing.T) {
 	eventually(t, "the last rows' pages", func() bool { return slices.Contains(b.asked("/job/"), "/job/2") })
 	first.kill()
 	close(stuck)
+	opened := storetest.Open(t, db)
+	eventually(t, "the crawl to count as paused", func() bool { return must(opened.Crawl(t.Context(), 1)).State == "paused" })
 	before := len(b.asked("/jobs"))
 	output := websift(t, 0, args...)
 	contains(t, output, "Going on", "40 added")

@@ -50,7 +50,7 @@ func (l *list) tables(ctx context.Context, pages []listPage, all *scope, missing
 			firstPage[digest] = t.id
 			// A link that never led anywhere does not make its row gone.
 			if _, isMissing := slices.BinarySearch(missing, addressOf(link)); isMissing && details != nil {
-				t.dead = append(t.dead, row.Key(cmp.Or(l.Key, l.Link)))
+				t.dead = append(t.dead, store.KeyOf(row, cmp.Or(l.Key, l.Link)))
 			} else if details != nil || !unfinished || !l.HasDetails {
 				t.rows = append(t.rows, row)
 			}

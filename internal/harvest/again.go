@@ -69,7 +69,7 @@ func (k *Keeper) earlier(ctx context.Context, in *jobs.Input, e *Extraction) (fo
 	if err != nil {
 		return false, err
 	}
-	site := store.SiteOf(VisitOf(pages[0]).Source)
+	site := store.SiteOf(visitOf(pages[0]).Source)
 	for _, version := range slices.Backward(versions) {
 		if version, err = k.db.Repaired(ctx, version, site); err != nil {
 			return false, err
@@ -117,7 +117,7 @@ func suits(ctx context.Context, program *match.Program, stored []store.Record, p
 	}
 	fitting := 0
 	for _, p := range pages {
-		source := VisitOf(p).Source
+		source := visitOf(p).Source
 		if sources[source] {
 			return true
 		}
@@ -140,7 +140,7 @@ func (k *Keeper) mend(ctx context.Context, e *Extraction, version store.Template
 	}
 	edition := gate.Edition()
 	for _, p := range pages {
-		p.Source = VisitOf(p).Source
+		p.Source = visitOf(p).Source
 		was, err := gate.Stored(ctx, edition, p.Source)
 		if err != nil {
 			return err

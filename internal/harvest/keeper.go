@@ -24,6 +24,8 @@ const (
 	commitInterval = time.Second
 )
 
+const cutShort = "the page is cut short"
+
 // A Keeper stores what a job finds on pages that it was handed, as one run.
 // Records that would replace good ones are held back, as in a crawl.
 type Keeper struct {
@@ -73,8 +75,8 @@ func (k *Keeper) Use(ctx context.Context, keeping Keeping) error {
 	})
 }
 
-// VisitOf names a page as the database does.
-func VisitOf(p page.Page) store.Visit {
+// visitOf names a page as the database does.
+func visitOf(p page.Page) store.Visit {
 	visit := store.Visit{Source: p.Source, URL: p.URL, At: time.Now()}
 	// Pages that were piped in must not replace each other.
 	if p.Source == "-" && p.URL != "" {
@@ -86,8 +88,12 @@ func VisitOf(p page.Page) store.Visit {
 }
 
 // Products stores those of one page.
-func (k *Keeper) Products(ctx context.Context, visit store.Visit, products []record.Product) error {
-	k.pages++
+func (k *Keeper) Products(ctx context.Context, p page.Page, products []record.Product) error {
+	visit := visitOf(p)
+	if k.pages++; p.Cut {
+		k.hold(visit.Source, cutShort)
+		return nil
+	}
 	return k.queue(ctx, func(ctx context.Context, tx *store.Tx) error {
 		_, err := tx.SaveProducts(ctx, visit, products)
 		return err
@@ -103,13 +109,13 @@ func (k *Keeper) Missing(address string) {
 
 // Records stores those of one page, which may have none. With warned, a value of theirs was lost.
 func (k *Keeper) Records(ctx context.Context, p page.Page, records []record.Object, warned bool) error {
-	visit := VisitOf(p)
+	visit := visitOf(p)
 	visit.Keying = store.Keying{Field: k.Templates.Root().Template().List().Key}
 	if k.pages++; k.Unwatched {
 		return k.save(ctx, visit, records)
 	}
 	if p.Cut {
-		k.hold(visit.Source, "the page is cut short")
+		k.hold(visit.Source, cutShort)
 		return nil
 	}
 	gate, err := k.gate(ctx, store.SiteOf(visit.Source))
@@ -169,7 +175,10 @@ func (k *Keeper) review(ctx context.Context, gate *watch.Gate[store.Visit], last
 
 func (k *Keeper) hold(source, why string) {
 	if k.held++; k.held == 1 {
-		k.firstHeld = jobs.Notice{Level: jobs.Miss, Source: source, Text: "held back from the database: " + why, Advice: "--no-drift-check stores it"}
+		k.firstHeld = jobs.Notice{Level: jobs.Miss, Source: source, Text: "held back from the database: " + why}
+		if k.Templates != nil {
+			k.firstHeld.Advice = "--no-drift-check stores it"
+		}
 	}
 }
 

@@ -79,12 +79,13 @@ type learner struct {
 
 func (l *learner) learn(ctx context.Context) (follow.Bundle, error) {
 	bundle := follow.Bundle{Root: listFile, Files: map[string]string{}}
+	asked := l.askOfList()
 	if err := l.learnList(ctx); err != nil {
 		return bundle, err
 	}
-	directive := &syntax.Node{Op: syntax.OpList, Paginate: l.Paginate, Key: l.Key}
+	directive := &syntax.Node{Op: syntax.OpList, Paginate: l.Paginate, Key: l.Key, Fields: namesOf(asked)}
 	shape := l.list.Shape().Rows()
-	if l.Details {
+	if l.Details && l.askOfDetails(asked) {
 		link := linkField(shape, l.rows, l.pages[0].URL)
 		details, err := l.learnDetails(ctx, link)
 		if err != nil {
@@ -121,7 +122,11 @@ func (l *learner) learnList(ctx context.Context) (err error) {
 		return err
 	}
 	l.pages = []page.Page{first}
-	if l.list, err = l.listOf(ctx, l.tell); err != nil {
+	tell := l.tell
+	if l.Details && l.Fields != nil { // what the list lacks may yet be found
+		tell = nil
+	}
+	if l.list, err = l.listOf(ctx, tell); err != nil {
 		return err
 	}
 	l.rows = rowsOn(ctx, l.list, first)
@@ -146,6 +151,10 @@ func (l *learner) learnList(ctx context.Context) (err error) {
 func (l *learner) listOf(ctx context.Context, tell func(jobs.Notice)) (*match.Program, error) {
 	learned, err := jobs.Extract(ctx, jobs.Held(tell, l.pages...), l.ExtractOptions)
 	if err != nil {
+		return nil, err
+	}
+	// Reading the pages tells of the items that the template leaves out.
+	if err := learned.Each(ctx, func(page.Page, record.Object) error { return nil }); err != nil {
 		return nil, err
 	}
 	list := learned.Program.Shape().ListName()
@@ -216,9 +225,7 @@ func (l *learner) learnDetails(ctx context.Context, link string) (*match.Program
 		return nil, fmt.Errorf("--details: on the rows' pages, %w", err)
 	}
 	nodes := syntax.Clone(learned.Program.Template().Nodes)
-	for old, name := range namesBeside(ctx, l.list.Shape().Rows(), rows, learned.Program, pages) {
-		rename(nodes, old, name)
-	}
+	rename(nodes, namesBeside(ctx, l.list.Shape().Rows(), rows, learned.Program, pages))
 	return match.Compile(&syntax.Template{Name: DetailsFile(listFile), Nodes: nodes}, match.Limits{})
 }
 
@@ -266,50 +273,46 @@ func namesBeside(ctx context.Context, list record.Shape, rows []record.Object, d
 			found[i] = records[0]
 		}
 	}
-	repeats := func(ours, theirs record.Column) bool {
-		same, differ := 0, 0
+	compare := func(ours, theirs record.Column) (same, differ int) {
 		for i, fields := range found {
 			switch a, b := rows[i].Key(ours.Name), fields.Key(theirs.Name); {
 			case a == "" || b == "":
-			case strings.EqualFold(a, b):
+			case strings.EqualFold(a, b) && ours.Kind == theirs.Kind:
 				same++
 			default:
 				differ++
 			}
 		}
-		return same > 4*differ && ours.Kind == theirs.Kind
+		return same, differ
 	}
-	names, taken := map[string]string{}, details.Shape().Names()
-	for _, theirs := range details.Shape() {
+	names, shape := map[string]string{}, details.Shape()
+	for _, theirs := range shape {
 		name := theirs.Name
-		if namesake := list.Column(name); namesake.Name != "" && repeats(namesake, theirs) {
+		if same, differ := compare(list.Column(name), theirs); list.Column(name).Name != "" && same >= 4*differ {
 			continue
 		}
-		if i := slices.IndexFunc(list, func(ours record.Column) bool { return !slices.Contains(taken, ours.Name) && repeats(ours, theirs) }); i >= 0 {
+		if i := slices.IndexFunc(list, func(ours record.Column) bool {
+			same, differ := compare(ours, theirs)
+			return same > 4*differ && same > 1
+		}); i >= 0 && theirs.Type == record.Text && theirs.Kind == record.Scalar && list[i].Type == record.Text {
 			name = list[i].Name
 		} else {
-			for list.Column(name).Name != "" || name != theirs.Name && slices.Contains(taken, name) {
+			for list.Column(name).Name != "" || name != theirs.Name && shape.Column(name).Name != "" {
 				name = "details_" + name
 			}
 		}
-		if name != theirs.Name {
-			names[theirs.Name], taken = name, append(taken, name)
-		}
+		names[theirs.Name] = name
 	}
 	return names
 }
 
 // rename leaves the fields inside lists alone.
-func rename(nodes []*syntax.Node, old, name string) {
+func rename(nodes []*syntax.Node, names map[string]string) {
 	syntax.Walk(nodes, func(n *syntax.Node) bool {
 		isList := n.Field.Name != "" && (n.Op == syntax.OpRepeated || n.Op == syntax.OpEach)
-		if n.Field.Name == old {
-			n.Field.Name = name
-		}
-		for i := range n.Binds {
-			if n.Binds[i].Name == old {
-				n.Binds[i].Name = name
-			}
+		n.Field.Name = cmp.Or(names[n.Field.Name], n.Field.Name)
+		for i, b := range n.Binds {
+			n.Binds[i].Name = cmp.Or(names[b.Name], b.Name)
 		}
 		return !isList
 	})

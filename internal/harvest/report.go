@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/websift/websift/internal/crawl"
@@ -36,8 +37,8 @@ func (h *Harvest) report(ctx context.Context) error {
 		return err
 	}
 	t, err := h.db.LatestTally(ctx, h.crawl)
-	h.tell(jobs.Notice{Level: jobs.Detail, Text: fmt.Sprintf("%s from %s: %d added, %d changed, %d removed",
-		english.Plural(int(c.Items), "row", ""), english.Plural(int(c.Done), "page", ""), t.Added, t.Changed, t.Removed)})
+	h.tell(jobs.Notice{Level: jobs.Detail, Text: fmt.Sprintf("%s from %s: %s added, %s changed, %s removed",
+		english.Plural(int(c.Items), "row", ""), english.Plural(int(c.Done), "page", ""), humanize.Comma(t.Added), humanize.Comma(t.Changed), humanize.Comma(t.Removed))})
 	return err
 }
 

@@ -16,6 +16,10 @@ func ParseSince(text string) (time.Time, error) {
 			return moment, nil
 		}
 	}
+	if days, ok := map[string]int{"today": 0, "yesterday": 1}[strings.ToLower(text)]; ok {
+		year, month, day := time.Now().Date()
+		return time.Date(year, month, day-days, 0, 0, 0, 0, time.Local), nil
+	}
 	// A bare number could be a year as well as seconds.
 	var span fetch.Duration
 	if strings.Trim(text, ".0123456789") != "" && span.Set(text) == nil {

@@ -3,13 +3,11 @@ package store
 import (
 	"cmp"
 	"context"
+	"hash/maphash"
 	"iter"
 	"reflect"
 	"slices"
-	"strconv"
 	"time"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/websift/websift/internal/record"
 )
@@ -70,11 +68,11 @@ type ChangeFilter struct {
 func (db *DB) Changes(ctx context.Context, filter ChangeFilter) iter.Seq2[Change, error] {
 	return func(yield func(Change, error) bool) {
 		// A row that several pages show changes once.
-		told, things := map[uint64]bool{}, 0
+		told, seed, things := map[uint64]bool{}, maphash.MakeSeed(), 0
 		for d, err := range db.deltas(ctx, filter) {
 			var changes []Change
 			if err == nil {
-				digest := xxhash.Sum64String(strconv.FormatInt(d.run, 10) + d.template + d.key + d.before + "\n" + d.after)
+				digest := maphash.Comparable(seed, [4]string{d.template, d.key, d.before, d.after}) + uint64(d.run)
 				if told[digest] {
 					continue
 				}

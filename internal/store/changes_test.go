@@ -122,6 +122,16 @@ func TestARowThatMovesAndChangesIsOneChange(t *testing.T) {
 	})
 }
 
+func TestAKeyOutlastsASession(t *testing.T) {
+	for link, want := range map[string]string{
+		"https://jobs.example/9;jsessionid=A1?utm_source=list#pay": "https://jobs.example/9#pay",
+		"https://jobs.example/?z=1&a=2":                            "https://jobs.example/?z=1&a=2",
+		"Who? Me?":                                                 "Who? Me?",
+	} {
+		equal(t, store.KeyOf(record.Object{{Name: "url", Value: link}}, "url"), want)
+	}
+}
+
 func TestARowOnTwoPagesStaysOnBoth(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBoard(t, db, "cast", true, false)

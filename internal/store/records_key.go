@@ -3,9 +3,11 @@ package store
 import (
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/websift/websift/internal/address"
 	"github.com/websift/websift/internal/record"
 )
 
@@ -59,11 +61,29 @@ func (k Keying) keyField(shape record.Shape) string {
 	return shape.Link()
 }
 
+// KeyOf returns a field's value as a key. A link loses the tracking and session
+// parameters that differ from run to run.
+func KeyOf(fields record.Object, field string) string {
+	key := fields.Key(field)
+	if !strings.ContainsAny(key, "?;") {
+		return key
+	}
+	link, fragment, hasFragment := strings.Cut(key, "#")
+	tidy, ok := address.Normalize(link)
+	if !ok || len(tidy.String()) >= len(link) {
+		return key
+	}
+	if hasFragment {
+		return tidy.String() + "#" + fragment
+	}
+	return tidy.String()
+}
+
 // giveKeys keys each row by a field's value, unless another row has that too.
 func giveKeys(rows []*row, field string) {
 	uses := map[string]int{}
 	for _, r := range rows {
-		r.key = r.fields.Key(field)
+		r.key = KeyOf(r.fields, field)
 		uses[r.key]++
 	}
 	for _, r := range rows {
@@ -101,7 +121,7 @@ func pair(stored, rows []*row, field string) []*row {
 		return partners
 	}
 	if by(key, key); field != "" {
-		by(func(s *row) string { return s.object().Key(field) }, key) // keyed otherwise when it was stored
+		by(func(s *row) string { return KeyOf(s.object(), field) }, key) // keyed otherwise when it was stored
 	}
 	const mostComparisons = 1_000_000
 	budget := mostComparisons

@@ -177,7 +177,7 @@ func (s *pageSave) save(ctx context.Context, list string, stored, rows []*row, f
 	}
 	for _, old := range stored {
 		if !kept[old] && !old.gone {
-			if _, err := s.tx.Exec(ctx, "UPDATE records SET left_run = $1, key = $2 WHERE id = $3", s.run, cmp.Or(old.object().Key(field), old.key), old.id); err != nil {
+			if _, err := s.tx.Exec(ctx, "UPDATE records SET left_run = $1, key = $2 WHERE id = $3", s.run, cmp.Or(KeyOf(old.object(), field), old.key), old.id); err != nil {
 				return 0, err
 			}
 		}
