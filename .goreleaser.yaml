@@ -8,6 +8,8 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X github.com/websift/websift/internal/cli.version={{.Tag}}"]
     mod_timestamp: "{{.CommitTimestamp}}"
+    hooks:
+      post: python3 python/backend/websift_wheel.py "{{.Path}}" {{.Os}} {{.Arch}} {{.Version}} dist/wheels
 
 archives:
   - formats: [tar.gz]
@@ -16,5 +18,11 @@ archives:
         formats: [zip]
     files: [LICENSE, README.md, docs/*, examples/**/*, examples/*.*]
 
+release:
+  extra_files:
+    - glob: dist/wheels/*.whl
+
 checksum:
+  extra_files:
+    - glob: dist/wheels/*.whl
   name_template: checksums.txt
