@@ -17,6 +17,7 @@
 //	form.go      prices, dates and other values that show what they are
 //	looks.go     the cascade; sheet.go, selector.go and media.go read CSS
 //	zone.go      menus, sidebars and other parts around the content
+//	signature.go which pages are of one layout
 //	price.go     which of the amounts in a place is asked
 //	picture.go   the real address behind a lazy picture
 //	xpath.go     paths that work in a browser
