@@ -37,7 +37,7 @@ The exit status is that of diff: 0 if nothing changed, and 1 if something did.`,
 				return err
 			}
 			defer db.Close()
-			if filter.Template, err = storedName(a, db, filter.Template); err != nil {
+			if filter.Template, err = db.TemplateNamed(a.ctx, filter.Template); err != nil {
 				return err
 			}
 			sink, err := out.objects(a, store.ChangeShape)

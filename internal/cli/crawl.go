@@ -10,9 +10,12 @@ import (
 
 	"github.com/websift/websift/internal/crawl"
 	"github.com/websift/websift/internal/follow"
+	"github.com/websift/websift/internal/harvest"
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/store"
+	"github.com/websift/websift/internal/userfile"
 )
 
 type crawlFlags struct {
@@ -26,6 +29,8 @@ type crawlFlags struct {
 	maxSize      byteSize
 	fetch        fetchFlags
 	drift        driftFlags
+	fields       []string
+	learning     harvest.Learning
 }
 
 func crawlCommand(a *app) *cobra.Command {
@@ -34,13 +39,14 @@ func crawlCommand(a *app) *cobra.Command {
 		Use:   "crawl URL... --db DB",
 		Short: "Walk a site and store its products or records",
 		Long: `Crawl visits the pages of each URL's site and stores their products, or with
---template their records. It obeys robots.txt and waits between requests.
+--template or --fields their records. It obeys robots.txt and waits between requests.
 
 Stop it at any time: the same command goes on where it left off. The exit
 status is 1 if nothing was found, and 2 if no page could be fetched.`,
 		Example: `  websift crawl https://shop.example/ --db shop.db
   websift crawl https://shop.example/ --db shop.db --refresh   # look for new prices
-  websift crawl https://films.example/ --db films.db --template film.sift`,
+  websift crawl https://films.example/ --db films.db --template film.sift
+  websift crawl https://jobs.example/ --db jobs.db --fields title,salary,location`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, seeds []string) error {
 			seeds, _, err := expandLists(a, seeds)
@@ -63,12 +69,23 @@ status is 1 if nothing was found, and 2 if no page could be fetched.`,
 			if local.Archive, err = openArchive(a, f.save); err != nil {
 				return err
 			}
+			if f.learning.Fields != nil {
+				var done func()
+				plan, local, done, err = harvest.PlanFields(a.ctx, db, plan, local, f.template, f.learning, a.tell)
+				defer done()
+				if err != nil {
+					return a.unlessNotLearned(err)
+				}
+			}
 			return runCrawl(a, db, plan, local, f.detach)
 		},
 	}
 	requireDB(cmd, &f.address)
 	flags, s := cmd.Flags(), &f.settings
 	flags.StringVar(&f.templatePath, "template", "", "store the records that the template in `FILE` finds, not products")
+	flags.StringSliceVar(&f.fields, "fields", nil, "learn a template for the fields with these `NAMES`, each NAME or NAME:TYPE, and store its records")
+	flags.BoolVar(&f.learning.Afresh, "relearn", false, "with --fields, learn anew, though the database has the template of an earlier crawl")
+	cmd.MarkFlagsMutuallyExclusive("fields", "template")
 	flags.BoolVar(&f.template.All, "all", false, "with --template, store every match of a page, not only the first")
 	flags.IntVar(&f.template.FollowDepth, "follow-depth", follow.DefaultDepth, "let a template's follow= go `N` links deep")
 	flags.IntVar(&f.concurrency, "concurrency", crawl.DefaultConcurrency, "fetch up to `N` pages at a time")
@@ -100,19 +117,24 @@ func (f *crawlFlags) plan(a *app, cmd *cobra.Command, seeds []string) (plan *cra
 	if !cmd.Flags().Changed("depth") {
 		s.Depth = crawl.AnyDepth
 	}
-	if f.templatePath == "" && (f.template.All || f.drift != driftFlags{}) {
+	if f.fields != nil {
+		if f.learning.Fields, err = jobs.ParseFields(f.fields); err != nil {
+			return nil, err
+		}
+		f.template.Name = "extract"
+	} else if f.templatePath == "" && (f.template.All || f.drift != driftFlags{}) {
 		return nil, errors.New("--all, --auto-repair and --no-drift-check need --template")
 	}
 	f.template.AutoRepair, f.template.Unwatched = f.drift.autoRepair, f.drift.unwatched
 	if cmd.Flags().Changed("template") {
-		templates, err := follow.Load(f.templatePath, match.Limits{})
+		templates, err := follow.Load(f.templatePath, match.Limits{}, userfile.Text)
 		if err != nil {
 			return nil, err
 		}
 		for _, warning := range templates.Warnings {
 			a.warnf("warning: %v", warning)
 		}
-		f.template.Name, f.template.Bundle = templateName(f.templatePath), templates.Bundle()
+		f.template.Name, f.template.Bundle = store.TemplateName(f.templatePath), templates.Bundle()
 		s.Template = &f.template
 	}
 	return crawl.NewPlan(seeds, s)

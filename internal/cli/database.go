@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,11 +17,6 @@ import (
 func requireDB(cmd *cobra.Command, address *string) {
 	cmd.Flags().StringVar(address, "db", "", "the database `DB`: a SQLite file or a postgres:// URL")
 	_ = cmd.MarkFlagRequired("db") // the flag exists
-}
-
-// templateName is the name under which a template file's records are stored.
-func templateName(path string) string {
-	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 }
 
 // A keeper is the --db flag of a command that can also store its results.

@@ -12,6 +12,7 @@ import (
 	"github.com/websift/websift/internal/follow"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/store"
+	"github.com/websift/websift/internal/userfile"
 	"github.com/websift/websift/internal/watch"
 )
 
@@ -54,7 +55,7 @@ func storedRepair(a *app, database string, args []string, path string) error {
 	if len(args) > 1 {
 		return errors.New("with --db the repair is made already, so it takes no pages")
 	}
-	templates, err := follow.Load(args[0], match.Limits{})
+	templates, err := follow.Load(args[0], match.Limits{}, userfile.Text)
 	if err != nil {
 		return err
 	}

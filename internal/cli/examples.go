@@ -40,13 +40,6 @@ func (f *exampleFlags) read() (err error) {
 		}
 		f.Records = append(f.Records, record.Record{Fields: fields})
 	}
-	f.Types = map[string]string{}
-	for _, pair := range f.types {
-		path, name, ok := strings.Cut(pair, "=")
-		if !ok {
-			return fmt.Errorf("--type %s: write NAME=TYPE, where the type is one of %s", pair, strings.Join(record.TypeNames, ", "))
-		}
-		f.Types[strings.TrimSpace(path)] = strings.ToLower(strings.TrimSpace(name))
-	}
-	return nil
+	f.Types, err = jobs.ParseTypes(f.types)
+	return err
 }

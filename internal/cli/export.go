@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -78,23 +77,8 @@ of prices. It may run while a crawl is filling the database.`,
 	return cmd
 }
 
-// storedName checks a template's name, which may be "", and lets it be given by its file.
-func storedName(a *app, db *store.DB, name string) (string, error) {
-	if name == "" {
-		return "", nil
-	}
-	names, err := db.TemplateNames(a.ctx)
-	if !slices.Contains(names, name) {
-		name = templateName(name)
-	}
-	if err == nil && !slices.Contains(names, name) {
-		err = fmt.Errorf("%s has no template %q; its templates are %q", db, name, names)
-	}
-	return name, err
-}
-
 func exportRecords(a *app, db *store.DB, filter store.RecordFilter, out *outputFlags) (err error) {
-	if filter.Template, err = storedName(a, db, filter.Template); err != nil {
+	if filter.Template, err = db.TemplateNamed(a.ctx, filter.Template); err != nil {
 		return err
 	}
 	templates, err := db.TemplatesOf(a.ctx, filter)

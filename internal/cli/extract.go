@@ -11,6 +11,7 @@ import (
 	"github.com/websift/websift/internal/output"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
+	"github.com/websift/websift/internal/store"
 )
 
 func extractCommand(a *app) *cobra.Command {
@@ -59,7 +60,7 @@ layout is named and set aside, and makes the exit status 1.`,
 			}
 			name := "extract"
 			if saveTo != "" {
-				name = templateName(saveTo)
+				name = store.TemplateName(saveTo)
 			}
 			if gather.learning.ExtractOptions = choice.ExtractOptions; gather.wanted() {
 				return gather.run(a, inputs.Names, gatherRun{in: &in, out: &out, db: &db, template: crawl.Template{Name: name}, saveTo: saveTo})

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/websift/websift/internal/follow"
+	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
 )
@@ -21,12 +22,6 @@ func (f *followFlags) follower(a *app, templates *follow.Templates, web *webInpu
 	if !templates.Follows() {
 		return nil
 	}
-	follower := follow.New(templates, web.client, int(f.depth))
-	return func(p page.Page, fields record.Object, warn func(string)) record.Object {
-		fields, warnings, _ := follower.Expand(a.ctx, fields, p.URL, web.linksOf(p))
-		for _, warning := range warnings {
-			warn(warning.Error())
-		}
-		return fields
-	}
+	links := func(p page.Page) page.Links { return web.client.Links(web.linksOf(p)) }
+	return jobs.Following(a.ctx, follow.New(templates, int(f.depth)), links)
 }

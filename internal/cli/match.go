@@ -8,6 +8,7 @@ import (
 
 	"github.com/websift/websift/internal/crawl"
 	"github.com/websift/websift/internal/page"
+	"github.com/websift/websift/internal/store"
 )
 
 const bindingsFormat = "bindings"
@@ -51,7 +52,7 @@ The exit status is 1 if a page did not match; --explain says why.`,
 			if err != nil {
 				return err
 			}
-			switch name := templateName(args[0]); {
+			switch name := store.TemplateName(args[0]); {
 			case loaded.Gathers() && !run.Explain && slices.ContainsFunc(inputs.Names, page.IsURL):
 				template := crawl.Template{Name: name, Bundle: loaded.Bundle(), All: run.All, FollowDepth: int(links.depth)}
 				return gather.run(a, inputs.Names, gatherRun{in: &in, out: &out, db: &run.db, template: template})
@@ -65,7 +66,7 @@ The exit status is 1 if a page did not match; --explain says why.`,
 			if err != nil {
 				return err
 			}
-			keeping := run.db.keeping(templateName(args[0]))
+			keeping := run.db.keeping(store.TemplateName(args[0]))
 			keeping.Templates, keeping.All = loaded, run.All
 			if err = run.db.open(a, &in.web); err == nil {
 				err = run.db.use(keeping)

@@ -9,6 +9,7 @@ import (
 	"github.com/websift/websift/internal/follow"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/syntax"
+	"github.com/websift/websift/internal/userfile"
 )
 
 // templateFlags belong to every command that reads a template.
@@ -31,7 +32,7 @@ func (f *templateFlags) loadAll(a *app, path string) (*follow.Templates, error) 
 	if path == "-" {
 		return nil, errors.New("the template must be a file; standard input is for pages")
 	}
-	templates, err := follow.LoadNested(path, match.Limits{Steps: f.maxSteps}, f.maxNesting)
+	templates, err := follow.LoadNested(path, match.Limits{Steps: f.maxSteps}, f.maxNesting, userfile.Text)
 	if err != nil {
 		return nil, err
 	}

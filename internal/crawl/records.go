@@ -176,7 +176,7 @@ func (m *matcher) match(ctx context.Context, f fetched) (found matched, err erro
 	template, templates := m.run.settings.Template, found.edition.Templates
 	follower, ok := m.followers.Load(found.edition)
 	if !ok {
-		follower, _ = m.followers.LoadOrStore(found.edition, follow.New(templates, m.run.client, template.FollowDepth))
+		follower, _ = m.followers.LoadOrStore(found.edition, follow.New(templates, template.FollowDepth))
 	}
 	result, err := templates.Root().Match(f.doc, match.Options{URL: f.page.URL, All: template.All && f.task.Kind != kindDetails})
 	if err != nil {
@@ -189,7 +189,7 @@ func (m *matcher) match(ctx context.Context, f fetched) (found matched, err erro
 		if len(match.Fields) > 0 && record.Absent(match.Fields) {
 			continue
 		}
-		fields, warnings, err := follower.(*follow.Follower).ExpandParts(ctx, match.Fields, f.page.URL, f.response.Link, found.parts.Add)
+		fields, warnings, err := follower.(*follow.Follower).ExpandParts(ctx, match.Fields, f.page.URL, m.run.client.Links(f.response.Link), found.parts.Add)
 		if err != nil {
 			return found, err
 		}

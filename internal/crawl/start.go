@@ -65,20 +65,25 @@ func NewPlan(seeds []string, settings Settings) (*Plan, error) {
 		header := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password))
 		p.Settings.Fetch.Headers = append(slices.Clip(settings.Fetch.Headers), header)
 	}
-	if t := settings.Template; t != nil {
-		templates, err := t.compile()
-		if err != nil {
-			return nil, err
-		}
-		p.template = store.Template{Name: t.Name, Text: t.Bundle.Text(), Shape: templates.Root().Shape()}
-		if templates.Gathers() {
-			return p, p.gather(templates)
-		}
-		if _, err := templates.Gathering(); err != nil { // it may still name a key
-			return nil, err
-		}
+	return p.With(settings.Template)
+}
+
+// With returns the plan for the records of a template, or with nil for products.
+func (p *Plan) With(t *Template) (*Plan, error) {
+	next := *p
+	if next.Settings.Template = t; t == nil {
+		return &next, nil
 	}
-	return p, nil
+	templates, err := t.compile()
+	if err != nil {
+		return nil, err
+	}
+	next.template = store.Template{Name: t.Name, Text: t.Bundle.Text(), Shape: templates.Root().Shape()}
+	if templates.Gathers() {
+		return &next, next.gather(templates)
+	}
+	_, err = templates.Gathering() // it may still name a key
+	return &next, err
 }
 
 // gather fits the settings to a crawl of a paged list.

@@ -168,7 +168,7 @@ func (c *Client) firstHop(request Request) (hop, *Error) {
 	}
 	h := hop{
 		to: to, site: to, raw: request.Raw, limit: c.settings.MaxSize,
-		allowPrivate: request.AllowPrivate || c.settings.AllowPrivate,
+		allowPrivate: request.AllowPrivate && !c.settings.PublicOnly || c.settings.AllowPrivate,
 		post:         request.Post && c.settings.Data != "", more: request.More, accept: request.accept, encoding: request.Encoding,
 	}
 	if request.MaxSize > 0 {

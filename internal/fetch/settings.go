@@ -47,6 +47,8 @@ type Settings struct {
 	TrustPages bool `json:"trust_pages,omitempty"`
 	// AllowPrivate turns the private-address guard off.
 	AllowPrivate bool `json:"allow_private,omitempty"`
+	// PublicOnly keeps it on for typed addresses too, where whoever types is not trusted.
+	PublicOnly bool `json:"public_only,omitempty"`
 
 	// CacheDir keeps responses between runs. One younger than CacheMaxAge is
 	// used without asking the server.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/websift/websift/internal/fetch"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
@@ -33,7 +32,6 @@ var (
 // concurrent use, and for a while remembers the pages that records share.
 type Follower struct {
 	templates *Templates
-	client    *fetch.Client
 	depth     int
 	follows   bool
 	memo      memo
@@ -41,22 +39,21 @@ type Follower struct {
 
 // New returns a Follower that goes at most depth links deep. With 0 it leaves
 // each link's address in its place.
-func New(templates *Templates, client *fetch.Client, depth int) *Follower {
-	return &Follower{templates: templates, client: client, depth: depth, follows: templates.Follows()}
+func New(templates *Templates, depth int) *Follower {
+	return &Follower{templates: templates, depth: depth, follows: templates.Follows()}
 }
 
 // Expand returns the fields of a match of the root template, with each link
 // replaced by its page's fields. A link that gives none becomes absent, with a
 // warning. The error is the context's.
 //
-// pageURL is the matched page's address, and link says how far its links are
-// trusted: see fetch.Response.Link.
-func (f *Follower) Expand(ctx context.Context, fields record.Object, pageURL string, link func(url string) fetch.Request) (record.Object, []error, error) {
+// pageURL is the matched page's address, and link fetches its links.
+func (f *Follower) Expand(ctx context.Context, fields record.Object, pageURL string, link page.Links) (record.Object, []error, error) {
 	return f.ExpandParts(ctx, fields, pageURL, link, func(Part) {})
 }
 
 // ExpandParts is Expand for a caller that checks the followed templates: each is told of every page that answered.
-func (f *Follower) ExpandParts(ctx context.Context, fields record.Object, pageURL string, link func(url string) fetch.Request, each func(Part)) (record.Object, []error, error) {
+func (f *Follower) ExpandParts(ctx context.Context, fields record.Object, pageURL string, link page.Links, each func(Part)) (record.Object, []error, error) {
 	if !f.follows {
 		return fields, nil, nil
 	}
@@ -79,7 +76,7 @@ type expansion struct {
 // A place is the page that some fields come from.
 type place struct {
 	template string
-	link     func(url string) fetch.Request
+	link     page.Links
 	depth    int
 	trail    []step // how the record came here
 }
@@ -125,11 +122,7 @@ func (e *expansion) value(name, path string, value any, at place) any {
 }
 
 func (e *expansion) warn(field, url string, err error) {
-	if failure, ok := errors.AsType[*fetch.Error](err); ok && failure.URL == withoutFragment(url) {
-		e.warnings = append(e.warnings, fmt.Errorf("%s: %w", field, err))
-	} else {
-		e.warnings = append(e.warnings, fmt.Errorf("%s: %s: %w", field, fetch.Redact(url), err))
-	}
+	e.warnings = append(e.warnings, fmt.Errorf("%s: %s: %w", field, page.Redact(url), err))
 }
 
 // follow returns neither fields nor error where a limit has been reported already.
@@ -155,7 +148,7 @@ func (e *expansion) follow(link match.Link, path string, from place) (record.Obj
 	}
 	request := from.link(to.url)
 	part := Part{File: to.template, Path: path, Page: page.Page{Source: to.url}}
-	found := e.memo.get(e.ctx, memoKey{to, request.Site, request.AllowPrivate}, func() linkedPage {
+	found := e.memo.get(e.ctx, memoKey{to, request.Trust}, func() linkedPage {
 		return e.load(request, &part)
 	})
 	if errors.Is(found.err, ErrNoMatch) {
@@ -181,25 +174,23 @@ func (e *expansion) follow(link match.Link, path string, from place) (record.Obj
 type linkedPage struct {
 	url      string
 	fields   record.Object
-	link     func(url string) fetch.Request
+	link     page.Links
 	warnings []error
 	err      error
+	// temporary says that the error is not worth remembering.
+	temporary bool
 }
 
 // load also gives the part its page, which the memo does not keep.
-func (e *expansion) load(request fetch.Request, part *Part) linkedPage {
+func (e *expansion) load(request page.Link, part *Part) linkedPage {
 	template := part.File
 	program := e.templates.programs[template]
 	if program == nil {
 		return linkedPage{err: fmt.Errorf("the template %s was not loaded", template)}
 	}
-	response, err := e.client.Get(e.ctx, request)
+	p, onward, err := request.Get(e.ctx)
 	if err != nil {
-		return linkedPage{err: err}
-	}
-	p, err := response.WholePage()
-	if err != nil {
-		return linkedPage{err: err}
+		return linkedPage{err: err, temporary: request.IsTemporary(err)}
 	}
 	part.Page = p
 	doc := p.Scan()
@@ -211,8 +202,7 @@ func (e *expansion) load(request fetch.Request, part *Part) linkedPage {
 	if len(result.Matches) == 0 {
 		return linkedPage{err: fmt.Errorf("%w (%s)", ErrNoMatch, template)}
 	}
-	response.Body, response.Header = nil, nil
-	found := linkedPage{url: p.URL, fields: result.Matches[0].Fields, link: response.Link}
+	found := linkedPage{url: p.URL, fields: result.Matches[0].Fields, link: onward}
 	for _, warning := range result.Warnings {
 		found.warnings = append(found.warnings, fmt.Errorf("%s: %s", p.URL, warning))
 	}

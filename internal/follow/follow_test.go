@@ -16,6 +16,7 @@ import (
 	"github.com/websift/websift/internal/fetch"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/record"
+	"github.com/websift/websift/internal/userfile"
 )
 
 const (
@@ -75,7 +76,7 @@ func (f *fixture) expand(t *testing.T, follower *Follower, path, base string) (s
 		t.Fatal(err)
 	}
 	link := func(url string) fetch.Request { return fetch.SavedLink(base, url) }
-	fields, warnings, err := follower.Expand(t.Context(), result.Matches[0].Fields, f.url+path, link)
+	fields, warnings, err := follower.Expand(t.Context(), result.Matches[0].Fields, f.url+path, f.client.Links(link))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +98,7 @@ const ann = `{"name":"Ann","debut":{"title":"Ebb","cast":[]}}`
 
 func TestLinksNestAndCyclesEnd(t *testing.T) {
 	f := newFixture(t)
-	follower := New(bundled(t, "film.sift"), f.client, DefaultDepth)
+	follower := New(bundled(t, "film.sift"), DefaultDepth)
 	for range 2 {
 		got, warnings := f.expand(t, follower, "/film", f.url)
 		if want := `{"title":"Tide","cast":[` + ann + `,` + ann + `,{"name":"Bob","debut":null}]}`; got != want {
@@ -114,7 +115,7 @@ func TestLinksNestAndCyclesEnd(t *testing.T) {
 
 func TestFailingLinksAreWarnings(t *testing.T) {
 	f := newFixture(t)
-	got, warnings := f.expand(t, New(bundled(t, "film.sift"), f.client, DefaultDepth), "/broken", f.url)
+	got, warnings := f.expand(t, New(bundled(t, "film.sift"), DefaultDepth), "/broken", f.url)
 	if got != `{"title":"Reef","cast":[`+ann+`]}` {
 		t.Errorf("got %s", got)
 	}
@@ -131,7 +132,7 @@ func TestDepth(t *testing.T) {
 		`{"n":"1","next":{"n":"2","next":null}}`,
 		`{"n":"1","next":{"n":"2","next":{"n":"3","next":null}}}`,
 	} {
-		got, warnings := f.expand(t, New(bundled(t, "chain.sift"), f.client, depth), "/chain", f.url)
+		got, warnings := f.expand(t, New(bundled(t, "chain.sift"), depth), "/chain", f.url)
 		if got != want || errors.Is(errors.Join(warnings...), ErrDepth) != (depth == 1) {
 			t.Errorf("depth %d: got %s, %v", depth, got, warnings)
 		}
@@ -140,7 +141,7 @@ func TestDepth(t *testing.T) {
 
 func TestRememberedPageDoesNotAnswerAnUntrustedLink(t *testing.T) {
 	f := newFixture(t)
-	follower := New(bundled(t, "film.sift"), f.client, DefaultDepth)
+	follower := New(bundled(t, "film.sift"), DefaultDepth)
 	f.expand(t, follower, "/personal", f.url)
 	got, warnings := f.expand(t, follower, "/personal", "")
 	if got != `{"title":"Cove","cast":[]}` || len(warnings) != 1 || fetch.CauseOf(warnings[0]) != string(fetch.PrivateAddress) {
@@ -154,7 +155,7 @@ func TestLinksOfOneRecordAreBounded(t *testing.T) {
 	for i := range links {
 		links[i] = match.Link{URL: f.url + "/chain/3", Template: "chain.sift"}
 	}
-	fields, warnings, err := New(bundled(t, "chain.sift"), f.client, 1).Expand(t.Context(), record.Object{{Name: "all", Value: links}}, "", fetch.Typed)
+	fields, warnings, err := New(bundled(t, "chain.sift"), 1).Expand(t.Context(), record.Object{{Name: "all", Value: links}}, "", f.client.Links(fetch.Typed))
 	if err != nil || len(fields[0].Value.([]any)) != maxLinks || len(warnings) != 1 || !errors.Is(warnings[0], ErrTooMany) {
 		t.Errorf("got %v, %v", warnings, err)
 	}
@@ -166,13 +167,13 @@ func TestTemplatesTravelWithoutTheirFiles(t *testing.T) {
 	if err := errors.Join(os.Mkdir(filepath.Dir(person), 0o700), os.WriteFile(root, []byte(filmTemplate), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Load(root, match.Limits{}); err == nil || !strings.Contains(err.Error(), "film.sift:1:41: cannot follow") {
+	if _, err := Load(root, match.Limits{}, userfile.Text); err == nil || !strings.Contains(err.Error(), "film.sift:1:41: cannot follow") {
 		t.Errorf("a missing template gave %v", err)
 	}
 	if err := os.WriteFile(person, []byte("\ufeff"+personTemplate), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	loaded, err := Load(root, match.Limits{})
+	loaded, err := Load(root, match.Limits{}, userfile.Text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -186,7 +187,7 @@ func TestTemplatesTravelWithoutTheirFiles(t *testing.T) {
 		t.Fatal(bundle, err)
 	}
 	f := newFixture(t)
-	if got, _ := f.expand(t, New(templates, f.client, DefaultDepth), "/personal", f.url); got != `{"title":"Cove","cast":[`+ann+`]}` {
+	if got, _ := f.expand(t, New(templates, DefaultDepth), "/personal", f.url); got != `{"title":"Cove","cast":[`+ann+`]}` {
 		t.Errorf("got %s", got)
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"sync"
 	"time"
-
-	"github.com/websift/websift/internal/fetch"
 )
 
 // The memo starts afresh when it is this full or this old, which keeps a long
@@ -25,8 +23,7 @@ type memo struct {
 // What a trusted link fetched does not answer one that is not.
 type memoKey struct {
 	step
-	site         string
-	allowPrivate bool
+	trust string
 }
 
 type memoEntry struct {
@@ -58,7 +55,7 @@ func (m *memo) get(ctx context.Context, key memoKey, load func() linkedPage) lin
 		return *entry.page
 	}
 	found := load()
-	if ctx.Err() == nil && !fetch.IsTemporary(found.err) {
+	if ctx.Err() == nil && !found.temporary {
 		entry.page = &found
 	}
 	return found

@@ -12,7 +12,6 @@ import (
 
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/syntax"
-	"github.com/websift/websift/internal/userfile"
 )
 
 // maxTemplates ends a load that a linked folder would make endless.
@@ -41,15 +40,13 @@ type Templates struct {
 }
 
 // Load reads a template's file, and those that it follows.
-func Load(file string, limits match.Limits) (*Templates, error) {
-	return LoadNested(file, limits, syntax.MaxNesting)
+func Load(file string, limits match.Limits, read func(path string) (string, error)) (*Templates, error) {
+	return LoadNested(file, limits, syntax.MaxNesting, read)
 }
 
 // LoadNested is Load with another limit on how deep operators nest.
-func LoadNested(file string, limits match.Limits, nesting int) (*Templates, error) {
-	return compile(path.Clean(filepath.ToSlash(file)), limits, nesting, func(name string) (string, error) {
-		return userfile.Text(filepath.FromSlash(name))
-	})
+func LoadNested(file string, limits match.Limits, nesting int, read func(path string) (string, error)) (*Templates, error) {
+	return compile(path.Clean(filepath.ToSlash(file)), limits, nesting, func(name string) (string, error) { return read(filepath.FromSlash(name)) })
 }
 
 // Compile is Load for a Bundle. It reads no file.

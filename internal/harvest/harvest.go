@@ -159,12 +159,15 @@ func (h *Harvest) Rows(ctx context.Context) iter.Seq2[record.Record, error] {
 
 // Save writes the list's template to a file, and that of the details beside it.
 func (h *Harvest) Save(path string) error {
-	_, err := WriteBundle(h.options.Settings.Template.Bundle, path)
+	_, err := WriteBundle(h.Bundle(), path)
 	return err
 }
 
 // DetailsFile names the template for the rows' pages after that of the list.
 func DetailsFile(root string) string { return strings.TrimSuffix(root, ".sift") + ".details.sift" }
+
+// Bundle returns the templates.
+func (h *Harvest) Bundle() follow.Bundle { return h.options.Settings.Template.Bundle }
 
 func (h *Harvest) tell(n jobs.Notice) {
 	if h.options.Tell != nil {

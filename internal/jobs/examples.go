@@ -28,6 +28,19 @@ type Examples struct {
 	Types map[string]string
 }
 
+// ParseTypes reads pairs of the form NAME=TYPE.
+func ParseTypes(pairs []string) (map[string]string, error) {
+	types := map[string]string{}
+	for _, pair := range pairs {
+		path, name, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, fmt.Errorf("%s: write NAME=TYPE, where the type is one of %s", pair, strings.Join(record.TypeNames, ", "))
+		}
+		types[strings.TrimSpace(path)] = strings.ToLower(strings.TrimSpace(name))
+	}
+	return types, nil
+}
+
 func (e Examples) name() string { return cmp.Or(e.File, "the examples") }
 
 func (e Examples) conversions() (map[string]syntax.Binding, error) {

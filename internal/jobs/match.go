@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/websift/websift/internal/element"
+	"github.com/websift/websift/internal/follow"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
@@ -19,6 +20,17 @@ type MatchOptions struct {
 	Explain bool
 	// Follow, unless nil, replaces the links of follow= by their pages' records.
 	Follow func(p page.Page, fields record.Object, warn func(string)) record.Object
+}
+
+// Following returns a MatchOptions.Follow. Once the context has ended, links are absent.
+func Following(ctx context.Context, follower *follow.Follower, links func(page.Page) page.Links) func(page.Page, record.Object, func(string)) record.Object {
+	return func(p page.Page, fields record.Object, warn func(string)) record.Object {
+		fields, warnings, _ := follower.Expand(ctx, fields, p.URL, links(p))
+		for _, warning := range warnings {
+			warn(warning.Error())
+		}
+		return fields
+	}
 }
 
 // Matched is what a template found on one page.
@@ -61,7 +73,7 @@ func (o MatchOptions) Stream(ctx context.Context, p page.Page, onBinding func(na
 			warned[warning], m.Warnings = true, append(m.Warnings, warning)
 		}
 	}
-	follow := func(fields record.Object) record.Object {
+	expand := func(fields record.Object) record.Object {
 		if o.Follow == nil {
 			return fields
 		}
@@ -71,7 +83,7 @@ func (o MatchOptions) Stream(ctx context.Context, p page.Page, onBinding func(na
 	if onBinding != nil {
 		options.OnBinding = func(doc *element.Doc, b match.Binding) {
 			if _, isLink := b.Value.(match.Link); isLink {
-				b.Value = follow(record.Object{{Name: b.Name, Value: b.Value}})[0].Value
+				b.Value = expand(record.Object{{Name: b.Name, Value: b.Value}})[0].Value
 				if nested, ok := b.Value.(record.Object); ok {
 					b.Value = string(record.AppendJSON(nil, nested))
 				}
@@ -82,7 +94,7 @@ func (o MatchOptions) Stream(ctx context.Context, p page.Page, onBinding func(na
 	if onRecord != nil {
 		options.OnMatch = func(found match.Match) {
 			if err == nil {
-				err = onRecord(follow(found.Fields))
+				err = onRecord(expand(found.Fields))
 			}
 		}
 	}

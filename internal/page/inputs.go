@@ -29,6 +29,8 @@ type Inputs struct {
 	MaxSize int64
 	// Fetch gets a URL. It is called from several goroutines.
 	Fetch func(ctx context.Context, url string) (Page, error)
+	// Allow, unless nil, is asked before a file is opened.
+	Allow func(path string) error
 	// ReuseBuffers lets Each overwrite a page's HTML once it has been emitted.
 	ReuseBuffers bool
 	// Warn is told once of what was passed over, from any goroutine. It may be nil.
@@ -189,6 +191,9 @@ func (in *Inputs) urlEntry(url string) entry {
 
 func (in *Inputs) pathEntries(name string, archives *warcReader, yield func(entry) bool) bool {
 	for file := range files(name, in.warnOnce) {
+		if file.err == nil && in.Allow != nil {
+			file.err = in.Allow(file.path)
+		}
 		var more bool
 		switch {
 		case file.err != nil:

@@ -10,6 +10,7 @@ import (
 	"github.com/websift/websift/internal/follow"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/store"
+	"github.com/websift/websift/internal/userfile"
 )
 
 // ErrUnknownSource says that the file defines no source of that name.
@@ -66,7 +67,7 @@ func (c *Catalog) Source(name string) (*Source, error) {
 	defer c.mu.Unlock()
 	if c.open[name] == nil {
 		definition := c.config.Sources[name]
-		templates, err := follow.Load(definition.Template, match.Limits{})
+		templates, err := follow.Load(definition.Template, match.Limits{}, userfile.Text)
 		if err != nil {
 			return nil, fmt.Errorf("source %s: %w", name, err)
 		}

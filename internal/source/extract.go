@@ -58,7 +58,7 @@ func (s *Source) extract(ctx context.Context, edition *watch.Edition, response *
 	}
 	// A Follower remembers pages, so each answer has its own.
 	var failedLinks []error
-	answer.Fields, failedLinks, err = follow.New(edition.Templates, client, depth).ExpandParts(ctx, result.Matches[0].Fields, p.URL, response.Link, parts.Add)
+	answer.Fields, failedLinks, err = follow.New(edition.Templates, depth).ExpandParts(ctx, result.Matches[0].Fields, p.URL, client.Links(response.Link), parts.Add)
 	for _, failure := range failedLinks {
 		answer.Warnings = append(answer.Warnings, failure.Error())
 		if err == nil && fetch.IsTemporary(failure) {

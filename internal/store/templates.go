@@ -3,6 +3,10 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/websift/websift/internal/record"
@@ -105,4 +109,24 @@ func (db *DB) TemplatesOf(ctx context.Context, filter RecordFilter) ([]Template,
 	where.require(filter.Template == "", "NOT t.part")
 	where.add("t.name =", Null(filter.Template))
 	return Collect(Each(ctx, db, scanTemplate, selectTemplate+where.String()+" ORDER BY v.id", where.args...))
+}
+
+// TemplateName is the name under which a template file's records are stored.
+func TemplateName(path string) string {
+	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+}
+
+// TemplateNamed checks a template's name, which may be "", and lets it be given by its file.
+func (db *DB) TemplateNamed(ctx context.Context, name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	names, err := db.TemplateNames(ctx)
+	if !slices.Contains(names, name) {
+		name = TemplateName(name)
+	}
+	if err == nil && !slices.Contains(names, name) {
+		err = fmt.Errorf("%s has no template %q; its templates are %q", db, name, names)
+	}
+	return name, err
 }
