@@ -4,6 +4,7 @@ import globals from "globals";
 export default [
   { ignores: ["examples/", "**/testdata/"] },
   js.configs.recommended,
+  { files: ["internal/mcp/*.mjs"], languageOptions: { globals: globals.node } },
   {
     files: ["internal/*/web/**/*.js"],
     languageOptions: { globals: globals.browser },

@@ -30,6 +30,7 @@ func commands(a *app) []*cobra.Command {
 		getCommand,
 		learnCommand,
 		matchCommand,
+		mcpCommand,
 		productsCommand,
 		readCommand,
 		repairCommand,
