@@ -1,13 +1,19 @@
 // Package websift turns web pages into structured data.
 //
-// A [Template] is a page with holes in it, matched like a regular expression
-// over HTML elements. [Compile] one that you wrote, then [Template.Match] gives
-// a [Record], which [Record.Unmarshal] puts into a struct of your own.
+// With no template, [Read] gives a page's main text, [Tables] its tables,
+// [Extract] the records of like pages or the fields that you name, and
+// [Products] what a shop sells.
 //
-// [Learn] writes a template from pages alone, and [LearnExamples] from pages
-// with their values. [Diff] shows how two pages differ. [FindProducts] needs no
-// template: it reads names and prices from any shop.
+// A [Template] is a page with holes in it, matched like a regular expression
+// over HTML elements. [LearnTemplate] writes one from pages and a few values, or
+// [Compile] one of your own. [Match] then gives each [Record], which
+// [Record.Unmarshal] puts into a struct. When a site changes, [Check] notices
+// and [Repair] mends the template. [Diff] shows how two pages differ.
+//
+// A job that takes a context stops when that ends. Where its result is an
+// iterator, a page that fails gives an error and the others go on.
 //
 // The package reads no file and makes no request: it takes each [Page] as bytes.
-// The manual in the repository's docs folder describes the template language.
+// Package [github.com/websift/websift/web] fetches, crawls and searches. The
+// manual in the repository's docs folder describes the template language.
 package websift

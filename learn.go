@@ -5,13 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/record"
 )
 
-// ErrNotLearned is what the error of [Learn] and [LearnExamples] wraps when the
+// ErrNotLearned is what the error of [LearnTemplate], [Extract] or [Repair] wraps when the
 // input is sound but yields no field at all.
 var ErrNotLearned = jobs.ErrNotLearned
 
@@ -36,6 +35,8 @@ type LearnReport struct {
 	// Warnings names the example values that the template does not give, the
 	// pages that were set aside and the fields that were left out.
 	Warnings []string
+	// Omitted names the lesser fields for which there was no room.
+	Omitted []string
 }
 
 // A LearnedField is one line of a [LearnReport].
@@ -46,57 +47,65 @@ type LearnedField struct {
 	Sample string
 }
 
-// Learn writes a template for pages of one layout, or for the records of a
-// single list page, with a field for whatever varies. It reads a bounded sample
-// of the pages, the same as the command does.
+// Learn is [LearnTemplate] with no examples and the default options.
 func Learn(pages ...Page) (*Template, LearnReport, error) {
-	return learn(context.Background(), pages, jobs.LearnOptions{})
+	return LearnTemplate(context.Background(), pages, LearnOptions{})
 }
 
-// LearnExamples writes a template for the fields of the examples. A field that
-// cannot be learned is no error while others can: the report names it.
+// LearnExamples is [LearnTemplate] with examples alone.
 func LearnExamples(examples ...Example) (*Template, LearnReport, error) {
-	var pages []Page
-	var options jobs.LearnOptions
-	taken := map[string]bool{}
-	for i, example := range examples {
-		p := example.Page
-		for p.Source = p.numbered(i); taken[p.Source]; {
-			p.Source += " (again)"
-		}
-		taken[p.Source] = true
-		fields, err := example.object()
-		if err != nil {
-			return nil, LearnReport{}, fmt.Errorf("%s: the example's fields: %w", p.Source, err)
-		}
-		if pages = append(pages, p); fields != nil {
-			options.Records = append(options.Records, record.Record{Source: p.Source, Fields: fields})
-		}
+	if len(examples) == 0 {
+		return nil, LearnReport{}, errNoField
 	}
-	if options.Records == nil {
-		return nil, LearnReport{}, errors.New("the examples name no field")
-	}
-	return learn(context.Background(), pages, options)
+	return LearnTemplate(context.Background(), nil, LearnOptions{Examples: examples})
 }
 
-func learn(ctx context.Context, pages []Page, options jobs.LearnOptions) (*Template, LearnReport, error) {
-	if len(pages) == 0 {
+var errNoField = errors.New("the examples name no field")
+
+// LearnOptions adjust [LearnTemplate]. The zero value is the default.
+type LearnOptions struct {
+	// Examples give the fields to learn.
+	Examples []Example
+	// Types converts some of them, by a path such as "cast.age", to a type such as "int".
+	Types map[string]string
+
+	// Without examples, these are as in [ExtractOptions].
+
+	Fields    []string
+	List      string
+	MaxFields int
+	Typed     bool
+}
+
+// LearnTemplate writes a template for pages of one layout: for the fields of the
+// examples or, with none, for those named or for whatever varies. Pages beside
+// the examples show how rules behave; of many it reads a sample, as the command
+// does. A field that cannot be learned is no error while others can: the report names it.
+func LearnTemplate(ctx context.Context, pages []Page, options LearnOptions) (*Template, LearnReport, error) {
+	var all []Page
+	for _, example := range options.Examples {
+		all = append(all, example.Page)
+	}
+	all = append(all, pages...)
+	if len(all) == 0 {
 		return nil, LearnReport{}, fmt.Errorf("%w: there is no page", ErrNotLearned)
 	}
-	var notices jobs.Notices
-	in := jobs.Held(notices.Add)
-	for i, p := range pages {
-		decoded, err := p.decode()
-		if err != nil {
-			return nil, LearnReport{}, err
-		}
-		decoded.Source = p.numbered(i)
-		in.Held = append(in.Held, decoded)
+	all = named(all)
+	how := jobs.LearnOptions{Examples: jobs.Examples{Types: options.Types}}
+	in, notices, err := strictly(all)
+	if err == nil {
+		how.ExtractOptions, err = choosing(options.Fields, options.List, options.MaxFields, options.Typed)
 	}
-	learned, err := jobs.Learn(ctx, in, options)
-	report := LearnReport{Lost: learned.Lost}
-	for _, n := range notices {
-		if n.Level != jobs.Miss { // Lost says that
+	if err == nil {
+		how.Records, err = recordsOf(options.Examples, all)
+	}
+	if err != nil {
+		return nil, LearnReport{}, err
+	}
+	learned, err := jobs.Learn(ctx, in, how)
+	report := LearnReport{Lost: learned.Lost, Omitted: learned.Omitted}
+	for _, n := range *notices {
+		if n.Level == jobs.Warning || n.Level == jobs.Caveat { // Lost has the misses
 			report.Warnings = append(report.Warnings, n.String())
 		}
 	}
@@ -106,25 +115,34 @@ func learn(ctx context.Context, pages []Page, options jobs.LearnOptions) (*Templ
 	if err != nil {
 		return nil, report, notices.Explain(err)
 	}
-	return &Template{learned.Program}, report, nil
+	return &Template{program: learned.Program}, report, nil
 }
 
-func (e Example) object() (fields record.Object, err error) {
-	text, err := json.Marshal(e.Fields)
+// recordsOf takes the sources from pages, which begin with those of the examples.
+func recordsOf(examples []Example, pages []Page) (records []record.Record, err error) {
+	for i, example := range examples {
+		fields, err := objectOf(example.Fields)
+		if err != nil {
+			return nil, fmt.Errorf("%s: the example's fields: %w", pages[i].Source, err)
+		}
+		if fields != nil {
+			records = append(records, record.Record{Source: pages[i].Source, Fields: fields})
+		}
+	}
+	if records == nil && len(examples) > 0 {
+		return nil, errNoField
+	}
+	return records, nil
+}
+
+func objectOf(value any) (fields record.Object, err error) {
+	text, err := json.Marshal(value)
 	switch {
 	case err != nil || string(text) == "null":
 		return nil, err
 	case text[0] != '{':
-		return nil, fmt.Errorf("want a map or a struct, not %T", e.Fields)
+		return nil, fmt.Errorf("want a map or a struct, not %T", value)
 	}
 	err = fields.UnmarshalJSON(text)
 	return fields, err
-}
-
-// numbered names a page in a report: by its place, if it has no name.
-func (p Page) numbered(i int) string {
-	if p.Source == "" && p.URL == "" {
-		return "page " + strconv.Itoa(i+1)
-	}
-	return p.name()
 }

@@ -56,7 +56,7 @@ func TestLearnExamplesReportsWhatItLoses(t *testing.T) {
 		websift.Example{Page: seedPacket("Radish", "25", "1 cm"), Fields: packet{"Radish", "11 cm"}},
 		websift.Example{Page: seedPacket("Cress", "10", "5 mm")},
 	)
-	want := `{[{name 2 Radish}] [depth] [page 1: depth: "11 cm" is not on the page; the nearest text is "1 cm"]}`
+	want := `{[{name 2 Radish}] [depth] [page 1: depth: "11 cm" is not on the page; the nearest text is "1 cm"] []}`
 	if got := fmt.Sprint(report); got != want || err != nil {
 		t.Errorf("got %s, %v\nwant %s", got, err, want)
 	}

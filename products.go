@@ -1,9 +1,10 @@
 package websift
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"iter"
 
 	"github.com/websift/websift/internal/jobs"
 	"github.com/websift/websift/internal/page"
@@ -45,7 +46,7 @@ type Corpus struct{ index *product.Corpus }
 // NewCorpus indexes names of the kind that the shops sell. A few suffice.
 func NewCorpus(names []string) *Corpus { return &Corpus{product.NewCorpus(names)} }
 
-// ProductOptions adjust [FindProducts]. The zero value is the default.
+// ProductOptions adjust [Products]. The zero value is the default.
 type ProductOptions struct {
 	// Corpus, if not nil, helps to tell names from other text.
 	Corpus *Corpus
@@ -55,36 +56,34 @@ type ProductOptions struct {
 	Variants bool
 }
 
-// FindProducts returns what the pages sell, in order and with no template: a
-// listing's main list, a product page's one product, and nothing for any other
-// page. Give a shop's pages together, since they teach each other.
-//
-// A page that cannot be read stops no other: the error names each such page,
-// and the products of the rest come with it.
-func FindProducts(pages []Page, options ProductOptions) ([]Product, error) {
-	var products []Product
-	var errs []error
-	in := jobs.Held(func(n jobs.Notice) {
-		if n.Level == jobs.Failure {
-			errs = append(errs, fmt.Errorf("%s: %w", Page{Source: n.Source}.name(), n.Err))
-		}
-	})
-	for _, p := range pages {
-		if decoded, err := p.decode(); err != nil {
-			errs = append(errs, err)
-		} else {
-			in.Held = append(in.Held, decoded)
-		}
-	}
+// Products gives what the pages sell, in order and with no template: a listing's
+// main list, a product page's one product, and nothing for any other page. Give
+// a shop's pages together, since they teach each other.
+func Products(ctx context.Context, pages []Page, options ProductOptions) iter.Seq2[Product, error] {
 	how := product.Options{Related: options.Related, Variants: options.Variants}
 	if options.Corpus != nil {
 		how.Corpus = options.Corpus.index
 	}
-	err := jobs.Products(context.Background(), in, how, func(_ page.Page, result product.Result) error {
-		for _, it := range result.Items {
-			products = append(products, Product(it.Product))
-		}
-		return nil
+	return sequence(pages, nil, func(in *jobs.Input, emit func(Product) error) error {
+		return jobs.Products(ctx, in, how, func(_ page.Page, result product.Result) (err error) {
+			for _, it := range result.Items {
+				err = cmp.Or(err, emit(Product(it.Product)))
+			}
+			return err
+		})
 	})
-	return products, errors.Join(append(errs, err)...)
+}
+
+// FindProducts collects [Products]. A page that cannot be read stops no other:
+// the error names each such page, and the products of the rest come with it.
+func FindProducts(pages []Page, options ProductOptions) (products []Product, err error) {
+	var errs []error
+	for found, err := range Products(context.Background(), pages, options) {
+		if err != nil {
+			errs = append(errs, err)
+		} else {
+			products = append(products, found)
+		}
+	}
+	return products, errors.Join(errs...)
 }
