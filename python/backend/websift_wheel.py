@@ -46,12 +46,7 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
     with tempfile.TemporaryDirectory() as folder:
         binary = Path(folder, "websift.exe" if os.name == "nt" else "websift")
         try:
-            subprocess.run(
-                ["go", "build", "-ldflags=-s -w", "-o", str(binary), "./cmd/websift"],
-                cwd=REPOSITORY,
-                env={**os.environ, "CGO_ENABLED": "0"},
-                check=True,
-            )
+            subprocess.run(["go", "build", "-ldflags=-s -w", "-o", str(binary), "./cmd/websift"], cwd=REPOSITORY, check=True)
         except FileNotFoundError:
             raise SystemExit("websift is built with Go, which is not on the PATH: see https://go.dev/dl/") from None
         platform = re.sub(r"[-.]", "_", sysconfig.get_platform())
