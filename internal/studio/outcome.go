@@ -57,7 +57,7 @@ func (s *Session) run(ctx context.Context, text string) (*outcome, error) {
 	if o.reading, err = s.readingFor(directivesOf(template)); err != nil || program == nil {
 		return o, err
 	}
-	if o.units, err = o.reading.unitsOf(ctx, template, text); err != nil {
+	if o.units, err = o.unitsOf(ctx, template, text); err != nil {
 		return nil, err
 	}
 	o.shape = program.Shape()

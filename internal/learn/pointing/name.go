@@ -89,10 +89,15 @@ func headerOf(p *layout.Page, i int) string {
 
 // headingOver returns the short heading that node i comes right after.
 func headingOver(p *layout.Page, i int) string {
-	if before := p.WordsBefore(i); before != layout.Root && p.MarkOf(before) != layout.Unmarked && p.Reaches(before, i) {
-		return p.TextAt(before)
+	before := p.WordsBefore(i)
+	if before == layout.Root || p.MarkOf(before) == layout.Unmarked || !p.Reaches(before, i) {
+		return ""
 	}
-	return ""
+	// A heading of several texts holds values of its own.
+	if heading := p.HeadingOf(before); heading != layout.Root && len(p.RunsIn(heading)) > 1 {
+		return ""
+	}
+	return p.TextAt(before)
 }
 
 // tagName returns what the nearest of some tags around node i stands for.

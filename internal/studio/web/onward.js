@@ -21,6 +21,6 @@ onChange(() => {
   refill(foot,
     toggle("paginate", paginate, "Next pages", "Go on through the list's next pages"),
     toggle("details", details !== "", "Detail pages", "Open each row's link, and add that page's fields to the row"),
-    details !== "" && (isOpen ? el("a", { href: "details/", target: "details", title: `Edit ${details} in a tab of its own` }, "Edit")
+    details !== "" && (isOpen ? el("a", { href: "details/", target: "_blank", title: `Edit ${details} in a tab of its own` }, "Edit")
       : button("Load", () => act({ op: "details" }), { class: "link", title: "Fetch some of them, to edit their fields" })));
 });
