@@ -166,7 +166,7 @@ func TestBrowserNarrowWindowStaysPut(t *testing.T) {
 	u.does(chromedp.EmulateViewport(600, 700))
 	u.selects("title")
 	u.clicks("button", "Template")
-	u.evaluate("source.focus(), source.setSelectionRange(0, 0)")
+	u.evaluate("source.focus(), source.setSelectionRange(0, 0), void scrollTo(0, 0)")
 	u.types(" ")
 	u.reads("#file", "kettle.sift · edited")
 	u.finds("scrollY", "0")
