@@ -40,14 +40,17 @@ The exit status is that of diff: 0 if nothing changed, and 1 if something did.`,
 			if filter.Template, err = db.TemplateNamed(a.ctx, filter.Template); err != nil {
 				return err
 			}
-			sink, err := out.objects(a, store.ChangeShape)
+			shape := store.ChangeShape
+			if format, _ := out.chosen(a); format == "table" { // a mistake comes again below
+				shape = briefChange
+			}
+			sink, err := out.objects(a, shape)
 			if err != nil {
 				return err
 			}
 			for change, err := range db.Changes(a.ctx, filter) {
 				if err == nil {
-					change.Old, change.New = inOneCell(change.Old, sink.format), inOneCell(change.New, sink.format)
-					err = sink.object(change.Object())
+					err = sink.object(changeObject(change, sink.format))
 				}
 				if err != nil {
 					return sink.close(err)
@@ -66,10 +69,23 @@ The exit status is that of diff: 0 if nothing changed, and 1 if something did.`,
 	return cmd
 }
 
-// inOneCell keeps a table's columns the same whatever has changed.
-func inOneCell(value any, format string) any {
-	if format == "json" || format == "jsonl" || value == nil {
-		return value
+// briefChange fits a screen.
+var briefChange = record.Shape{{Name: "change"}, {Name: "key"}, {Name: "field"}, {Name: "old"}, {Name: "new"}}
+
+// changeObject keeps a table's columns the same whatever has changed: a whole
+// record is one cell, which on a screen has only its title.
+func changeObject(change store.Change, format string) record.Object {
+	for _, value := range []*any{&change.Old, &change.New} {
+		switch {
+		case *value == nil || format == "json" || format == "jsonl":
+		case format == "table" && change.Kind != store.Changed:
+			*value = change.Title
+		default:
+			*value = record.Object{{Value: *value}}.Key("")
+		}
 	}
-	return record.Object{{Value: value}}.Key("")
+	if format == "table" {
+		return change.Object().Without("source").Without("at")
+	}
+	return change.Object()
 }

@@ -146,6 +146,8 @@ func TestAListFromDayToDay(t *testing.T) {
 		contains(t, output, "27 rows from 31 pages: 1 added, 1 changed, 1 removed")
 		equal(t, rowsIn(output), b.rows())
 		equal(t, changes(t, db), []string{"added 28", "changed 9 salary £31,000", "removed 3"})
+		contains(t, websift(t, 1, "changes", "--db", db, "--format", "table"), "change key field old new", "/job/9 salary £29,000 £31,000", "/job/3 "+jobTitle(3))
+		contains(t, websift(t, 1, "changes", "--db", db, "--format", "csv"), "change,key,source,field,old,new,at ")
 		equal(t, sorted(rowsIn(websift(t, 0, "export", "--db", db, "records"))), sorted(b.rows()))
 		equal(t, column[int](t, db, "SELECT count(*) FROM record_history"), []int{1})
 
