@@ -72,6 +72,9 @@ func (r *run) scoreRecipes(s site) (scores []float64, err error) {
 		for _, field := range s.fields {
 			value, _ := records[p.Source].Get(field)
 			got, labels := leaves(value), p.labels[field]
+			if labels == nil {
+				continue
+			}
 			f1 := columnF1(field, got, labels)
 			if field == "instructions" { // the labels cut them into steps in many ways
 				f1 = overlap.WordF1(strings.Join(got, " "), strings.Join(labels, " "))

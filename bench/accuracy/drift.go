@@ -201,7 +201,7 @@ func scoreAlarm(r *run, dir string) ([]float64, error) {
 	if err != nil || slices.Min(scores) >= broken {
 		return nil, err
 	}
-	return []float64{truth(alarm)}, nil
+	return []float64{point(alarm)}, nil
 }
 
 // scoreQuiet gives 1 for a site on which check, given a template and its
@@ -228,14 +228,7 @@ func scoreQuiet(r *run, dir string) (scores []float64, err error) {
 		if err := errors.Join(err, checkErr); err != nil {
 			return nil, err
 		}
-		scores = append(scores, truth(!alarm))
+		scores = append(scores, point(!alarm))
 	}
 	return scores, nil
-}
-
-func truth(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
 }
