@@ -32,7 +32,7 @@ type Extraction struct {
 // Extract finds the fields of the pages with no examples. If there are none,
 // the error wraps ErrNotLearned.
 func Extract(ctx context.Context, in *Input, options ExtractOptions) (*Extraction, error) {
-	if options.Fields != nil && options.List == "" {
+	if options.Fields != nil && options.List == "" && options.Layout == 0 {
 		if e, err := extractFields(ctx, in, options); e != nil || err != nil {
 			return e, err
 		}

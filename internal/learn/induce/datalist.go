@@ -40,6 +40,11 @@ func (s *scope) dataOptions(shown float64) (options []option) {
 	if shown >= weights.sharedList || shown >= weights.sureList && slices.ContainsFunc(arrays, func(a *array) bool { return a.score > 0 && u.shownShare(a) > 0.5 }) {
 		most = shown - 1
 	}
+	// Pages with a text of their own are there for that, not for the stories that a script holds beside it.
+	hasText := func(u *unit) bool { return u.contentIn(u.lo, u.hi) > maxListingText }
+	if !s.alone() && arrays != nil && slices.ContainsFunc(s.units[:min(len(s.units), 5)], hasText) {
+		most = min(most, weights.sureList)
+	}
 	var offered []*array
 	for _, a := range arrays {
 		if a.score < weights.leastArray && !u.isJSON() || len(offered) == maxLists || slices.ContainsFunc(offered, a.repeats) {

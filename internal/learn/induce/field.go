@@ -3,6 +3,7 @@ package induce
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/layout"
@@ -141,21 +142,38 @@ func (s *scope) try(pattern []*syntax.Node) []cell {
 	if err != nil || !canSpell(pattern) {
 		return nil
 	}
-	cells := make([]cell, len(s.units))
+	cells, elements := make([]cell, len(s.units)), 0
+	for _, u := range s.units {
+		elements += u.view.Len() + trialOverhead
+	}
+	s.work.spend(elements)
+	// Items share their page's Doc, and few elements are not worth a second core.
+	if s.depth > 0 || elements < parallelElements {
+		for i, u := range s.units {
+			cells[i] = u.bind(program)
+		}
+		return cells
+	}
+	var group sync.WaitGroup
 	for i, u := range s.units {
-		s.work.spend(u.view.Len() + trialOverhead)
-		// Only a directive can fail, and a trial has none.
-		result, _ := program.Match(u.view, match.Options{Bindings: true})
-		for _, m := range result.Matches {
-			for _, b := range m.Bindings {
-				cells[i].ranges = append(cells[i].ranges, [2]int{u.lo + b.From, u.lo + b.To})
-				if value, ok := b.Value.(string); ok && !layout.IsPunctuation(value) {
-					cells[i].values = append(cells[i].values, value)
-				}
+		group.Go(func() { cells[i] = u.bind(program) })
+	}
+	group.Wait()
+	return cells
+}
+
+func (u *unit) bind(program *match.Program) (c cell) {
+	// Only a directive can fail, and a trial has none.
+	result, _ := program.Match(u.view, match.Options{Bindings: true})
+	for _, m := range result.Matches {
+		for _, b := range m.Bindings {
+			c.ranges = append(c.ranges, [2]int{u.lo + b.From, u.lo + b.To})
+			if value, ok := b.Value.(string); ok && !layout.IsPunctuation(value) {
+				c.values = append(c.values, value)
 			}
 		}
 	}
-	return cells
+	return c
 }
 
 // canSpell reports whether a pattern's tags would be read back as tags. A page

@@ -209,3 +209,13 @@ func BenchmarkDegenerate(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkListPage learns from one page of about 500 KB.
+func BenchmarkListPage(b *testing.B) {
+	var page strings.Builder
+	for i := 0; page.Len() < 500_000; i++ {
+		fmt.Fprintf(&page, `<div class="card job"><img src=/i/%d.png><h3 class=title><a href=/job/%[1]d>Job number %[1]d</a></h3><p class=company>Firm %d Ltd</p>`+
+			`<ul class=tags><li>Day<li>Night</ul><p class=blurb>What there is to do in job %[1]d, at some length.</p><time>%d days ago</time></div>`, i, i%37, i%9+2)
+	}
+	benchmarkPages(b, page.String())
+}

@@ -44,7 +44,7 @@ func (s *scope) takeLists() {
 			return
 		}
 		// The boxes of a row are its columns, unlike the comments under a post.
-		if s.flat && !at.isPlainList() && u.CharsBetween(g.from(), g.to()) < 80*len(g.Starts) {
+		if s.flat && !at.isPlainList() && u.CharsBetween(g.from(), g.to()) < 80*len(g.Starts) && (len(g.Starts) < 6 || g.Likeness < 0.9) {
 			return
 		}
 		if byMakeup[g.makeup] == nil {
@@ -133,7 +133,7 @@ func (s *scope) mayBeList(u *unit, g *group) bool {
 	if g.parts[0].tag == "td" && (g.Likeness < 0.8 || !u.nodes[g.from()].blocks || u.textsIn(g.from()) < 2) {
 		return false
 	}
-	if h := u.headerOf(g.from()); g.parts[0].tag == "tr" && h != nil && len(h.names) > 2 {
+	if g.parts[0].tag == "tr" && len(u.Cells(g.from())) > 2 && u.headerOf(g.from()) != nil {
 		return true
 	}
 	labelled := countIf(g.Starts, func(leader int) bool {
@@ -404,6 +404,11 @@ func (s *scope) learnPart(l *list, part int, cells []cell, flat bool) []*field {
 		return nil
 	case l.table != nil:
 		return l.table.fields(s, items)
+	case l.size == 1 && l.parts[0].tag == "p" && !flat && 2*countIf(items, (*unit).isProse) > len(items):
+		for _, u := range items {
+			texts = append(texts, wholeCell(u.inner(u.root)))
+		}
+		return []*field{wholeField(texts, "", 0)}
 	}
 	inner := newScope(items, s.depth+1, flat, s.work)
 	inner.fields = inner.choose(inner.learn())

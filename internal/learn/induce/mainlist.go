@@ -41,8 +41,8 @@ type option struct {
 func (s *scope) options() (options []option) {
 	u := s.units[0]
 	for _, c := range u.rankLists(s.work) {
-		// Several pages show which boxes only hold their facts.
-		if !s.alone() && c.score >= weights.sharedList && !s.mayBeList(u, &c.group) {
+		// Several pages show which boxes only hold their facts, or their paragraphs.
+		if !s.alone() && c.score >= weights.sharedList && (c.parts[0].tag == "p" || !s.mayBeList(u, &c.group)) {
 			c.score = weights.sureList
 		}
 		options = append(options, option{c.score, c.heading(), c.from(), c.to(), false, func() *field { return s.learnCandidate(c) }})
@@ -66,12 +66,17 @@ func (c *candidate) heading() string {
 	return ""
 }
 
+func (o option) isFilledBy(inner option) bool {
+	const lead = 4
+	return inner.from >= o.from && inner.to <= o.to && 4*(inner.to-inner.from) > 3*(o.to-o.from) && inner.score > o.score-lead
+}
+
 // lists yields the options that give records, without other readings of the same part of the page.
 func (s *scope) lists(options []option) iter.Seq2[option, *field] {
 	return func(yield func(option, *field) bool) {
 		var given []option
 		failures := 0
-		for _, o := range options {
+		for n, o := range options {
 			if slices.ContainsFunc(given, func(other option) bool { return o.from < other.to && other.from < o.to }) {
 				continue
 			}
@@ -80,6 +85,10 @@ func (s *scope) lists(options []option) iter.Seq2[option, *field] {
 				if failures++; failures > maxLists {
 					return
 				}
+				continue
+			}
+			// Sections that are little more than their records give way to a list of those.
+			if f.list.core() != nil && slices.ContainsFunc(options[n+1:], o.isFilledBy) {
 				continue
 			}
 			if given = append(given, o); !yield(o, f) || len(given) == maxLists {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/lexicon"
+	"github.com/websift/websift/internal/record"
 )
 
 // A nameSource says where a name came from. The higher, the better.
@@ -203,7 +204,7 @@ func attrName(attr string) string {
 func (s *scope) unitAfter(p *spot) string {
 	u := p.unit
 	next := u.textFrom(p.to, min(u.hi, p.to+6))
-	if next < 0 || !isDigit(p.text[0]) || u.mark(next).role != valueRole || lexicon.CountWords(u.nodes[next].text) > 2 {
+	if next < 0 || !unicode.IsDigit(firstRune(p.text)) || u.mark(next).role != valueRole || lexicon.CountWords(u.nodes[next].text) > 2 || record.IsMonth(u.nodes[next].text) {
 		return ""
 	}
 	_, known := layout.Meaning(u.nodes[next].text)

@@ -69,3 +69,8 @@ func (f *field) isPlainPrice() bool {
 }
 
 func (p *spot) isStruck() bool { return p.unit.IsFormer(p.at) }
+
+func (p *spot) isOtherPrice() bool {
+	const others = layout.SaysOld | layout.SaysSaving | layout.SaysUnit | layout.SaysShipping | layout.SaysInstalment | layout.SaysMember
+	return p.isStruck() || slices.ContainsFunc(p.holders, func(tag int) bool { return p.unit.Hints(tag)&others != 0 })
+}

@@ -25,6 +25,8 @@ type traits struct {
 	firm, decimal float64
 	// person is for two or three capitalised words, beside a date; inJob for the fields of a vacancy.
 	person, inJob float64
+	// otherPrice is for an amount that the markup calls a former price, a saving or a rate.
+	otherPrice float64
 	// initial is for the capital that stands in for a member's picture.
 	initial float64
 	// words is how many the median value has, and early falls from 1 along the record.
@@ -59,20 +61,21 @@ func (f *field) measure() {
 		price: valuesThat(func(v string) bool {
 			return len(v) < 40 && strings.ContainsFunc(v, isCurrencySign) || layout.IsPrice(v)
 		}),
-		long:     valuesThat(func(v string) bool { return lexicon.CountWords(v) > 18 }),
-		short:    valuesThat(func(v string) bool { return lexicon.CountWords(v) <= 3 }),
-		sentence: valuesThat(func(v string) bool { return lexicon.CountWords(v) > 5 && (strings.HasSuffix(v, ".") || isCutShort(v)) }),
-		place:    valuesThat(func(v string) bool { return len(v) < 100 && (placeWords.In(v) || placePattern().MatchString(v)) }),
-		firm:     valuesThat(func(v string) bool { return len(v) < 80 && firmWords.Ends(v) }),
-		decimal:  valuesThat(func(v string) bool { return len(v) == 3 && v[1] == '.' && isNumber(v) }),
-		initial:  valuesThat(func(v string) bool { return utf8.RuneCountInString(v) == 1 && unicode.IsUpper(firstRune(v)) }),
-		bold:     f.shareOf(func(p *spot) bool { return p.unit.closest(p.at, "b", "strong", "dt") >= max(p.unit.root, 0) }),
-		person:   valuesThat(readsAsName),
-		writing:  f.shareOf(func(p *spot) bool { return p.free }),
-		profile:  f.shareOf(func(p *spot) bool { return p.unit.leadsToProfile(p.link()) }),
-		distinct: ratio(len(slices.Compact(slices.Sorted(slices.Values(values)))), len(values)),
-		counting: share(countsUp(values)),
-		coverage: ratio(f.filled(), len(f.cells)), says: map[string]float64{},
+		long:       valuesThat(func(v string) bool { return lexicon.CountWords(v) > 18 }),
+		short:      valuesThat(func(v string) bool { return lexicon.CountWords(v) <= 3 }),
+		sentence:   valuesThat(func(v string) bool { return lexicon.CountWords(v) > 5 && (strings.HasSuffix(v, ".") || isCutShort(v)) }),
+		place:      valuesThat(func(v string) bool { return len(v) < 100 && (placeWords.In(v) || placePattern().MatchString(v)) }),
+		firm:       valuesThat(func(v string) bool { return len(v) < 80 && firmWords.Ends(v) }),
+		decimal:    valuesThat(func(v string) bool { return len(v) == 3 && v[1] == '.' && isNumber(v) }),
+		initial:    valuesThat(func(v string) bool { return utf8.RuneCountInString(v) == 1 && unicode.IsUpper(firstRune(v)) }),
+		bold:       f.shareOf(func(p *spot) bool { return p.unit.closest(p.at, "b", "strong", "dt") >= max(p.unit.root, 0) }),
+		person:     valuesThat(readsAsName),
+		otherPrice: f.shareOf((*spot).isOtherPrice),
+		writing:    f.shareOf(func(p *spot) bool { return p.free }),
+		profile:    f.shareOf(func(p *spot) bool { return p.unit.leadsToProfile(p.link()) }),
+		distinct:   ratio(len(slices.Compact(slices.Sorted(slices.Values(values)))), len(values)),
+		counting:   share(countsUp(values)),
+		coverage:   ratio(f.filled(), len(f.cells)), says: map[string]float64{},
 	}
 	if f.attr() == "content" {
 		f.hidden = 1
@@ -153,7 +156,7 @@ type commonRole struct {
 // commonRoles are given out in this order, each to one field.
 var commonRoles = []commonRole{
 	{"price", func(t *traits) float64 {
-		return 1.2*t.price + 0.3*t.short + 0.3*t.says["price"] + 0.2*t.coverage + 0.1*t.early - t.says["salary"] - t.says["old_price"] - t.hidden/2
+		return 1.2*t.price + 0.3*t.short + 0.3*t.says["price"] + 0.2*t.coverage + 0.1*t.early - t.says["salary"] - t.says["old_price"] - 0.4*t.otherPrice - t.hidden/2
 	}},
 	{"time", func(t *traits) float64 {
 		return 1.2*t.clockOnly + 0.3*t.coverage + 0.2*t.early - t.says["end"] - t.says["duration"]

@@ -118,7 +118,7 @@ func TestKindsOfPageInOneFrameAreLayouts(t *testing.T) {
 	pages := slices.Concat(
 		fill(frame+`<div class=film><h1>{1}</h1><dl><dt>Year<dd>{2}</dl></div>`, "Loop¦1991", "Echo¦1995", "Orbit¦1998"),
 		fill(frame+`<div class=person><h1>{1}</h1><p class=born>{2}</p></div>`, "Ann Varn¦Leeds", "Odo Kemp¦York"))
-	if got := fmt.Sprint(Layouts(t.Context(), pagesOf(pages...))); got != "[[1.html 2.html 3.html] [4.html 5.html]]" {
+	if got := fmt.Sprint(learnFrom(t, Options{}, pages...).Layouts); got != "[[1.html 2.html 3.html] [4.html 5.html]]" {
 		t.Errorf("the layouts are %s", got)
 	}
 	learnFrom(t, Options{Layout: 2}, pages...).expect(t, pages[3], `{"title":"Ann Varn","born":"Leeds"}`)
@@ -129,5 +129,22 @@ func TestACancelledContextStopsLearning(t *testing.T) {
 	cancel()
 	if _, _, err := FromPages(ctx, pagesOf(`<ul><li>Ash<li>Birch<li>Cedar</ul>`), Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestArticlesHaveAnAuthorADateAndAText(t *testing.T) {
+	paragraph := `<p>The {1} was talked about in town for {n} weeks, and the council, which met on <a href=/m>Monday</a>, could not agree on what to do about it.</p>`
+	var body string
+	for _, n := range []string{"two", "three", "four", "five", "six"} {
+		body += strings.ReplaceAll(paragraph, "{n}", n)
+	}
+	pages := fill(`<title>The {1}</title><meta name=author content="{2}"><article><h1>The {1}</h1><p class=zig>{2}</p><p class=zag>{3} May 2026</p><div class=zug>`+body+`</div></article>`,
+		"ferry¦Ann Varn¦4", "roof¦Odo Kemp¦9", "choir¦Pia Lund¦12")
+	var names []string
+	for _, f := range learnFrom(t, Options{}, pages...).Fields {
+		names = append(names, f.Name)
+	}
+	if !slices.Equal(names, []string{"title", "author", "date", "text"}) {
+		t.Errorf("the fields are %v", names)
 	}
 }

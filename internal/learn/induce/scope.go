@@ -1,6 +1,8 @@
 package induce
 
 import (
+	"slices"
+
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/layout"
 )
@@ -159,6 +161,9 @@ func (s *scope) learn() []*field {
 	}
 	s.dropCopies()
 	s.joinVariants()
+	if s.depth == 0 && slices.ContainsFunc(s.fields, func(f *field) bool { return f.long > 0.5 }) {
+		s.nameArticle()
+	}
 	return s.fields
 }
 

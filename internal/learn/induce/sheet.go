@@ -35,7 +35,7 @@ type node struct {
 	selectors []*selector
 	// texts counts those before this element.
 	texts int
-	// style hashes the kinds of three generations. A text has its parent's.
+	// style is its Style, kept at hand.
 	style uint32
 	// blocks says that something inside it starts a new line.
 	blocks bool
@@ -63,7 +63,7 @@ func newSheet(source string, doc *element.Doc, all *selectors) *sheet {
 		for _, sel := range n.selectors {
 			s.places[sel] = append(s.places[sel], i)
 		}
-		n.style = layout.Mix(layout.Mix(s.kind(i), s.kind(parent)), s.kind(s.Parent(parent)))
+		n.style = s.Style(i)
 		for ; e.BreaksWords() && !e.IsEnd() && parent >= 0 && !s.nodes[parent].blocks; parent = s.Parent(parent) {
 			s.nodes[parent].blocks = true
 		}

@@ -1,22 +1,10 @@
 package induce
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
-
-	"github.com/websift/websift/internal/page"
 )
-
-// Layouts groups pages that one template can read, the largest group first. Each
-// holds their Sources. At most SampleSize pages are looked at.
-func Layouts(ctx context.Context, pages []page.Page) (layouts [][]string) {
-	for _, sheets := range byLayout(readSheets(ctx, pages, false)) {
-		layouts = append(layouts, sourcesOf(sheets))
-	}
-	return layouts
-}
 
 // A profile holds the styles of a page's texts, each with the weight of the
 // page's own text in it. The site's frame, which pages of all kinds have, has none.

@@ -52,5 +52,3 @@ func itself[T any](item T) T { return item }
 func isCutShort(text string) bool {
 	return strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…")
 }
-
-func isDigit(c byte) bool { return c-'0' < 10 }

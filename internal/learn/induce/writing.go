@@ -86,3 +86,8 @@ func (f *spotter) isSitesOwn(u *unit, i int) bool {
 	}
 	return ratio(kind.units, len(f.units)) >= 0.75
 }
+
+// isProse reports whether an item is a paragraph of running text.
+func (u *unit) isProse() bool {
+	return u.Chars(u.root) > 100 && 2*u.LinkChars(u.root) < u.Chars(u.root) && u.tag(u.lo) == ""
+}
