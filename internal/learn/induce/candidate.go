@@ -14,7 +14,7 @@ type candidate struct {
 	group
 	// seed is the run of siblings that it was widened from, or itself.
 	seed *candidate
-	// superseded says that another reading is surely better: its table goes on, or its records are rows of tiles.
+	// superseded says that another reading is surely better, as where its table goes on or its records are rows of tiles.
 	superseded bool
 
 	measures
@@ -26,11 +26,11 @@ func (s *sheet) shelve(box int, m makeup) *candidate {
 	c := &candidate{sheet: s, group: group{makeup: m, parent: box}}
 	boxes := []int{box}
 	if m.section != nil {
-		boxes = s.outermostPassing(m.section, box)
+		boxes = s.outermostPassing(m.section, box, s.Len())
 	}
 	end := 0
 	for _, box := range boxes {
-		for _, start := range s.outermostPassing(m.parts[0].selector, box) {
+		for _, start := range s.outermostPassing(m.parts[0].selector, box, s.Len()) {
 			if start < end || s.Chars(start) == 0 && m.size == 1 || s.tag(start) == "tr" && (s.namesColumns(start) || s.headerOf(start) != nil && !s.holdsData(start)) {
 				continue
 			}
@@ -98,7 +98,7 @@ func largest(all []*candidate, most int) []*candidate {
 func (f *search) seed(found layout.Group) []*candidate {
 	g := f.groupOf(found)
 	// Cells side by side are fields of their row, and bold words amid text are writing.
-	if g.parts[0].tag == "td" && !f.nodes[g.from()].blocks || isFormatting(g.parts[0].tag) && g.size > 3 && g.parts[1].selector == nil {
+	if g == nil || g.parts[0].tag == "td" && !f.nodes[g.from()].blocks || isFormatting(g.parts[0].tag) && g.size > 3 && g.parts[1].selector == nil {
 		return nil
 	}
 	c := f.shelve(g.parent, g.makeup)
@@ -207,11 +207,14 @@ func (f *search) gatherScattered() {
 			if places := f.places[sel]; sel.bare() && sel.tag != "article" || places[0] != i || len(places) < 3 || f.work.spend(len(places)) {
 				continue
 			}
-			starts := slices.DeleteFunc(f.outermostPassing(sel, layout.Root), func(i int) bool { return f.Chars(i) == 0 })
+			starts := slices.DeleteFunc(f.outermostPassing(sel, layout.Root, f.Len()), func(i int) bool { return f.Chars(i) == 0 })
 			if len(starts) < 3 || f.haveOwnBoxes(starts) || !slices.ContainsFunc(starts, func(i int) bool { return f.Parent(i) != f.Parent(starts[0]) }) {
 				continue
 			}
 			g := f.groupOf(f.GroupOf(starts))
+			if g == nil {
+				continue
+			}
 			if g.parts[0].selector = sel; g.Likeness >= 0.4 && (g.size > 1 || 2*countIf(starts, func(i int) bool { return f.textsIn(i) > 1 }) > len(starts)) {
 				c := f.shelve(g.parent, g.makeup)
 				c.seed = c

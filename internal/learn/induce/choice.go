@@ -101,7 +101,7 @@ func (s *sheet) countText(i int, text string, repeated bool, counts *[signs]int3
 			counts[which] += n
 		}
 	}
-	add(hasMoment, layout.MomentOf(text) != 0, 1)
+	add(hasMoment, (size < 16 || lexicon.HasDigit(text)) && isMoment(text), 1)
 	add(hasPrice, layout.IsPrice(text), 1)
 	add(hasLongText, size >= 80, 1)
 	add(hasNumber, size < 20 && lexicon.HasDigit(text), 1)
@@ -182,6 +182,7 @@ func (c *candidate) measure(o *overview) {
 	slices.Sort(sizes)
 	slices.Sort(texts)
 	c.usualChars, c.usualTexts = float64(sizes[len(sizes)/2]), float64(texts[len(texts)/2])
+	c.superseded = c.usualChars <= 2 && c.has[hasLink] > 0.4 // the numbers of pages, or an index of letters
 	c.steady = ratio(texts[len(texts)/5], texts[len(texts)*4/5])
 }
 

@@ -198,8 +198,8 @@ func (f *field) isFact() bool {
 	if f.role != labelRole || f.isList() || f.score < weights.mainScore {
 		return false
 	}
-	if p := f.spots[0]; len(f.cells) == 1 { // a label that comes again is a record's
-		return countIf(p.unit.Runs(), func(run layout.Run) bool { return strings.HasPrefix(run.Text, f.label) }) == 1
+	if p := f.spots[0]; len(f.cells) == 1 { // a label that comes again is a record's, and one before a sentence a writer's
+		return f.sentence == 0 && countIf(p.unit.Runs(), func(run layout.Run) bool { return strings.HasPrefix(run.Text, f.label) }) == 1
 	}
 	return f.sameness() < 0.5 && f.isUsual()
 }

@@ -94,7 +94,7 @@ func (s *scope) groupIn(u *unit, parent int) *group {
 		return nil
 	}
 	if groups := u.Groups(parent); groups != nil {
-		if g := u.groupOf(groups[0]); s.mayBeList(u, g) {
+		if g := u.groupOf(groups[0]); g != nil && s.mayBeList(u, g) {
 			return g
 		}
 	}

@@ -60,7 +60,15 @@ func (s *scope) options() (options []option) {
 func (c *candidate) heading() string {
 	for at := c.from() - 1; at >= max(c.from()-maxSection, 0); at-- {
 		if c.Chars(at) > 0 && (c.Hints(at)&layout.IsHeading != 0 || c.tag(at) == "caption") {
-			return c.Text(at)
+			// One in a box with much other text is that box's own.
+			box := at
+			for box >= 0 && !c.Contains(box, c.from()) && c.Chars(box) <= c.Chars(at)+maxAffix && c.count(c.nodes[at].selectors[0], box, c.End(box)) == 1 {
+				box = c.Parent(box)
+			}
+			if c.Contains(box, c.from()) {
+				return c.Text(at)
+			}
+			break
 		}
 	}
 	return ""

@@ -36,15 +36,19 @@ type group struct {
 func (g *group) from() int { return g.Starts[0] }
 func (g *group) to() int   { return g.Ends[len(g.Ends)-1] }
 
-// groupOf spells a group. Its first selector is the one that lets in the fewest other tags.
+// groupOf spells a group. Its first selector is the one that lets in the fewest
+// other tags. It returns nil if those are many all the same.
 func (s *sheet) groupOf(found layout.Group) *group {
 	first, last := found.Starts[0], found.Starts[len(found.Starts)-1]
 	g := &group{Group: found, parent: s.Ancestor(s.Parent(first), last), makeup: makeup{size: 1 + len(found.Parts)}}
-	fewest := 0
+	fewest := 4*len(found.Starts) + maxItems
 	for _, sel := range s.sharedSelectors(found.Starts) {
-		if n := len(s.outermostPassing(sel, g.parent)); g.parts[0].selector == nil || n < fewest {
+		if n := len(s.outermostPassing(sel, g.parent, fewest)); n < fewest {
 			g.parts[0].selector, fewest = sel, n
 		}
+	}
+	if g.parts[0].selector == nil {
+		return nil
 	}
 	for i, p := range found.Parts {
 		next := &g.parts[i+1]
@@ -58,9 +62,9 @@ func (s *sheet) groupOf(found layout.Group) *group {
 	return g
 }
 
-// outermostPassing returns the tags in a box that <sift:each> would take.
-func (s *sheet) outermostPassing(sel *selector, box int) (found []int) {
-	for rest := s.passing(sel, box+1, s.End(box)); len(rest) > 0; {
+// outermostPassing returns the tags in a box that <sift:each> would take, up to a number.
+func (s *sheet) outermostPassing(sel *selector, box, most int) (found []int) {
+	for rest := s.passing(sel, box+1, s.End(box)); len(rest) > 0 && len(found) < most; {
 		found = append(found, rest[0])
 		past, _ := slices.BinarySearch(rest, s.End(rest[0]))
 		rest = rest[past:]
