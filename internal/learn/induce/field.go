@@ -3,7 +3,6 @@ package induce
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/layout"
@@ -133,8 +132,8 @@ func (b *budget) spend(elements int) bool {
 const probe = "value"
 
 // try runs a pattern on every unit with the real matcher. It returns nil once
-// the budget is spent.
-func (s *scope) try(pattern []*syntax.Node) []cell {
+// the budget is spent. opening is the text that the pattern starts at, or "".
+func (s *scope) try(pattern []*syntax.Node, opening string) []cell {
 	if s.work.spend(0) {
 		return nil
 	}
@@ -142,32 +141,42 @@ func (s *scope) try(pattern []*syntax.Node) []cell {
 	if err != nil || !canSpell(pattern) {
 		return nil
 	}
-	cells, elements := make([]cell, len(s.units)), 0
-	for _, u := range s.units {
-		elements += u.view.Len() + trialOverhead
-	}
-	s.work.spend(elements)
-	// Items share their page's Doc, and few elements are not worth a second core.
-	if s.depth > 0 || elements < parallelElements {
-		for i, u := range s.units {
-			cells[i] = u.bind(program)
-		}
-		return cells
-	}
-	var group sync.WaitGroup
+	cells := make([]cell, len(s.units))
 	for i, u := range s.units {
-		group.Go(func() { cells[i] = u.bind(program) })
+		s.work.spend(u.view.Len() + trialOverhead)
+		var sure bool
+		if cells[i], sure = u.bindNear(program, opening); !sure {
+			cells[i] = bind(program, u.view, u.lo)
+		}
 	}
-	group.Wait()
 	return cells
 }
 
-func (u *unit) bind(program *match.Program) (c cell) {
+// bindNear spares a long page the search for a label, by matching just from
+// where that first stands. It is not sure where the rest of the page may matter.
+func (u *unit) bindNear(program *match.Program, opening string) (c cell, sure bool) {
+	if opening == "" || u.root >= 0 || u.hi < 4*maxSection {
+		return c, false
+	}
+	first, ok := u.firsts[opening]
+	if !ok {
+		return c, true
+	}
+	from, to := max(first-1, 0), min(first+maxSection, u.hi)
+	if c = bind(program, u.Doc.Slice(from, to), from); !c.bound() {
+		return c, false
+	}
+	r := c.ranges[len(c.ranges)-1]
+	return c, r[1] < to-maxGap && r[0] < r[1] && r[1] <= u.End(u.Parent(r[0]))
+}
+
+// bind matches a stretch of a page that starts at an offset.
+func bind(program *match.Program, view *element.Doc, offset int) (c cell) {
 	// Only a directive can fail, and a trial has none.
-	result, _ := program.Match(u.view, match.Options{Bindings: true})
+	result, _ := program.Match(view, match.Options{Bindings: true})
 	for _, m := range result.Matches {
 		for _, b := range m.Bindings {
-			c.ranges = append(c.ranges, [2]int{u.lo + b.From, u.lo + b.To})
+			c.ranges = append(c.ranges, [2]int{offset + b.From, offset + b.To})
 			if value, ok := b.Value.(string); ok && !layout.IsPunctuation(value) {
 				c.values = append(c.values, value)
 			}

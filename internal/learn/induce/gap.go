@@ -3,8 +3,6 @@ package induce
 import (
 	"math"
 	"slices"
-
-	"github.com/websift/websift/internal/syntax"
 )
 
 // joinVariants makes one field of those that are of a kind and that no unit has
@@ -72,7 +70,7 @@ func (s *scope) fillGaps(f *field, likeliest func(u *unit) *spot) {
 		}
 		w := newWay(p)
 		w.repeat = nil
-		cells := s.try(w.pattern(syntax.Binding{Name: probe}, ""))
+		cells := s.tryWay(w)
 		right := countIf(p.spots, func(at *spot) bool { return cells != nil && cells[at.unit.index].covers(at) })
 		gained := countIf(s.units, func(u *unit) bool { return cells != nil && cells[u.index].filled() && !f.cells[u.index].filled() })
 		if right == len(p.spots) && gained == right {

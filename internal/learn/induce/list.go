@@ -267,7 +267,7 @@ func (s *scope) findRecords(p *proposal) (f *field, parts [layout.MostParts][]ce
 	}
 	f = &field{ways: []*way{{locator: p.locator}}, spots: p.spots, list: l}
 	for i := range l.size {
-		if parts[i] = s.try(f.listPattern(l.probe(i))); parts[i] == nil {
+		if parts[i] = s.try(f.listPattern(l.probe(i)), ""); parts[i] == nil {
 			return nil, parts
 		}
 	}

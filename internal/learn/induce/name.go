@@ -45,7 +45,7 @@ func (s *scope) nameField(f *field) {
 		suggest(layout.Slug(words), fromHeading)
 	}
 	vote := func(key func(*spot) string) string {
-		if name, share := commonest(f.spots[:min(len(f.spots), SampleSize)], key); share >= 0.5 {
+		if name, share := commonest(f.spots[:min(len(f.spots), maxVoters)], key); share >= 0.5 {
 			return name
 		}
 		return ""
@@ -96,6 +96,10 @@ func (s *scope) nameField(f *field) {
 	}
 	if f.role == labelRole && (!f.headline || slices.ContainsFunc(lexicon.Words(f.label), layout.IsContentWord)) {
 		suggest(f.labelName(), fromLabel)
+	}
+	if f.named == fromLabel && s.depth == 0 && len(f.spots) > 1 && !f.headline {
+		markup(parent, func(p *spot) int { return max(len(p.holders), 1) }, fromMarkup) // in case the name is taken
+		return
 	}
 	// A column whose header changes holds several things.
 	if header, share := commonest(f.spots[:min(len(f.spots), SampleSize)], (*spot).columnHeader); share >= 0.9 {

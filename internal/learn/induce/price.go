@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/lexicon"
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/money"
 	"github.com/websift/websift/internal/record"
@@ -23,7 +24,8 @@ func (f *field) holdsPrices() bool {
 // makes clear: $19<sup>99</sup> is "$1999" as text, and a struck price runs into
 // the current one. If so, its cells get the prices as a reader takes them.
 func (s *scope) misleadsAsText(f *field) bool {
-	if f.list != nil || f.attr() != "" {
+	isShortFigure := func(v string) bool { return len(v) < 60 && lexicon.HasDigit(v) }
+	if f.list != nil || f.attr() != "" || !slices.ContainsFunc(f.values(), isShortFigure) {
 		return false
 	}
 	seen := make([][]string, len(f.cells))

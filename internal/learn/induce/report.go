@@ -2,8 +2,11 @@ package induce
 
 import (
 	"encoding/json"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/websift/websift/internal/match"
 	"github.com/websift/websift/internal/money"
@@ -63,11 +66,20 @@ func (r *Report) measure(template *syntax.Template, sheets []*sheet, fields []*f
 	}
 	r.declare(program.Shape(), "", false)
 	values, pages := map[string][]string{}, map[string]int{}
-	for _, s := range slices.SortedStableFunc(slices.Values(sheets), func(a, b *sheet) int { return strings.Compare(a.source, b.source) }) {
-		result, err := program.Match(s.Doc, match.Options{URL: s.URL()})
-		if err != nil {
+	sheets = slices.SortedStableFunc(slices.Values(sheets), func(a, b *sheet) int { return strings.Compare(a.source, b.source) })
+	results := make([]match.Result, len(sheets))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, s := range sheets {
+		group.Go(func() (err error) {
+			results[i], err = program.Match(s.Doc, match.Options{URL: s.URL()})
 			return err
-		}
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for _, result := range results {
 		found := map[string][]string{}
 		for _, m := range result.Matches {
 			collect(m.Fields, "", found)

@@ -48,7 +48,7 @@ var (
 
 func (f *field) measure() {
 	values := f.values()
-	values = values[:min(len(values), SampleSize)]
+	values = values[:min(len(values), 2*maxVoters)]
 	valuesThat := func(test func(string) bool) float64 { return ratio(countIf(values, test), len(values)) }
 	within := func(hint layout.Hint) float64 {
 		return f.shareOf(func(p *spot) bool { return p.unit.Within(p.at)&hint != 0 && p.unit.Source(p.at, hint) >= p.unit.root })

@@ -20,6 +20,8 @@ type sheet struct {
 	nodes []node
 	// places holds the elements that pass each selector, in page order.
 	places map[*selector][]int
+	// firsts holds the first element with each text.
+	firsts map[string]int
 	// headers holds that of each table that was asked about.
 	headers map[int]*header
 	// title is the start of <title> in lower case, and headline the text that
@@ -42,7 +44,7 @@ type node struct {
 }
 
 func newSheet(source string, doc *element.Doc, all *selectors) *sheet {
-	s := &sheet{Page: layout.Of(doc), source: source, nodes: make([]node, doc.Len()+1), places: map[*selector][]int{}, headers: map[int]*header{}, headline: -1}
+	s := &sheet{Page: layout.Of(doc), source: source, nodes: make([]node, doc.Len()+1), places: map[*selector][]int{}, firsts: map[string]int{}, headers: map[int]*header{}, headline: -1}
 	s.dataSize = sync.OnceValue(func() int { return sizeOf(s.Data().Root()) })
 	s.ownChars = sync.OnceValue(s.countOwnChars)
 	s.lowerText = sync.OnceValue(func() string { return strings.ToLower(doc.Visible(0, doc.Len())) })
@@ -56,6 +58,9 @@ func newSheet(source string, doc *element.Doc, all *selectors) *sheet {
 			}
 			if n.text != "" {
 				s.nodes[i+1].texts++
+				if _, seen := s.firsts[n.text]; !seen {
+					s.firsts[n.text] = i
+				}
 			}
 			continue
 		}

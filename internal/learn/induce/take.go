@@ -1,6 +1,7 @@
 package induce
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -272,7 +273,7 @@ func (s *scope) verify(p *proposal) *field {
 }
 
 func (s *scope) trial(w *way, spots []*spot) *field {
-	cells := s.try(w.pattern(syntax.Binding{Name: probe}, ""))
+	cells := s.tryWay(w)
 	if cells == nil {
 		return nil
 	}
@@ -352,4 +353,12 @@ func newWay(p *proposal) *way {
 		}
 	}
 	return w
+}
+
+func (s *scope) tryWay(w *way) []cell {
+	opening := ""
+	if w.outer == nil {
+		opening = cmp.Or(w.section.text, w.label.text)
+	}
+	return s.try(w.pattern(syntax.Binding{Name: probe}, ""), opening)
 }

@@ -12,7 +12,6 @@ const (
 	maxSampleElements = 600_000     // read of all pages together
 	maxWork           = 600_000_000 // elements that trials may pass over
 	trialOverhead     = 200         // what starting the matcher costs, in elements
-	parallelElements  = 50_000      // in a trial, from which pages are matched side by side
 	maxProposals      = 200_000     // locators held at a time
 	maxNesting        = 400         // tags within tags
 	maxListDepth      = 3           // lists within lists
@@ -24,6 +23,7 @@ const (
 	maxPassage        = 1500        // elements in a block of free writing
 	maxHiddenTexts    = 10          // in a hidden message; a tab or a folded section has more
 	maxListingText    = 1500        // bytes of main content on pages that are there for an array
+	maxVoters         = 12          // values that a name is taken from
 	maxAffix          = 120         // bytes in a fixed prefix or suffix
 )
 
