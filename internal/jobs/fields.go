@@ -72,7 +72,8 @@ func areColumns(ctx context.Context, pages []page.Page, l *ask.Layout, options E
 	pages = slices.DeleteFunc(slices.Clone(pages), func(p page.Page) bool { return !slices.Contains(l.Sources, p.Source) })
 	_, report, err := induce.FromPages(ctx, pages[:min(len(pages), enough)], options.Options)
 	found := slices.DeleteFunc(report.Answers, func(a induce.Answer) bool { return a.Where == "" })
-	return err == nil && len(report.Fields) > 0 && strings.HasPrefix(report.Fields[0].Name, "items.") && len(found) >= l.Found()
+	return err == nil && len(report.Fields) > 0 && strings.HasPrefix(report.Fields[0].Name, "items.") && len(found) >= l.Found() &&
+		!l.OnlySuggests(report.Fields[0].Sample)
 }
 
 // tellPlaces says where each field was found: on each layout, or of many, most often.

@@ -2,7 +2,8 @@
 //
 // Each source proposes clues: a page's labels (label.go), the names of its tags
 // (named.go), its data (declared.go), and roles such as the title (role.go).
-// list.go reads the items of a list. A clue is weighed by its place and by the
+// list.go reads the items of a list, and others.go tells the page's subject from
+// teasers and replies. A clue is weighed by its place and by the
 // form of its value (weigh.go). A page that is alone takes its best clues. Pages
 // of one layout take those that hold on all of them (choose.go), and teach a
 // template by them (teach.go).
@@ -37,6 +38,8 @@ type want struct {
 	whole   bool
 	// many says that it is a list on every page.
 	many bool
+	// isRole says that a "title" is a person's, since a name is asked for too.
+	isRole bool
 }
 
 // is reports whether the name's meaning is in a section of lexicon's value.txt.
@@ -57,13 +60,22 @@ var valueSections = sync.OnceValue(func() map[string][]string {
 // New prepares a question.
 func New(wanted []induce.Wanted) *Question {
 	q := &Question{likenesses: map[string][]float64{}}
+	hasName := slices.ContainsFunc(wanted, func(w induce.Wanted) bool { return isCalled(w.Name, "name", "full name") })
 	for _, field := range wanted {
 		w := want{Wanted: field}
 		w.meaning, w.whole = layout.Meaning(field.Name)
 		w.many = w.is("many") && w.whole
+		if w.isRole = hasName && isCalled(w.Name, "title", "job title"); w.isRole {
+			w.meaning = "role"
+		}
 		q.wants = append(q.wants, w)
 	}
 	return q
+}
+
+// isCalled reports whether a label has the very words of one of the names.
+func isCalled(label string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return layout.NameLikeness(name, label) == 1 })
 }
 
 // likeness is remembered, since the pages of a site share their labels.
@@ -94,9 +106,20 @@ func (q *Question) likeness(label string) []float64 {
 
 func (w want) likenessTo(label string) float64 {
 	const synonym, byUnit, otherField = 0.75, 0.8, 0.6
+	if w.isRole {
+		if isCalled(label, "job title") || layout.EndsWithColon(label) && isCalled(label, "title") {
+			return 1
+		}
+		return layout.NameLikeness("role", label)
+	}
 	likeness := layout.NameLikeness(w.Name, label)
 	if likeness >= synonym {
 		return likeness
+	}
+	// A shipping weight is not the weight, nor a monthly price the price.
+	const otherSum = layout.SaysShipping | layout.SaysInstalment | layout.SaysUnit | layout.SaysSaving
+	if w.means("price", "weight") && layout.NameHints(layout.Slug(label))&otherSum != 0 {
+		return 0
 	}
 	// "Join date" shares a word with "date", but is a field of its own.
 	if meaning, whole := layout.Meaning(label); whole && w.whole && meaning != w.meaning {
@@ -118,6 +141,8 @@ type clue struct {
 	score float64
 	// isNamed says that the page calls it so, which holds also where all pages have one value.
 	isNamed bool
+	// inChrome says that it is a contact that may be the site's own.
+	inChrome bool
 	// repeats counts the other places of the page with the same key.
 	repeats int
 }
@@ -176,6 +201,7 @@ func (q *Question) Read(p page.Page, view *layout.Page) *Reading {
 		r.readSentences()
 		r.readState()
 		r.readBareLists()
+		r.readThread()
 	}
 	return r
 }
@@ -198,6 +224,12 @@ func (r *Reading) offer(n int, c clue) {
 	c.score *= w.fits(c.value) * r.standing(c)
 	if w.means("title") && strings.HasPrefix(c.key, "label") && !strings.Contains(gist([]string{r.Title()}), gist(c.texts)) {
 		c.score *= otherName
+	}
+	if w.isOfArticle() && c.spots != nil && r.Zone(c.spots[0].From) == 0 && r.inComment(c.spots[0].From) && r.content().Author != "" {
+		c.score *= inFrame
+	}
+	if c.inChrome = c.spots != nil && r.Zone(c.spots[0].From)&layout.SaysChrome != 0 && w.means("phone", "fax", "email", "address"); c.inChrome {
+		c.where += ", in the site's header or footer"
 	}
 	earlier := r.clues[n][c.key]
 	switch {

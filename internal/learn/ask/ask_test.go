@@ -45,6 +45,35 @@ func answer(t *testing.T, plan *ask.Plan, p page.Page) string {
 	return string(record.AppendJSON(nil, a.Fields))
 }
 
+const (
+	sentence = "My rye loaves sink in the middle as they cool, however long I leave them in the oven. I have tried two kinds of flour and a hotter stone, and nothing helps."
+	teasers  = `<section><h2>Similar jobs</h2><div><h3><a href=/1>Diver</a></h3><p>Salary: £41,000</div><div><h3><a href=/2>Miller</a></h3><p>Salary: £42,000</div></section>`
+)
+
+func post(n int, writer, text string) string {
+	return fmt.Sprintf(`<div><div>May %dst, 2008</div><a href=/user/%[2]s>%[2]s</a><div>Join date: 3 March 2001</div><div id=post_message_%[1]d>%[3]s</div></div>`, n, writer, text)
+}
+
+func TestSuggestionsAndCommentsAreNotThePagesList(t *testing.T) {
+	plan, _ := planFor(t, "title", `<h1>Baker</h1>`+teasers)
+	if l := plan.Layouts[0]; !l.OnlySuggests("Diver") || l.OnlySuggests("Baker") {
+		t.Error("only the diver is a suggestion")
+	}
+	comment := `<div class=comment><span class=author>Bo</span><p class=text>` + sentence + `</div>`
+	plan, _ = planFor(t, "title,text,author,date", `<h1>Rye</h1><p>By Ann Ott</p><p>`+strings.Repeat(sentence, 4)+`<div id=comments>`+strings.Repeat(comment, 3)+`</div>`)
+	if plan.Layouts[0].InRows() {
+		t.Error("the article is taken for its comments")
+	}
+}
+
+func TestTheSitesOwnContactIsNobodys(t *testing.T) {
+	const profile = `<main><h1>%s</h1><p>` + sentence + `</main><footer><p>Email: <a href="mailto:help@orle.example">help@orle.example</a></footer>`
+	plan, pages := planFor(t, "name,email", fmt.Sprintf(profile, "Ann Ott"), fmt.Sprintf(profile, "Bo Wend"))
+	if got := answer(t, plan, pages[0]); got != `{"name":"Ann Ott","email":null}` {
+		t.Error(got)
+	}
+}
+
 func TestAPageAlone(t *testing.T) {
 	const menu = `<nav><a href=/s>Salary</a> <a href=/l>Locations</a> <a href=/a>About us</a></nav>`
 	for name, c := range map[string]struct{ fields, html, want string }{
@@ -70,7 +99,31 @@ func TestAPageAlone(t *testing.T) {
 			"baseSalary":{"currency":"GBP","value":{"minValue":24000,"maxValue":27000,"unitText":"YEAR"}}}</script>`,
 			`{"title":"Baker","company":"Orle Mill","salary":"24000–27000 GBP per year","location":"Orle, GB"}`,
 		},
-		"JSON": {"title,salary", `{"id":4,"jobTitle":"Baker","pay":"£24,000"}`, `{"title":"Baker","salary":"£24,000"}`},
+		"teasers": {
+			"salary,location,skills", `<h1>Baker</h1><dl><dt>Location<dd>Orle</dl><h2>Skills</h2><ul><li>Lifting<li>Sums</ul>` + teasers,
+			`{"salary":null,"location":"Orle","skills":["Lifting","Sums"]}`,
+		},
+		"empty cells": {
+			"brand,warranty,color", `<h1>Kettle</h1><table><tr><td>Brand<td><tr><td>Colour<td>Red</table><dl><dt>Warranty<dd><dt>Origin<dd>Spain</dl>`,
+			`{"brand":null,"warranty":null,"color":"Red"}`,
+		},
+		"shipping":         {"title,weight", `<h1>Kettle</h1><p>Shipping weight: 3 kg`, `{"title":"Kettle","weight":null}`},
+		"a person's title": {"name,title", `<h1>Ann Ott</h1><p class=role>Lecturer`, `{"name":"Ann Ott","title":"Lecturer"}`},
+		"an address tag":   {"address", `<h1>Cottage</h1><address>12 Mill Lane, Orle</address>`, `{"address":"12 Mill Lane, Orle"}`},
+		"a thread": {
+			"post,poster,posted", `<h1>Rye</h1><div id=posts>` + post(1, "ott", sentence) + post(2, "wend", "Try less water. "+sentence) + `</div>`,
+			`{"post":"` + sentence + `","poster":"ott","posted":"May 1st, 2008"}`,
+		},
+		"a comment is no opening post": {
+			"body", `<h1>Rye</h1><p>By Ann Ott</p><div class=body>` + sentence + `</div><div>` + strings.Repeat(strings.Replace(post(1, "bo", "No. "+sentence), "<div>", "<div class=comment>", 1), 6) + `</div>`,
+			`{"body":"` + sentence + `"}`,
+		},
+		"a body below its byline": {
+			"body", `<div class=article><h1>Rye</h1><p>from the crumbs dept.</p><div class=body>` + sentence + `</div></div>`, `{"body":"` + sentence + `"}`,
+		},
+		"a struck price":          {"price", `<h1>Van</h1><p>Cost: <del>11 crowns</del> <ins>9 crowns</ins>`, `{"price":"9 crowns"}`},
+		"an address is no author": {"title,author", `<meta property=article:author content="https://social.example/orle"><h1>Rye</h1>`, `{"title":"Rye","author":null}`},
+		"JSON":                    {"title,salary", `{"id":4,"jobTitle":"Baker","pay":"£24,000"}`, `{"title":"Baker","salary":"£24,000"}`},
 		"lists under headings": {
 			"ingredients,instructions", `<h1>Tart</h1><p>Method: baking</p><h2>Ingredients</h2><ul><li>200 g oats<li>100 g butter</ul><h3>For the filling</h3><ul><li>6 plums</ul>
 			<h2>Directions</h2><ol><li>Rub the butter into the oats with your fingers.<li>Lay the plums on top and bake until brown.</ol><h2>Notes</h2><ul><li>It keeps for two days in a cool larder.</ul>`,

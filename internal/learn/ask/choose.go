@@ -13,6 +13,8 @@ import (
 // A Choice says where the pages of one layout have each field.
 type Choice struct {
 	q *Question
+	// first is the first of the pages.
+	first *Reading
 	// places holds for each want the best place, then its fallbacks.
 	places [][]place
 	// lists, unless nil, overrules what these pages show of which fields are lists.
@@ -29,7 +31,7 @@ type place struct {
 
 // Choose picks the places of the fields on pages of one layout, or on a single page.
 func (q *Question) Choose(pages ...*Reading) *Choice {
-	c := &Choice{q: q}
+	c := &Choice{q: q, first: pages[0]}
 	for n := range q.wants {
 		places := placesOf(n, pages)
 		slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(b.score, a.score) })
@@ -79,6 +81,8 @@ func placesOf(n int, pages []*Reading) (places []place) {
 			p.score *= sharedWords
 		case isTitle:
 			p.score *= 0.9 + 0.1*float64(len(values))/float64(found)
+		case len(values) == 1 && !slices.ContainsFunc(p.on, func(c *clue) bool { return c != nil && !c.inChrome }):
+			p.score = 0 // the site's own contact
 		case len(values) == 1 && isNamed:
 			p.score *= 0.85
 		case len(values) == 1 && found > 2:
@@ -200,6 +204,15 @@ func (c *Choice) InRows() bool {
 	const many = 2
 	if !slices.ContainsFunc(c.q.wants, func(w want) bool { return !w.means("title", "text") }) && len(c.q.wants) > 1 {
 		return false // an article, with its comments below
+	}
+	asks := func(meaning string) bool {
+		return slices.ContainsFunc(c.q.wants, func(w want) bool { return w.means(meaning) })
+	}
+	if asks("title") && asks("text") && c.first.isCommentedOn() &&
+		!slices.ContainsFunc(c.q.wants, func(w want) bool {
+			return !w.isOfArticle()
+		}) {
+		return false // the same, with its byline
 	}
 	single := 0
 	for n, places := range c.places {

@@ -202,7 +202,7 @@ func (r *Reading) valueUnder(label int) (v value) {
 func (r *Reading) valueAfter(label int, w want) value {
 	const mostLines = 4
 	first := r.WordsAfter(label)
-	if first == layout.Root || !r.Reaches(label, first) || r.endsValue(first) {
+	if first == layout.Root || !r.Reaches(label, first) || r.endsValue(first) || r.hasEmptyCell(label, first) {
 		return value{}
 	}
 	around := r.Ancestor(label, first)
@@ -228,6 +228,10 @@ func (r *Reading) valueAfter(label int, w want) value {
 	for runs = runs[:n]; len(runs) > 1 && r.isTrailer(runs[len(runs)-1]); {
 		runs = runs[:len(runs)-1]
 	}
+	if now := slices.IndexFunc(runs, func(run layout.Run) bool { return !r.IsFormer(int(run.At)) }); w.means("price") && now > 0 {
+		runs = runs[now:] // after the price that is struck out
+		first = int(runs[0].At)
+	}
 	if links := r.linksIn(runs); len(links.texts) > 1 && !w.is("whole") {
 		return links
 	}
@@ -235,6 +239,24 @@ func (r *Reading) valueAfter(label int, w want) value {
 		runs = runs[:1] // what follows is a remark
 	}
 	return r.span(first, int(runs[len(runs)-1].At))
+}
+
+// hasEmptyCell reports whether a label's own <td> or <dd> lacks the next words,
+// which then belong to the next pair.
+func (r *Reading) hasEmptyCell(label, next int) bool {
+	cell := r.Closest(label, "td", "th", "dt")
+	if cell == layout.Root || r.Contains(cell, next) || r.Chars(cell) > longestLabel {
+		return false
+	}
+	for own := range r.Outermost(r.End(cell), r.End(r.Parent(cell))) {
+		if r.Is(own, "dd") {
+			return next >= r.End(own) && r.Closest(next, "dt") != layout.Root
+		}
+		if r.Is(own, "td") { // a row that starts like the label's is the next pair
+			return !r.Contains(r.Parent(cell), next) && r.Outline(next) == r.Outline(label)
+		}
+	}
+	return false
 }
 
 // endsValue reports whether text i is the label of another field.

@@ -70,7 +70,8 @@ func (r *Reading) section(label int) (from, to int) {
 	rank := r.rankOf(label)
 	for _, run := range r.Runs()[r.RunsBefore(from):r.RunsBefore(r.End(box))] {
 		at := int(run.At)
-		if !run.NewLine && !run.AfterBreak || r.CharsBetween(from, at) < leastChars/2 {
+		isAfterList := rank < 7 && r.rankOf(at) <= rank && r.Closest(r.WordsBefore(at), "li") >= from
+		if !run.NewLine && !run.AfterBreak || r.CharsBetween(from, at) < leastChars/2 && !isAfterList {
 			continue
 		}
 		if r.endsSection(at, meaning, rank) {

@@ -27,13 +27,15 @@ func (r *Reading) readNames() {
 		for _, name := range r.Names(i) {
 			words, known := telling[name]
 			if !known {
-				words = layout.TellingWords(name)
+				if words = layout.TellingWords(name); len(words) == 0 && r.q.asksForText(name) {
+					words = []string{name}
+				}
 				telling[name] = words
 			}
 			r.eachLikeName(words, func(n int, w want, likeness float64) {
 				f := family{n, name, r.Outline(i).Tags}
 				if !w.many {
-					r.offer(n, named(name, f.kind, r.valueIn(i, w), byClass*likeness))
+					r.offer(n, named(name, f.kind, r.valueIn(i, w), byClass*likeness*r.purity(i, w)))
 				} else if members[f] = append(members[f], i); len(members[f]) == 1 {
 					order, likenesses[f] = append(order, f), likeness
 				}
@@ -49,6 +51,29 @@ func (r *Reading) readNames() {
 		all.dropCopy()
 		r.offer(f.want, named(f.name, f.kind, all, (byClass+byHeading)/2*max(likenesses[f], 0.85)))
 	}
+}
+
+// asksForText reports whether the text is asked for by this very name, as by
+// "body", which as a class mostly names a box.
+func (q *Question) asksForText(name string) bool {
+	return slices.ContainsFunc(q.wants, func(w want) bool { return w.means("text") && strings.EqualFold(w.Name, name) })
+}
+
+// purity lowers a tag that holds more than the wanted text: its heading, or what surrounds it.
+func (r *Reading) purity(tag int, w want) float64 {
+	const withTitle = 0.9
+	if !w.means("text") {
+		return 1
+	}
+	factor, kept, all := 1.0, 0, 1
+	for _, run := range r.RunsIn(tag) {
+		if all += len(run.Text); r.isTitle(run.Text) {
+			factor = withTitle
+		} else if r.Content(int(run.At)) >= 0.5 {
+			kept += len(run.Text)
+		}
+	}
+	return factor * (0.5 + 0.5*min(float64(kept)/float64(all)/0.9, 1))
 }
 
 // eachLikeName is eachLike for a class, whose first words mostly name the site or the box.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -82,7 +83,9 @@ func (q *Question) Plan(ctx context.Context, sample []page.Page) (*Plan, error) 
 				return nil, err
 			}
 		}
-		l.pages = nil
+		if l.pages = nil; i > 0 {
+			l.first = nil // only the first layout is asked whether it is a list
+		}
 	}
 	return p, nil
 }
@@ -160,7 +163,9 @@ func (p *Plan) Answer(ctx context.Context, source page.Page) (a Answer, err erro
 		if err != nil {
 			return a, err
 		}
-		if a.Warnings = result.Warnings; result.Matches != nil {
+		// A page may well lack the few fields that the template has.
+		a.Warnings = slices.DeleteFunc(result.Warnings, func(warning string) bool { return strings.HasPrefix(warning, "the template matched without") })
+		if result.Matches != nil {
 			matched = result.Matches[0].Fields
 		}
 	}

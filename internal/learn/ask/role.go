@@ -31,6 +31,12 @@ func (r *Reading) readRoles() {
 			role("date", r.content().Date, byRole*0.8)
 		case w.means("text"):
 			role("main text", r.content().Text(true), byRole*0.8)
+		case w.means("address"):
+			for tag := range r.Tags(layout.Root, "address") {
+				if r.Chars(tag) > 0 {
+					r.offer(n, clue{key: fmt.Sprint("form ", r.Outline(tag).Classes), where: "in the tag <address>", value: r.valueIn(tag, w), score: byForm})
+				}
+			}
 		case w.means("language"):
 			role("language", r.content().Language, byForm)
 		case w.means("url"):
@@ -126,6 +132,8 @@ func (r *Reading) readForms(n int, w want) {
 			continue // a label would have named it
 		case w.meaning == "website" && page.IsURL(r.URL()) && strings.Contains(r.URL(), strings.TrimPrefix(run.Text, "www.")):
 			continue
+		case w.meaning == "price" && r.content().Author != "" && r.content().Date != "":
+			continue // an article only mentions it
 		case w.meaning == "price" || w.meaning == "date":
 			weight -= 0.1
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/lexicon"
+	"github.com/websift/websift/internal/page"
 	"github.com/websift/websift/internal/record"
 )
 
@@ -35,6 +36,7 @@ const (
 	ownName     = 1.12 // what the subject is declared to be called, against a heading that sells it
 	otherName   = 0.62 // a "Name:" that the page's title lacks, which is that of something else
 	inFrame     = 0.62 // a menu, a sidebar, a carousel
+	ofAnother   = 0.4  // a teaser of another page
 	unseen      = 0.85
 	misshapen   = 0.45
 	eachRepeat  = 0.97
@@ -63,6 +65,9 @@ func (r *Reading) standing(c clue) float64 {
 	if r.Zone(at) != 0 {
 		factor *= inFrame + (1-inFrame)*float64(r.Content(at))
 	}
+	if r.inTeaser(at) {
+		factor *= ofAnother
+	}
 	if r.Within(at)&layout.Unseen != 0 {
 		factor *= unseen
 	}
@@ -84,6 +89,8 @@ func (w want) fits(v value) float64 {
 	}
 	switch {
 	case layout.EndsWithColon(text) || layout.IsPunctuation(text) || layout.NameLikeness(w.Name, text[:min(len(text), longestLabel)]) == 1:
+		return 0
+	case w.means("author") && page.IsURL(text):
 		return 0
 	case w.is("moment") && layout.MomentOf(text) == 0 && !year().MatchString(text) && record.GuessType(v.texts[:1]) != record.Date:
 		return factor * misshapen
