@@ -98,7 +98,7 @@ func (c *call) records(given any) (records []record.Record, file string, err err
 		}
 		return records, file, err
 	}
-	if values, ok := given.(map[string]any); ok && values["fields"] == nil && values["source"] == nil {
+	if values, ok := given.(map[string]any); ok && values["fields"] == nil && !c.namesPage(values["source"]) {
 		given = map[string]any{"fields": values}
 	}
 	// A file is read in every shape that a person or a model may give records.
@@ -123,6 +123,13 @@ func (c *call) records(given any) (records []record.Record, file string, err err
 		}
 	}
 	return records, "", nil
+}
+
+// namesPage tells a record's source from an example of a field that is called so.
+func (c *call) namesPage(source any) bool {
+	name, _ := source.(string)
+	_, err := c.roots.find(name)
+	return name != "" && (err == nil || page.IsURL(name))
 }
 
 func (c *call) past(template string, given any, all bool) (past jobs.Past, err error) {

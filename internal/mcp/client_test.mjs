@@ -126,6 +126,13 @@ test("nothing outside the root is read", async () => {
   await refuses("learn", { inputs: ["films"], examples: "../secret.html" }, /under --root/);
 });
 
+test("fields are taken as a model may write them", async () => {
+  const found = await call("extract", { inputs: ["films/1.html"], fields: ["title,director"] });
+  assert.equal(found.results[0].fields.director, "Ilse Varnhagen");
+  const learned = await call("learn", { inputs: ["films"], examples: { source: "Ilse Varnhagen" } });
+  assert.deepEqual(learned.results.map((field) => field.pages), [8]);
+});
+
 test("only templates are written, and only there", async () => {
   for (const output of ["../new", "up/new", "films/1.html", "link", ".hidden.sift"]) {
     await refuses("learn", { inputs: ["films"], example: ["name=The Salt Cartographer"], output, overwrite: true }, /--root|only templates|is a link/);

@@ -78,7 +78,7 @@ func (c *call) products(ctx context.Context, args productsArgs) error {
 func (a choiceArgs) options() (options jobs.ExtractOptions, err error) {
 	options.List, options.Typed, options.MaxFields = text(a.List), a.Typed, max(a.MaxFields, 0)
 	if len(a.Fields) > 0 {
-		options.Fields, err = jobs.ParseFields(a.Fields)
+		options.Fields, err = jobs.ParseFields(strings.Split(strings.Join(a.Fields, ","), ","))
 	}
 	return options, err
 }

@@ -1,3 +1,4 @@
+import datetime
 import functools
 import http.server
 import shutil
@@ -109,6 +110,16 @@ class Jobs(unittest.TestCase):
             websift.learn(FILMS, {"title": "No such film"})
         with self.assertRaises(ValueError):
             websift.read([])
+
+    def test_what_would_lose_the_result_is_refused(self):
+        with self.assertRaisesRegex(ValueError, "output"):
+            websift.read(FILMS, output=self.folder / "films.csv")
+        with self.assertRaisesRegex(ValueError, "at least one field"):
+            websift.extract(FILMS, fields=[])
+
+    def test_dates_as_examples_and_text_as_a_template(self):
+        template = websift.learn("<h1>Baker</h1><p>Posted: <b>2024-05-03</b>", {"posted": datetime.date(2024, 5, 3)})
+        self.assertEqual(websift.match(template.text, "<h1>Diver</h1><p>Posted: <b>2024-06-09</b>")[0]["posted"], "2024-06-09")
 
     def test_a_release_wheel(self):
         binary = self.folder / "websift.exe"

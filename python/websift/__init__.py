@@ -61,6 +61,8 @@ class Table(list[Row]):
 
 @contextmanager
 def _call(command: str, **options: object) -> Iterator[Call]:
+    if taken := sorted({"output", "format"} & options.keys()):
+        raise ValueError(f"{taken[0]} cannot be set, since the result is returned: save that, as with pandas or Template.save")
     with TemporaryDirectory(prefix="websift") as folder:
         call = Call(command, folder)
         call.options(options)
@@ -68,7 +70,10 @@ def _call(command: str, **options: object) -> Iterator[Call]:
 
 
 def _names(fields: str | Iterable[str] | None) -> list[str] | None:
-    return None if fields is None else [fields] if isinstance(fields, str) else list(fields)
+    names = None if fields is None else [fields] if isinstance(fields, str) else list(fields)
+    if names == []:
+        raise ValueError("name at least one field")
+    return names
 
 
 def extract(
@@ -121,16 +126,20 @@ def learn(
 
 def _records(examples: Mapping[str, Any] | Sequence[Mapping[str, Any] | None], inputs: Inputs, names: list[str]) -> str:
     if isinstance(examples, Mapping):
-        return json.dumps({"fields": dict(examples)})
+        return json.dumps({"fields": dict(examples)}, default=str)
     given = inputs if isinstance(inputs, list) else [inputs]
     if len(examples) > len(names):
         raise ValueError(f"there are {len(examples)} examples for {len(names)} inputs")
     sources = [one.url if isinstance(one, Page) and one.url else name for one, name in zip(given, names)]
-    return "\n".join(json.dumps({"source": source, "fields": dict(one)}) for source, one in zip(sources, examples) if one)
+    return "\n".join(
+        json.dumps({"source": source, "fields": dict(one)}, default=str) for source, one in zip(sources, examples) if one
+    )
 
 
 def match(template: Template | str | os.PathLike[str], inputs: Inputs, *, all: bool = False, **options: object) -> list[Row]:
     """The rows that a template, or the .sift file at a path, finds on the pages."""
+    if isinstance(template, str) and "<" in template:
+        template = Template(template)
     with _call("match", rows=True, all=all, **options) as call:
         path = call.file(".sift", template.text) if isinstance(template, Template) else os.fspath(template)
         return call.rows(path, inputs=call.inputs(inputs))
