@@ -55,9 +55,6 @@ func (c *call) fetchPage(ctx context.Context, url string) (page.Page, error) {
 	return p, err
 }
 
-// source names a page as the caller did.
-func (c *call) source(p page.Page) string { return c.roots.short(p.Source) }
-
 // templates takes a saved template's name, or a template's text.
 func (c *call) templates(given string) (*follow.Templates, error) {
 	root, read := withEnding(given), c.roots.readTemplate
