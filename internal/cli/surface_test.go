@@ -26,7 +26,7 @@ import (
 
 var promise = flag.Bool("promise", false, "append new commands, flags, routes and Go names to "+surfaceFile)
 
-const surfaceFile = "testdata/surface.txt"
+const surfaceFile = "testdata/surface.list"
 
 var publicPackages = []string{"github.com/websift/websift", "github.com/websift/websift/web"}
 

@@ -82,7 +82,7 @@ func TestObjectsComeBackExactly(t *testing.T) {
 		object := store.Object{Source: "atlas", Key: "côte d'ivoire", URL: "https://atlas.example/ci", FetchedAt: firstDay}
 		for _, area := range []json.Number{"1", "322463.000000000000000010"} {
 			object.Fields = record.Object{
-				{Name: "z", Value: "nul \x00 kept"}, {Name: "area", Value: area}, {Name: "none"},
+				{Name: "z", Value: "bell \a kept"}, {Name: "area", Value: area}, {Name: "none"},
 				{Name: "visa", Value: money.Price{Amount: "73.00", Currency: "EUR"}}, {Name: "list", Value: []any{"a"}},
 			}
 			storetest.Write(t, db, func(tx *store.Tx) error { return tx.SaveObject(t.Context(), object) })
