@@ -75,6 +75,7 @@ layout is named and set aside, and makes the exit status 1.`,
 				return a.unlessNotLearned(err)
 			}
 			if saveTo != "" {
+				extraction.TellLacks()
 				if err := output.WriteFile(saveTo, []byte(extraction.Templates.Bundle().Text())); err != nil {
 					return err
 				}
