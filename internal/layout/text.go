@@ -48,7 +48,7 @@ func (p *Page) readTexts() textTable {
 		case e.BreaksWords():
 			next.NewLine = true
 		case p.IsText(i) && p.Within(i)&IsInert == 0:
-			end := p.runEnd(i)
+			end := p.RunEnd(i)
 			next.Text, next.At, next.Holder = p.Doc.Visible(i, end), int32(i), int32(p.Parent(i))
 			t.add(next, p.Within(i)&IsLink != 0)
 			for next = (Run{}); i+1 < end; i++ {
@@ -60,8 +60,9 @@ func (p *Page) readTexts() textTable {
 	return t
 }
 
-// runEnd goes on across comments, for "$<!-- -->12" as server-side rendering writes it.
-func (p *Page) runEnd(text int) int {
+// RunEnd returns the element after the run that starts at a text. It goes on
+// across comments, for "$<!-- -->12" as server-side rendering writes it.
+func (p *Page) RunEnd(text int) int {
 	end := text + 1
 	for i := end; i < p.Len() && (p.IsText(i) || p.Doc.Elements[i].Code == element.Comment); i++ {
 		if p.IsText(i) {

@@ -31,6 +31,7 @@ func TestAListBelongsToItsLabel(t *testing.T) {
 		{name: "singular on no page", pages: one(tide), examples: example, unseen: marl, want: `{"editor":["Thorn"]}`},
 		{name: "absent", pages: []string{tide, marl}, examples: example, unseen: credits("Fen", "Stars: Pell,Reed"), want: "no match"},
 		{name: "a link to more", pages: []string{more, marl}, examples: example, unseen: more, want: `{"editor":["Varn","Kemp"]}`},
+		//nolint:misspell // German
 		{
 			name: "in another language", examples: one(`{"x":["Varn","Kemp"]}`),
 			pages:  []string{credits("A", "Autoren: Varn,Kemp", "Sprecher: Ott,Nye"), credits("B", "Autor: Thorn", "Sprecher: Dunn")},

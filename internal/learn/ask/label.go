@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/layout"
 	"github.com/websift/websift/internal/learn"
 	"github.com/websift/websift/internal/lexicon"
@@ -115,7 +114,7 @@ func (r *Reading) readInline(at int, labels []string) {
 		text = strings.Trim(text, " "+layout.PairSeparators)
 		r.eachLike(label, func(n int, _ want, likeness float64) {
 			var v value
-			v.add(text, learn.Spot{From: at, To: r.runEnd(at), Text: text})
+			v.add(text, learn.Spot{From: at, To: r.RunEnd(at), Text: text})
 			r.offer(n, r.labelled(at, "under", label, v, byTerm*likeness))
 		})
 	}
@@ -137,7 +136,7 @@ func (r *Reading) readUnit(at int) {
 		if w.means("size", "lot_size", "mileage", "power", "fuel_economy") && from == at { // the unit belongs to it
 			number = text
 		}
-		if v.add(number, learn.Spot{From: from, To: r.runEnd(from), Text: number}); w.is("number") || w.meaning == "" {
+		if v.add(number, learn.Spot{From: from, To: r.RunEnd(from), Text: number}); w.is("number") || w.meaning == "" {
 			r.offer(n, r.labelled(at, "before", unit, v, byUnit*likeness))
 		}
 	})
@@ -161,7 +160,7 @@ func (r *Reading) readSentences() {
 			r.eachLike(word, func(n int, w want, likeness float64) {
 				var v value
 				text, at := run.Text[day[0]:day[1]], int(run.At)
-				if v.add(text, learn.Spot{From: at, To: r.runEnd(at), Text: text}); w.is("moment") && likeness >= 0.9 {
+				if v.add(text, learn.Spot{From: at, To: r.RunEnd(at), Text: text}); w.is("moment") && likeness >= 0.9 {
 					r.offer(n, r.labelled(at, "after", word, v, bySentence*likeness))
 				}
 			})
@@ -285,7 +284,7 @@ func (r *Reading) linksIn(runs []layout.Run) (v value) {
 		at := int(run.At)
 		switch {
 		case r.Within(at)&layout.IsLink != 0 || r.Closest(at, "li") > int(runs[0].At)-4:
-			v.add(run.Text, learn.Spot{From: at, To: r.runEnd(at)})
+			v.add(run.Text, learn.Spot{From: at, To: r.RunEnd(at)})
 		case len(run.Text) > longestJoint && !strings.HasPrefix(run.Text, "("):
 			return value{}
 		}
@@ -295,7 +294,7 @@ func (r *Reading) linksIn(runs []layout.Run) (v value) {
 
 // span returns the texts from first to last as one value, without the colon of its label.
 func (r *Reading) span(first, last int) (v value) {
-	at := learn.Spot{From: first, To: r.runEnd(last)}
+	at := learn.Spot{From: first, To: r.RunEnd(last)}
 	whole := r.Doc.Visible(at.From, at.To)
 	text := strings.TrimRight(strings.TrimLeft(whole, ":： "), " |·•")
 	if text != whole {
@@ -303,17 +302,6 @@ func (r *Reading) span(first, last int) (v value) {
 	}
 	v.add(text, at)
 	return v
-}
-
-// runEnd returns the element after the run that starts at i.
-func (r *Reading) runEnd(i int) int {
-	end := i + 1
-	for next := end; next < r.Len() && (r.IsText(next) || r.Doc.Elements[next].Code == element.Comment); next++ {
-		if r.IsText(next) {
-			end = next + 1
-		}
-	}
-	return end
 }
 
 // proseAfter returns the paragraphs of a heading's section.

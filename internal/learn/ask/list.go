@@ -284,5 +284,5 @@ func (r *Reading) lineEnd(i, limit int) int {
 	for n < len(runs) && !runs[n].NewLine && !runs[n].AfterBreak {
 		n++
 	}
-	return r.runEnd(int(runs[n-1].At))
+	return r.RunEnd(int(runs[n-1].At))
 }

@@ -108,7 +108,7 @@ func (r *Reading) shownPrice(amount, currency string) (v value) {
 		}
 		for _, found := range money.Find(run.Text, money.Hints{Language: r.Language()}) {
 			if text := run.Text[found.Start:found.End]; found.Marked && found.Amount == amount {
-				v.add(text, learn.Spot{From: at, To: r.runEnd(at), Text: text})
+				v.add(text, learn.Spot{From: at, To: r.RunEnd(at), Text: text})
 				return v
 			}
 		}
