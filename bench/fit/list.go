@@ -21,7 +21,7 @@ const listCredit = `the list pages of WCXB (Murrough Foley, CC BY 4.0; their rec
 var listPrior = map[string]float32{
 	"frame": -2, "side": -2, "hidden": -1, "references": -2, "inner-link": -1, "control": -1, "repeated-text": -1, "writing": -1,
 	"before-heading": -1, "plain": -1, "odd": -1, "unlike-sections": -1, "holds-list": -2, "part-of-records": -1, "has-wider": -1.5, "lacks-lead": -2,
-	"headed-row": 1.5, "records": 0.5, "record-class": 0.5, "covers": 1, "likeness": 1, "share-of-largest": 2, "share-of-unframed": 2,
+	"headed-row": 1.5, "wares": 4, "records": 0.5, "record-class": 0.5, "covers": 1, "likeness": 1, "share-of-largest": 2, "share-of-unframed": 2,
 }
 
 // A listPage is a page, and how well each reading of it gives its list.

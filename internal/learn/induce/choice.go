@@ -332,6 +332,7 @@ var ListModel = fitted.NewTable("list", []fitted.Feature[*candidate]{
 	signFeature("profile", hasProfile),
 	feature("content", func(c *candidate) float64 { return c.has[contentChars] / 2 }),
 	feature("share-of-content", func(c *candidate) float64 { return c.has[contentChars] * c.chars / c.page.content / 2 }),
+	feature("wares", (*candidate).givesWares),
 	feature("lacks-lead", func(c *candidate) float64 { return share(c.lacksLead) }),
 	feature("like-links", (*candidate).linkLikeness),
 	feature("steady-texts", func(c *candidate) float64 { return c.steady }),

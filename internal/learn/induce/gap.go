@@ -3,6 +3,8 @@ package induce
 import (
 	"math"
 	"slices"
+
+	"github.com/websift/websift/internal/layout"
 )
 
 // joinVariants makes one field of those that are of a kind and that no unit has
@@ -72,7 +74,13 @@ func (s *scope) fillGaps(f *field, likeliest func(u *unit) *spot) {
 		w.repeat = nil
 		cells := s.tryWay(w)
 		right := countIf(p.spots, func(at *spot) bool { return cells != nil && cells[at.unit.index].covers(at) })
-		gained := countIf(s.units, func(u *unit) bool { return cells != nil && cells[u.index].filled() && !f.cells[u.index].filled() })
+		gained := countIf(s.units, func(u *unit) bool {
+			if cells == nil || !cells[u.index].filled() || f.cells[u.index].filled() {
+				return false
+			}
+			// A price is welcome where none was looked for.
+			return f.plays != "price" || likeliest(u) != nil || !layout.IsPrice(cells[u.index].values[0])
+		})
 		if right == len(p.spots) && gained == right {
 			f.absorb(&field{ways: []*way{w}, cells: cells, spots: p.spots})
 		}

@@ -12,8 +12,9 @@
 //
 // Last, fields are tidied (affix.go, copies.go, gap.go), named (name.go, role.go),
 // picked (rank.go, fit.go, ask.go) and written out (template.go). Embedded data
-// offers lists (datalist.go) and fields (datasubject.go) beside those. Bounds and
-// weights are in weights.go.
+// offers lists (datalist.go) and fields (datasubject.go) beside those, and the
+// product finder says which amount is a shop's price (ware.go). Bounds and weights
+// are in weights.go.
 package induce
 
 import (
@@ -176,7 +177,7 @@ func readSheets(ctx context.Context, pages []page.Page, fillSpans bool) (sheets 
 		if room -= doc.Len(); room < 0 || ctx.Err() != nil {
 			break
 		}
-		s := newSheet(p.Source, doc, all)
+		s := newSheet(p, doc, all)
 		if at := slices.IndexFunc(sheets, s.showsTheSameAs); at >= 0 {
 			sheets[at].copies = append(sheets[at].copies, s.source)
 		} else {
@@ -225,6 +226,8 @@ func (s *scope) learnPages(options Options) ([]*field, error) {
 	if main == nil {
 		return s.beside(s.choose(s.learn()), about), nil
 	}
+	// A shop may declare a whole shelf as one product, to show its ratings.
+	about.isThing = about.isThing && !slices.ContainsFunc(main.list.allFields(), func(f *field) bool { return f.offered > 0 })
 	// What all pages list alike, such as a menu, is none of theirs.
 	sure := options.List != "" || main.score >= weights.sureList && (s.alone() || main.list.share > 0.3) && (!about.isThing || s.units[0].isJSON())
 	if main.list.main = true; sure && (s.alone() || main.paths != nil) {

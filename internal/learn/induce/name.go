@@ -140,7 +140,7 @@ func (s *scope) nameField(f *field) {
 	if role, share := commonest(f.spots, (*spot).roleAfter); share >= 0.8 {
 		suggestWords(role)
 	}
-	if values := f.values(); lexicon.CountWords(strings.TrimSpace(f.prefix)) == 1 && countIf(values, isNumber) == len(values) {
+	if values := f.values(); lexicon.HasLetter(f.prefix) && lexicon.CountWords(strings.TrimSpace(f.prefix)) <= 2 && countIf(values, isNumber) == len(values) {
 		suggest(layout.Slug(f.prefix), fromHeading)
 	}
 	if form, share := commonest(f.values(), layout.FormOf); form != nil && share >= 0.7 {

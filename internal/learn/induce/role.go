@@ -27,6 +27,8 @@ type traits struct {
 	person, inJob float64
 	// otherPrice is for an amount that the markup calls a former price, a saving or a rate.
 	otherPrice float64
+	// offered is 1 for the price that the product finder chose, and wareName is for its names.
+	offered, wareName float64
 	// initial is for the capital that stands in for a member's picture.
 	initial float64
 	// words is how many the median value has, and early falls from 1 along the record.
@@ -153,11 +155,13 @@ type commonRole struct {
 	fit  func(t *traits) float64
 }
 
+func priceFit(t *traits) float64 {
+	return 4*t.offered + 1.2*t.price + 0.3*t.short + 0.3*t.says["price"] + 0.2*t.coverage + 0.1*t.early - t.says["salary"] - t.says["old_price"] - 0.4*t.otherPrice - t.hidden/2
+}
+
 // commonRoles are given out in this order, each to one field.
 var commonRoles = []commonRole{
-	{"price", func(t *traits) float64 {
-		return 1.2*t.price + 0.3*t.short + 0.3*t.says["price"] + 0.2*t.coverage + 0.1*t.early - t.says["salary"] - t.says["old_price"] - 0.4*t.otherPrice - t.hidden/2
-	}},
+	{"price", priceFit},
 	{"time", func(t *traits) float64 {
 		return 1.2*t.clockOnly + 0.3*t.coverage + 0.2*t.early - t.says["end"] - t.says["duration"]
 	}},
@@ -173,7 +177,7 @@ var commonRoles = []commonRole{
 			t.inPost*t.short*(0.3+0.4*t.early+0.5*t.says["title"]) - 2*t.moment - 2*t.initial - t.number - t.long - 0.5*t.hidden - max(t.says["rank"], t.says["role"], t.says["status"])
 	}},
 	{"title", func(t *traits) float64 {
-		return 1.1*t.heading + 0.4*t.bold*(1-t.heading) + 0.6*t.link + 0.9*t.says["title"] + 0.9*t.distinct + 1.2*t.coverage + 0.4*t.early + 0.3*math.Log(max(min(t.words, 8), 1)) - 1.1 -
+		return 2*t.wareName + 1.1*t.heading + 0.4*t.bold*(1-t.heading) + 0.6*t.link + 0.9*t.says["title"] + 0.9*t.distinct + 1.2*t.coverage + 0.4*t.early + 0.3*math.Log(max(min(t.words, 8), 1)) - 1.1 -
 			2*t.moment - 2*t.number - t.price - 0.8*t.long - 0.6*t.sentence - 0.9*t.hidden - 0.7*t.place*(1-t.heading) - t.inPost*(1.5+2*t.short) -
 			0.8*max(t.says["summary"], t.says["category"], t.says["company"], t.says["seller"], t.says["location"], t.says["address"], t.says["subtitle"])
 	}},
@@ -223,7 +227,7 @@ func castRoles(fields []*field, inTable bool) {
 			continue
 		}
 		best.plays, best.score = role.name, best.score+weights.role
-		if best.named < fromLabel || !inTable && !best.hasPlainLabel() || isLeadIn(best.label) || layout.NameLikeness(role.name, best.name) == 1 {
+		if best.named < fromLabel || !inTable && (best.offered > 0 || !best.hasPlainLabel()) || isLeadIn(best.label) || layout.NameLikeness(role.name, best.name) == 1 {
 			best.otherNames, best.name, best.named = append(best.otherNames, best.name), role.name, fromRole
 		}
 		for _, f := range fields {
@@ -235,6 +239,9 @@ func castRoles(fields []*field, inTable bool) {
 func (f *field) mayPlay(role string, inTable bool) bool {
 	if f.plays != "" || f.isAddress() || f.list != nil && f.columns() > 1 || f.isList() && (role == "title" || role == "rank") {
 		return false
+	}
+	if role == "price" && f.offered > 0 {
+		return true
 	}
 	if f.named == fromLabel && !inTable && f.hasPlainLabel() {
 		meaning, _ := layout.Meaning(f.name)

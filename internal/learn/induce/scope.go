@@ -161,6 +161,9 @@ func (s *scope) learn() []*field {
 	}
 	s.dropCopies()
 	s.joinVariants()
+	if s.depth > 0 {
+		s.markWares()
+	}
 	if s.depth == 0 && slices.ContainsFunc(s.fields, func(f *field) bool { return f.long > 0.5 }) {
 		s.nameArticle()
 	}

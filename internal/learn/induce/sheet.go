@@ -7,6 +7,8 @@ import (
 
 	"github.com/websift/websift/internal/element"
 	"github.com/websift/websift/internal/layout"
+	"github.com/websift/websift/internal/page"
+	"github.com/websift/websift/internal/product"
 )
 
 // A sheet is a sample page as a template sees it: which selectors each tag
@@ -30,6 +32,7 @@ type sheet struct {
 	headline           int
 	dataSize, ownChars func() int
 	lowerText          func() string
+	wares              func() []product.Item
 }
 
 type node struct {
@@ -43,11 +46,12 @@ type node struct {
 	blocks bool
 }
 
-func newSheet(source string, doc *element.Doc, all *selectors) *sheet {
-	s := &sheet{Page: layout.Of(doc), source: source, nodes: make([]node, doc.Len()+1), places: map[*selector][]int{}, firsts: map[string]int{}, headers: map[int]*header{}, headline: -1}
+func newSheet(p page.Page, doc *element.Doc, all *selectors) *sheet {
+	s := &sheet{Page: layout.Of(doc), source: p.Source, nodes: make([]node, doc.Len()+1), places: map[*selector][]int{}, firsts: map[string]int{}, headers: map[int]*header{}, headline: -1}
 	s.dataSize = sync.OnceValue(func() int { return sizeOf(s.Data().Root()) })
 	s.ownChars = sync.OnceValue(s.countOwnChars)
 	s.lowerText = sync.OnceValue(func() string { return strings.ToLower(doc.Visible(0, doc.Len())) })
+	s.wares = sync.OnceValue(func() []product.Item { return s.findWares(p) })
 	s.title = strings.ToLower(clip(s.Title(), 300))
 	for i, e := range doc.Elements {
 		n, parent := &s.nodes[i], s.Parent(i)

@@ -73,6 +73,8 @@ var weights = struct {
 	leastScore, leastPageScore, constantScore, mainScore float64
 	// sameLayout is the share of their own text that two pages of one layout style alike.
 	sameLayout float64
+	// sureWare is the confidence from which the product finder is believed.
+	sureWare float64
 	// Scores from which a list is what a page is for, what several pages are for, and better than a page with few facts.
 	sureList, sharedList, likelyList float64
 	// Terms of an array's score: for the roles of its columns, for being one at all, and the lead that it needs over the array around it.
@@ -90,7 +92,7 @@ var weights = struct {
 	sideZone: 2.5, sameness: 2, link: 0.5, nameless: 0.3, namelessList: 3,
 	halfDistance: 50,
 	leastScore:   0.5, leastPageScore: 2, constantScore: 3.5, mainScore: 4.2,
-	sameLayout: 0.4, sureList: 0, sharedList: 2, likelyList: -12,
+	sameLayout: 0.4, sureWare: 0.7, sureList: 0, sharedList: 2, likelyList: -12,
 
 	dataRole: map[string]float64{"title": 1.5, "url": 0.7, "price": 1.5, "date": 1.2, "image": 0.7, "author": 0.5, "summary": 0.5},
 	dataBias: 5.5, innerArray: 2, leastArray: -1.5, leastDataScore: 2.5,
