@@ -15,6 +15,7 @@ import (
 )
 
 func TestLinksAreRequestedAsWritten(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		written := []string{"/p?z=1&a=2", "/p?9&1", "/p?1&9", "/p?z=2&utm_source=home", "/p/a%2Fb|c", "/p/a/b|c"}
 		s := serve(t, pages{
@@ -28,6 +29,7 @@ func TestLinksAreRequestedAsWritten(t *testing.T) {
 }
 
 func TestFeedsAndPackedSitemapsSeedACrawl(t *testing.T) {
+	t.Parallel()
 	const (
 		rss = `<?xml version="1.0"?><rss><channel><link>$SITE/home</link><image><url>$SITE/logo</url></image>
 			<item><comments>$SITE/talk</comments><link><![CDATA[$SITE/a]]></link></item><item><guid>$SITE/b</guid></item></channel></rss>`
@@ -68,6 +70,7 @@ func TestFeedsAndPackedSitemapsSeedACrawl(t *testing.T) {
 }
 
 func TestAFeedLeadsToItsOneSite(t *testing.T) {
+	t.Parallel()
 	first, second := serve(t, pages{"/a": item("A")}), serve(t, pages{"/a": item("B")})
 	entry := func(s *site) string { return "<item><link>" + s.URL + "/a</link></item>" }
 	s := serve(t, pages{"/feed": "<rss>" + entry(first) + "</rss>", "/mixed.xml": "<rss>" + entry(first) + entry(second) + "</rss>"})
@@ -79,6 +82,7 @@ func TestAFeedLeadsToItsOneSite(t *testing.T) {
 }
 
 func TestAPostedSearchIsCrawledAndSaved(t *testing.T) {
+	t.Parallel()
 	site := pages{"/a": item("A"), "/b": item("B")}
 	s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPost {
@@ -98,6 +102,7 @@ func TestAPostedSearchIsCrawledAndSaved(t *testing.T) {
 }
 
 func TestRoutesArePagesWhenRendered(t *testing.T) {
+	t.Parallel()
 	chromium := browsertest.Path(t)
 	s := serve(t, pages{"/": links("#/a", "#!b", "#top") + `<script>if (location.hash) document.write("` + item(`" + location.hash + "`) + `")</script>`})
 	db := storetest.SQLite(t)

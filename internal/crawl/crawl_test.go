@@ -16,6 +16,7 @@ import (
 )
 
 func TestRecords(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		shop := crawltest.Shop{Products: 300}
 		s := serve(t, shop)
@@ -29,6 +30,7 @@ func TestRecords(t *testing.T) {
 }
 
 func TestProductsAndRefresh(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		var raise atomic.Int32
 		s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -48,6 +50,7 @@ func TestProductsAndRefresh(t *testing.T) {
 }
 
 func TestEachPageOnce(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		other := serve(t, pages{"/": item("Elsewhere")})
 		s := serve(t, pages{
@@ -67,6 +70,7 @@ func TestEachPageOnce(t *testing.T) {
 }
 
 func TestALoopOfLinkedAddressesIsReported(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		s := serve(t, pages{"/": links("/loop", "/pool", "/a"), "/a": item("A"), "/loop": "-> /pool", "/pool": "-> /loop"})
 		contains(t, websift(t, 0, crawlArgs(t, db, s.URL)...), "1 failed too many redirects")
@@ -74,6 +78,7 @@ func TestALoopOfLinkedAddressesIsReported(t *testing.T) {
 }
 
 func TestAnEmptyCrawlSaysWhatToTry(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		s := serve(t, pages{"/": links("/list"), "/list": links("/")})
 		output := websift(t, 1, "crawl", s.URL, "--db", db, "--delay", "0", "--include", "/product/")
@@ -85,6 +90,7 @@ func TestAnEmptyCrawlSaysWhatToTry(t *testing.T) {
 }
 
 func TestCopiesAreNotStoredTwice(t *testing.T) {
+	t.Parallel()
 	const canonical = `<link rel="canonical" href="/a">`
 	s := serve(t, pages{
 		"/a": canonical + item("A") + links("/a?ref=related", "/misnamed", "/twin"), "/misnamed": canonical + item("B"), "/twin": item("A"),
@@ -95,6 +101,7 @@ func TestCopiesAreNotStoredTwice(t *testing.T) {
 }
 
 func TestSeedThatMovesToAnotherHost(t *testing.T) {
+	t.Parallel()
 	shop := crawltest.Shop{Products: 30}
 	db := storetest.SQLite(t)
 	websift(t, 0, crawlArgs(t, db, serve(t, pages{"/": "-> " + serve(t, shop).URL}).URL)...)
@@ -102,6 +109,7 @@ func TestSeedThatMovesToAnotherHost(t *testing.T) {
 }
 
 func TestSitemaps(t *testing.T) {
+	t.Parallel()
 	var packed bytes.Buffer
 	zip := gzip.NewWriter(&packed)
 	other := serve(t, pages{})
@@ -127,6 +135,7 @@ func TestSitemaps(t *testing.T) {
 }
 
 func TestPaginationComesFirst(t *testing.T) {
+	t.Parallel()
 	for _, next := range []string{
 		`<a href="/more">›</a>`, `<a href="/more">Next &raquo;</a>`, `<a href="/more">2</a>`, `<link rel="next" href="/more">`,
 		`<a href="/more" aria-label="Next page"><svg></svg></a>`, `<a href="/more"><i class="fa fa-chevron-right"></i></a>`,
@@ -142,6 +151,7 @@ func TestPaginationComesFirst(t *testing.T) {
 }
 
 func TestMaxPagesAndGoingOn(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		shop := crawltest.Shop{Products: 100}
 		s := serve(t, shop)
@@ -155,6 +165,7 @@ func TestMaxPagesAndGoingOn(t *testing.T) {
 }
 
 func TestMaxPagesIsForAllSites(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		small, large := serve(t, crawltest.Shop{Products: 1}), serve(t, crawltest.Shop{Products: 100})
 		contains(t, websift(t, 0, crawlArgs(t, db, small.URL, large.URL, "--max-pages", "50")...), ": 50 pages")
@@ -163,6 +174,7 @@ func TestMaxPagesIsForAllSites(t *testing.T) {
 }
 
 func TestMoreSitesThanAreBegunAtOnce(t *testing.T) {
+	t.Parallel()
 	var seeds []string
 	for n := range 90 {
 		seeds = append(seeds, serve(t, pages{"/": item(fmt.Sprint("Shop ", n))}).URL)
@@ -173,6 +185,7 @@ func TestMoreSitesThanAreBegunAtOnce(t *testing.T) {
 }
 
 func TestDepthCountsTheShortestWay(t *testing.T) {
+	t.Parallel()
 	// Pagination, which goes first, reaches /c in three links; the other way takes two.
 	s := serve(t, pages{
 		"/": `<a href="/p1">›</a>` + links("/short"), "/p1": `<a href="/p2">›</a>`, "/p2": `<a href="/c">›</a>`,
@@ -185,6 +198,7 @@ func TestDepthCountsTheShortestWay(t *testing.T) {
 }
 
 func TestIncludeExcludeAndOnly(t *testing.T) {
+	t.Parallel()
 	s, db := serve(t, crawltest.Shop{Products: 30}), storetest.SQLite(t)
 	websift(t, 0, crawlArgs(t, db, s.URL, "--include", "^/list/", "--include", `/product/\d$`, "--exclude", "/product/[2-8]", "--only", "9$")...)
 	equal(t, sorted(s.asked("/product")), []string{"/product/1", "/product/9"})
@@ -192,6 +206,7 @@ func TestIncludeExcludeAndOnly(t *testing.T) {
 }
 
 func TestFailuresAreCountedAndTriedAgain(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		var mended atomic.Bool
 		s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -235,6 +250,7 @@ func TestStalledAndSwollenPagesStopNoOther(t *testing.T) {
 }
 
 func TestLongRetryAfterPutsTheJobOff(t *testing.T) {
+	t.Parallel()
 	var refused atomic.Bool
 	s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/a" && !refused.Swap(true) {
@@ -248,6 +264,7 @@ func TestLongRetryAfterPutsTheJobOff(t *testing.T) {
 }
 
 func TestFollowAndRender(t *testing.T) {
+	t.Parallel()
 	s := serve(t, pages{
 		"/":      `<body><script>document.body.innerHTML = '<a href="/fi' + 'lm">film</a>'</script>`,
 		"/film":  `<h1>Faust</h1><a href="/maker">maker</a>`,
@@ -261,6 +278,7 @@ func TestFollowAndRender(t *testing.T) {
 }
 
 func TestPasswordsAreUsedButNotStored(t *testing.T) {
+	t.Parallel()
 	shop := crawltest.Shop{Products: 3}
 	s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, password, _ := r.BasicAuth(); password != "hunter2" || r.Header.Get("Cookie") != "session=opensesame" {
@@ -282,6 +300,7 @@ func TestPasswordsAreUsedButNotStored(t *testing.T) {
 }
 
 func TestAShorterDelayHoldsAtOnce(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		s := serve(t, pages{"/": links("/a"), "/a": item("A")})
 		websift(t, 1, crawlArgs(t, db, s.URL, "--no-sitemaps", "--delay", "1d", "--max-pages", "1")...)
@@ -291,6 +310,7 @@ func TestAShorterDelayHoldsAtOnce(t *testing.T) {
 }
 
 func TestASitemapOfAnotherSiteIsReported(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		other := serve(t, pages{"/a": item("A")})
 		s := serve(t, pages{"/all.xml": "<urlset><url><loc>" + other.URL + "/a</loc></url></urlset>"})
@@ -300,6 +320,7 @@ func TestASitemapOfAnotherSiteIsReported(t *testing.T) {
 }
 
 func TestTheSummarySaysWhatASecondRunMends(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/down" {

@@ -99,6 +99,7 @@ func (c *jarCrawl) status() string {
 const withoutNote = "SELECT count(*) FROM records WHERE fields->>'note' IS NULL"
 
 func TestRedesignIsReportedAndMended(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, address string) {
 		c := crawlJars(t, address, 70) // more than one review holds
 		before, after := c.shop.Load(), &jarShop{jars: 73, rise: 1, layout: partlyNew}
@@ -130,6 +131,7 @@ func TestRedesignIsReportedAndMended(t *testing.T) {
 }
 
 func TestAutoRepairInOneRun(t *testing.T) {
+	t.Parallel()
 	c := crawlJars(t, storetest.SQLite(t), 6)
 	after := &jarShop{jars: 8, rise: 1, layout: whollyNew}
 	c.shop.Store(after)
@@ -138,6 +140,7 @@ func TestAutoRepairInOneRun(t *testing.T) {
 }
 
 func TestRedesignThatMovesThePages(t *testing.T) {
+	t.Parallel()
 	c := crawlJars(t, storetest.SQLite(t), 6)
 	before := c.shop.Load()
 	c.shop.Store(&jarShop{jars: 6, layout: whollyNew, folder: "/all"})
@@ -146,6 +149,7 @@ func TestRedesignThatMovesThePages(t *testing.T) {
 }
 
 func TestSuggestionBecomesTheTemplate(t *testing.T) {
+	t.Parallel()
 	c := crawlJars(t, storetest.SQLite(t), 6)
 	contains(t, websift(t, 1, "repair", c.templatePath, "--db", c.address), "has no repair")
 	after := &jarShop{jars: 6, rise: 1, layout: whollyNew}
@@ -158,6 +162,7 @@ func TestSuggestionBecomesTheTemplate(t *testing.T) {
 }
 
 func TestOrdinaryChangeIsStored(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, address string) {
 		c := crawlJars(t, address, 70)
 		after := &jarShop{jars: 75, rise: 1, plain: 3, layout: firstLayout}
@@ -174,6 +179,7 @@ func TestOrdinaryChangeIsStored(t *testing.T) {
 }
 
 func TestRepairThatLosesAFieldIsNotApplied(t *testing.T) {
+	t.Parallel()
 	c := crawlJars(t, storetest.SQLite(t), 6)
 	before := c.shop.Load()
 	c.shop.Store(&jarShop{jars: 6, layout: `<h1 class=name>%[1]s</h1><p>Sign in to see prices.</p><blockquote>%[3]s</blockquote>`})
@@ -187,6 +193,7 @@ func TestRepairThatLosesAFieldIsNotApplied(t *testing.T) {
 }
 
 func TestGetWatchesForDrift(t *testing.T) {
+	t.Parallel()
 	var shop atomic.Pointer[jarShop]
 	shop.Store(&jarShop{jars: 3, layout: firstLayout})
 	site := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { shop.Load().ServeHTTP(w, r) }))
@@ -214,6 +221,7 @@ func TestGetWatchesForDrift(t *testing.T) {
 }
 
 func TestWorkersShareOneRepair(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, address string) {
 		c := crawlJars(t, address, 90)
 		after := &jarShop{jars: 95, rise: 1, layout: partlyNew}

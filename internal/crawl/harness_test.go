@@ -3,6 +3,7 @@ package crawl_test
 import (
 	"bytes"
 	"context"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -32,6 +33,10 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asWebsift) != "" {
 		limitFileSize()
 		os.Exit(cli.Main())
+	}
+	// These tests wait for timers and other processes as much as they work.
+	if err := flag.Set("test.parallel", "4"); err != nil {
+		panic(err)
 	}
 	storetest.Main(m)
 }

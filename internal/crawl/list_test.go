@@ -131,6 +131,7 @@ func (b *board) wantEachAskedOnce() {
 }
 
 func TestAListFromDayToDay(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		b := newBoard(t, 27)
 		args := b.extractArgs("--db", db)
@@ -183,6 +184,7 @@ func TestAListFromDayToDay(t *testing.T) {
 }
 
 func TestTheSavedTemplateGathersToo(t *testing.T) {
+	t.Parallel()
 	b, template, db := newBoard(t, 19), filepath.Join(t.TempDir(), "jobs.sift"), storetest.SQLite(t)
 	b.endless = true
 	output := websift(t, 0, b.extractArgs("--save-template", template, "--key", "title")...)
@@ -205,6 +207,7 @@ func TestTheSavedTemplateGathersToo(t *testing.T) {
 }
 
 func TestDetailsThatDriftAreHeldAndMended(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		b := newBoard(t, 11)
 		args := b.extractArgs("--db", db)
@@ -220,6 +223,7 @@ func TestDetailsThatDriftAreHeldAndMended(t *testing.T) {
 }
 
 func TestFieldsByNameFromTheListAndItsDetails(t *testing.T) {
+	t.Parallel()
 	b := newBoard(t, 11)
 	output := websift(t, 0, b.extractArgs("--fields", "salary,title", "--format", "csv")...)
 	contains(t, output, "source,salary,title "+b.URL+`/jobs,"£31,000",`+jobTitle(11)+" ")
@@ -227,6 +231,7 @@ func TestFieldsByNameFromTheListAndItsDetails(t *testing.T) {
 }
 
 func TestAJSONListByItsCursor(t *testing.T) {
+	t.Parallel()
 	b, template := newBoard(t, 19), writeFile(t, "api.sift", `<sift:list paginate details=job.sift>
 		<sift:each name=items path="$.jobs"><sift:data name=title path="@.title"><sift:data name=url path="@.url"></sift:each>`)
 	if err := os.WriteFile(filepath.Join(filepath.Dir(template), "job.sift"), []byte("<dd><variable name=salary>"), 0o600); err != nil {
@@ -237,6 +242,7 @@ func TestAJSONListByItsCursor(t *testing.T) {
 }
 
 func TestWithoutPaginate(t *testing.T) {
+	t.Parallel()
 	b, db := newBoard(t, 11), storetest.SQLite(t)
 	args := []string{"extract", b.URL + "/jobs", "--delay", "0", "--db", db}
 	contains(t, websift(t, 0, args...), "there is a next page", "--paginate")
@@ -250,6 +256,7 @@ func TestWithoutPaginate(t *testing.T) {
 }
 
 func TestAListThatGrowsByAButton(t *testing.T) {
+	t.Parallel()
 	s := serve(t, pages{"/": `<title>Fairs</title><ul id=list></ul><button id=more>Load more</button><script>
 		let n = 0;
 		(more.onclick = () => {
@@ -262,6 +269,7 @@ func TestAListThatGrowsByAButton(t *testing.T) {
 }
 
 func TestASecondExtractKeepsItsColumnsAndItsRecords(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		b := newBoard(t, 6)
 		args := []string{"extract", "--delay", "0", "--db", db}
@@ -283,6 +291,7 @@ func TestASecondExtractKeepsItsColumnsAndItsRecords(t *testing.T) {
 }
 
 func TestTheExampleJobBoard(t *testing.T) {
+	t.Parallel()
 	s := serve(t, http.FileServer(http.Dir("../../examples/jobs")))
 	lines := strings.Split(strings.TrimSpace(websift(t, 0, "extract", s.URL, "--paginate", "--details", "--delay", "0", "--format", "csv")), "\n")
 	equal(t, len(lines), 21)

@@ -121,6 +121,7 @@ func onPath(path, instead string) fault {
 }
 
 func TestAnOutageChangesNothing(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		l := larderOfRecords(t, db)
 		before := websift(t, 0, "export", "--db", db, "records")
@@ -154,6 +155,7 @@ func TestAnOutageChangesNothing(t *testing.T) {
 }
 
 func TestOneApologyOnSeveralPagesIsHeldBack(t *testing.T) {
+	t.Parallel()
 	db := storetest.SQLite(t)
 	l := newLarder(t, db, "--only", "/jar/", "--template", writeFile(t, "jar.sift", "<h1><variable name=name></h1>"))
 	contains(t, l.crawl(1, onJars(12, "<h1>Palaamme pian</h1>"), "--refresh"), "2 done held back")
@@ -162,6 +164,7 @@ func TestOneApologyOnSeveralPagesIsHeldBack(t *testing.T) {
 }
 
 func TestWhatIsGone(t *testing.T) {
+	t.Parallel()
 	for kind, begin := range map[string]func(*testing.T, string) *larder{
 		"records": larderOfRecords, "products": func(t *testing.T, db string) *larder { return newLarder(t, db) },
 	} {
@@ -185,6 +188,7 @@ func TestWhatIsGone(t *testing.T) {
 }
 
 func TestALossThatLastsIsBelieved(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		l := larderOfRecords(t, db)
 		l.drop(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
@@ -200,6 +204,7 @@ func TestALossThatLastsIsBelieved(t *testing.T) {
 }
 
 func TestAHealthySiteLeavesAnothersDrift(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		changed, healthy := crawlJars(t, db, 6), &jarCrawl{T: t, address: db}
 		healthy.templatePath, healthy.site = changed.templatePath, serve(t, &jarShop{jars: 6, layout: firstLayout})
@@ -215,6 +220,7 @@ func TestAHealthySiteLeavesAnothersDrift(t *testing.T) {
 }
 
 func TestTemplatesBehindFollowAreWatched(t *testing.T) {
+	t.Parallel()
 	storetest.EachAddress(t, func(t *testing.T, db string) {
 		var mu sync.Mutex
 		layout := "<h1>%s</h1><p class=town>%s</p>"

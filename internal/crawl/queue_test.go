@@ -15,6 +15,7 @@ import (
 
 // When this fails, read queue.go against River's new tables, and add a migration that raises queueVersion.
 func TestRiverHasTheTablesThatOurSQLKnows(t *testing.T) {
+	t.Parallel()
 	storetest.Each(t, func(t *testing.T, db *store.DB) {
 		if result := must(must(rivermigrate.New(db.Queue(), nil)).Validate(t.Context(), nil)); !result.OK {
 			t.Errorf("River has changed its schema: %v", result.Messages)
@@ -32,6 +33,7 @@ func TestRiverHasTheTablesThatOurSQLKnows(t *testing.T) {
 }
 
 func TestACrawlLeavesNoNotifications(t *testing.T) {
+	t.Parallel()
 	db := storetest.SQLite(t)
 	websift(t, 0, crawlArgs(t, db, serve(t, crawltest.Shop{Products: 30}).URL)...)
 	equal(t, column[int](t, db, "SELECT count(*) FROM river_notification"), []int{0})

@@ -66,6 +66,7 @@ func joinedFilters(mark string) func(*http.Request) string {
 }
 
 func TestTrapsEndAndCostNoRecord(t *testing.T) {
+	t.Parallel()
 	shop := crawltest.Shop{Products: 60}
 	for name, trap := range traps {
 		t.Run(name, func(t *testing.T) {
@@ -91,6 +92,7 @@ func TestTrapsEndAndCostNoRecord(t *testing.T) {
 // A long list whose pages give no record themselves, and a catalogue that lives
 // in the query, look like traps but are none.
 func TestLongListsAreNoTrap(t *testing.T) {
+	t.Parallel()
 	const lists = 80
 	s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		n, _ := strconv.Atoi(r.URL.Query().Get("page"))

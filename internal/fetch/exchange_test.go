@@ -28,6 +28,7 @@ func TestTemporaryFailuresAreRetried(t *testing.T) {
 }
 
 func TestRetryAfterIsWaitedFor(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, routes{"/": inTurn(answer(429, "", "Retry-After", "1"), ok("now"))})
 	start := time.Now()
 	wantBody(t, newClient(t), s.URL, "now")

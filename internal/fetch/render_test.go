@@ -29,6 +29,7 @@ func wantRendered(t *testing.T, client *Client, url, want string) *Response {
 
 // The cases share one browser, which is slow to start.
 func TestRender(t *testing.T) {
+	t.Parallel()
 	path := browsertest.Path(t)
 	client := newClient(t, func(s *Settings) { s.Render, s.Chromium, s.Headers = true, path, []string{"X-Key: secret"} })
 	var warnings sync.Map

@@ -17,6 +17,7 @@ import (
 // The cases share one browser and wait side by side. Cookies tell no port from
 // another, so each case names its own.
 func TestRenderedAsABrowserShowsIt(t *testing.T) {
+	t.Parallel()
 	path := browsertest.Path(t)
 	client := newClient(t, func(s *Settings) { s.Render, s.Chromium, s.Cookies = true, path, []string{"given=1,2"} })
 	for name, test := range map[string]func(*testing.T, *Client){

@@ -40,11 +40,11 @@ func (v visitor) back() {
 }
 
 func TestShopping(t *testing.T) {
+	browser := browsertest.Start(t)
 	for name, test := range map[string]func(visitor, *fixture){
 		"lowest": lowestFollowsTheShops, "variants": variantsStayApart, "catalogue": browsingACatalogue, "crawls": crawlsShowTheirState,
 	} {
 		t.Run(name, func(t *testing.T) {
-			browser := browsertest.Start(t)
 			storetest.Each(t, func(t *testing.T, db *store.DB) { test(visitor{t, browser}, start(t, Config{DB: db})) })
 		})
 	}

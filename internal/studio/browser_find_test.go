@@ -75,7 +75,7 @@ func board(t *testing.T) string {
 func TestBrowserNextAndDetailPages(t *testing.T) {
 	address := board(t)
 	file := fileWith(t, "jobs.sift", "<sift:each name=jobs><h3><a bind:href=link><variable name=title></sift:each>")
-	u := startStudio(t, address, "--template", file)
+	u := startStudio(t, address, "--template", file, "--delay", "0")
 	u.clicks("#paginate", "")
 	u.hears("goes on at " + strings.TrimSuffix(address, "1") + "2")
 	u.clicks("#details", "")
@@ -94,7 +94,7 @@ func TestBrowserNextAndDetailPages(t *testing.T) {
 	u.clicks("#save", "")
 	u.hears("Saved")
 	var matched, stderr bytes.Buffer
-	if status := cli.Run(t.Context(), []string{"match", "--format", "csv", file, address}, nil, &matched, &stderr); status != 0 || matched.String() != exported {
+	if status := cli.Run(t.Context(), []string{"match", "--format", "csv", "--delay", "0", file, address}, nil, &matched, &stderr); status != 0 || matched.String() != exported {
 		t.Errorf("match exited with %d: %s\n%s", status, &stderr, &matched)
 	}
 }

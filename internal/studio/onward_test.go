@@ -36,6 +36,7 @@ func TestDetailsFollowTheirLinkField(t *testing.T) {
 	t.Cleanup(server.Close)
 	d := open(t, pagesOf(list), linkedRows)
 	d.config.Gather = &harvest.Options{URLs: []string{server.URL}, Settings: crawl.DefaultSettings()}
+	d.config.Gather.Settings.Fetch.Delay = 0
 	d.must(action{Op: "details"})
 	d.must(action{Op: "rename", Path: "items.link", Text: "page"})
 	d.answers(http.StatusOK, "32 a week", d.request("/details/api/state", ""))
