@@ -151,7 +151,16 @@ func hasWord(list []byte, word string) bool {
 
 // Classes splits the value of a class attribute into its words.
 func Classes(value string) []string {
-	return strings.FieldsFunc(value, func(r rune) bool { return r < utf8.RuneSelf && isSpace(byte(r)) })
+	names, start := make([]string, 0, strings.Count(value, " ")+1), 0
+	for i := 0; i <= len(value); i++ {
+		if i == len(value) || isSpace(value[i]) {
+			if i > start {
+				names = append(names, value[start:i])
+			}
+			start = i + 1
+		}
+	}
+	return names
 }
 
 // DecodeAttr decodes an attribute's value. Unlike in text, an entity must

@@ -64,7 +64,7 @@ func (p *Page) readContent() contentTable {
 
 // Blocks returns the page's blocks in order. The caller must not change them. Their
 // chances come from fitted weights, so nothing that a template does may depend on them.
-func (p *Page) Blocks() []Block { return p.content.get(p, (*Page).readContent).blocks }
+func (p *Page) Blocks() []Block { return p.content.at(p, (*Page).readContent).blocks }
 
 // Chars returns the bytes of text in a block.
 func (b *Block) Chars() int { return int(b.text.chars) }

@@ -79,10 +79,7 @@ type hintTable struct {
 	within []uint16
 }
 
-func (p *Page) hintTable() *hintTable {
-	p.hints.get(p, (*Page).readHints)
-	return &p.hints.value
-}
+func (p *Page) hintTable() *hintTable { return p.hints.at(p, (*Page).readHints) }
 
 // Hints returns what tag i says of itself. Of the linked style sheets it counts
 // those that cost no request; see Looks for the rest.
@@ -122,7 +119,7 @@ func (p *Page) readHints() hintTable {
 		}
 		return t
 	}
-	reader := hintReader{page: p, style: p.localStyle(), names: map[string]naming{}}
+	reader := hintReader{page: p, style: p.localStyle(), names: make(map[string]naming, p.likelyClasses())}
 	if len(reader.style) > 0 {
 		reader.open = &[]openTag{{tag: Root}}
 	}

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"math/bits"
-	"strings"
 
 	"github.com/websift/websift/internal/element"
 )
@@ -22,7 +21,7 @@ func (p *Page) Outline(i int) Outline {
 	if i == Root {
 		return Outline{}
 	}
-	t := p.outlines.get(p, (*Page).readOutlines)
+	t := p.outlines.at(p, (*Page).readOutlines)
 	return t.distinct[t.of[i]]
 }
 
@@ -33,8 +32,8 @@ type outlineTable struct {
 }
 
 func (p *Page) readOutlines() outlineTable {
-	t := outlineTable{of: make([]uint32, p.Len()), distinct: make([]Outline, 1)}
-	known, numbers := map[string]Outline{}, map[Outline]uint32{}
+	t := outlineTable{of: make([]uint32, p.Len()), distinct: make([]Outline, 1, 2*p.likelyClasses()+1)}
+	known, numbers := make(map[string]Outline, p.likelyClasses()), make(map[Outline]uint32, 2*p.likelyClasses())
 	for i := range t.of {
 		if parent := p.Parent(i); parent != Root {
 			t.of[i] = t.of[parent]
@@ -65,9 +64,12 @@ func (p *Page) readOutlines() outlineTable {
 	return t
 }
 
+// likelyClasses guesses how many different class attributes the page has, which spares tables their growing.
+func (p *Page) likelyClasses() int { return min(p.Len()/12, 800) }
+
 func hashClasses(class string) (own Outline) {
 	for _, name := range element.Classes(class) {
-		letters := hash(strings.Map(dropDigit, name))
+		letters := hashLetters(name)
 		if own.Class += letters; own.Kind == 0 && !IsState(name) { // a sum, since their order means nothing
 			own.Kind = letters
 		}
@@ -75,18 +77,24 @@ func hashClasses(class string) (own Outline) {
 	return own
 }
 
-func dropDigit(r rune) rune {
-	if '0' <= r && r <= '9' {
-		return -1
-	}
-	return r
-}
+const fnvOffset, fnvPrime = 2166136261, 16777619
 
 // hash is FNV-1a.
 func hash(text string) uint32 {
-	h := uint32(2166136261)
+	h := uint32(fnvOffset)
 	for i := range len(text) {
-		h = (h ^ uint32(text[i])) * 16777619
+		h = (h ^ uint32(text[i])) * fnvPrime
+	}
+	return h
+}
+
+// hashLetters is the hash of a text without its digits.
+func hashLetters(text string) uint32 {
+	h := uint32(fnvOffset)
+	for i := range len(text) {
+		if c := text[i]; c < '0' || c > '9' {
+			h = (h ^ uint32(c)) * fnvPrime
+		}
 	}
 	return h
 }

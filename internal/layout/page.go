@@ -38,9 +38,12 @@ type lazy[T any] struct {
 	value T
 }
 
-func (l *lazy[T]) get(p *Page, find func(*Page) T) T {
+func (l *lazy[T]) get(p *Page, find func(*Page) T) T { return *l.at(p, find) }
+
+// at is get for a value that is too large to copy at each call.
+func (l *lazy[T]) at(p *Page, find func(*Page) T) *T {
 	l.once.Do(func() { l.value = find(p) })
-	return l.value
+	return &l.value
 }
 
 // Read scans a page and returns its view.

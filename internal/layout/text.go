@@ -25,10 +25,7 @@ type textTable struct {
 
 type totals struct{ chars, linkChars, lines int32 }
 
-func (p *Page) textTable() *textTable {
-	p.texts.get(p, (*Page).readTexts)
-	return &p.texts.value
-}
+func (p *Page) textTable() *textTable { return p.texts.at(p, (*Page).readTexts) }
 
 func (p *Page) readTexts() textTable {
 	count := 0

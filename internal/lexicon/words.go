@@ -14,6 +14,9 @@ func EachWord(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		text, start := strings.ToLower(text), -1
 		for i, r := range text {
+			if start >= 0 && 'a' <= r && r <= 'z' {
+				continue // the commonest case by far
+			}
 			alone := IsIdeograph(r)
 			inWord := !alone && IsWordRune(r)
 			if start >= 0 && !inWord {

@@ -57,6 +57,9 @@ func (f *finder) wholeName(c *name, tile span) string {
 	const most = 200 // elements
 	for _, from := range [...]int{max(tile.first, f.Source(c.at, layout.IsLink)), tile.first} {
 		for at := from; at < min(tile.end, from+most); at++ {
+			if len(f.Doc.Raw(at)) <= len(start) {
+				continue
+			}
 			for _, key := range [...]string{"title", "alt", "aria-label", "data-name", "data-title", "content"} {
 				if text := f.Attr(at, key); completes(text) {
 					return text

@@ -241,7 +241,11 @@ func longestSegment(address string) (longest string) {
 // namePoints adds to a name's own points what its tile, the page's metadata
 // and the corpora say about it.
 func (f *finder) namePoints(c *name, tile span) float64 {
-	own, e := lexicon.Words(c.text), f.echoesIn(tile)
+	e := f.echoesIn(tile)
+	var own []string
+	if e.labels != nil || e.slugs != nil {
+		own = lexicon.Words(c.text)
+	}
 	var label, slug float64
 	for _, words := range e.labels {
 		label = max(label, likeness(own, words))

@@ -52,7 +52,7 @@ func BenchmarkClick(b *testing.B) {
 			d := desk{b, s}
 			d.must(action{Op: "text", Text: c.template})
 			click := d.clickOn(0, c.text)
-			click.As, click.Path = c.as, d.clicks(0, c.before...).Field
+			click.As, click.Path, click.Force = c.as, d.clicks(0, c.before...).Field, true
 			body, _ := json.Marshal(click)
 			for b.Loop() {
 				d.answers(http.StatusOK, "That ", d.request("/api/do", string(body)))
