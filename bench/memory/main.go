@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -26,6 +27,9 @@ const tile = `<li class="grid-item product-card"><a class="card-media" href="/pr
 loading="lazy" alt=""></a><h3 class="card-title"><a href="/products/galvanised-bucket">Galvanised bucket, 12 l</a></h3>
 <p class="card-price"><del>$18.00</del> <span class="price">$14.50</span></p><button class="button">Add to cart</button></li>` + "\n"
 
+// serial stands for a number that is another in each piece.
+const serial = "#######"
+
 // Each page is one piece of markup over and over, and then a heading. With no template, its products are found.
 var trials = []struct{ name, piece, template string }{
 	{"table, one field at the end", row, `<h1><variable name=title>`},
@@ -36,7 +40,7 @@ var trials = []struct{ name, piece, template string }{
 	{"densest markup, never closed, inner", "<b>x", `<h1><variable name=title inner>`},
 	{"densest markup, one repeat over all", "<b>x", `<repeated><b><variable></repeated><h1><variable name=title>`},
 	{"products of a grid", tile, ""},
-	{"products of a table", row, ""},
+	{"products of a table", strings.Replace(row, "12 l", "no. "+serial, 1), ""},
 }
 
 func main() {
@@ -68,8 +72,11 @@ func writePage(path, piece string) {
 	file, err := os.Create(path)
 	check(err)
 	out := bufio.NewWriter(file)
-	for range (pageSize - len(end)) / len(piece) {
-		fmt.Fprint(out, piece)
+	before, after, numbered := strings.Cut(piece, serial)
+	for n := range (pageSize - len(end)) / len(piece) {
+		if fmt.Fprint(out, before); numbered {
+			fmt.Fprintf(out, "%0*d%s", len(serial), n, after)
+		}
 	}
 	fmt.Fprint(out, end)
 	check(out.Flush())
