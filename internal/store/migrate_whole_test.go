@@ -23,21 +23,27 @@ INSERT INTO records (template_id, source, position, fields, template_version_id,
 INSERT INTO record_history (template_id, source, position, fields, template_version_id, first_seen, last_seen) VALUES
 	(1, 'https://jobs.example/?page=0', 0, '{"name":"a\u0000"}', 1, '2026-02-01 12:00:00+00:00', '2026-02-01 12:00:00+00:00')`
 
+// openFromSchema2 fills a database of schema 2, and opens it with today's code.
+func openFromSchema2(t *testing.T, address, statements string) *store.DB {
+	t.Helper()
+	driver, postgres := "sqlite", strings.HasPrefix(address, "postgres")
+	if postgres {
+		driver = "pgx"
+	}
+	pool := must(sql.Open(driver, address))
+	err := store.MigrateTo(t.Context(), pool, postgres, 2)
+	if err == nil {
+		_, err = pool.ExecContext(t.Context(), statements)
+	}
+	if pool.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return storetest.Open(t, address)
+}
+
 func TestSchema2MigratesWhole(t *testing.T) {
 	storetest.EachAddress(t, func(t *testing.T, address string) {
-		driver, postgres := "sqlite", strings.HasPrefix(address, "postgres")
-		if postgres {
-			driver = "pgx"
-		}
-		pool := must(sql.Open(driver, address))
-		err := store.MigrateTo(t.Context(), pool, postgres, 2)
-		if err == nil {
-			_, err = pool.ExecContext(t.Context(), schema2Rows)
-		}
-		if pool.Close(); err != nil {
-			t.Fatal(err)
-		}
-		db, ctx := storetest.Open(t, address), t.Context()
+		db, ctx := openFromSchema2(t, address, schema2Rows), t.Context()
 		equal(t, must(db.Crawl(ctx, 1)).State, store.CrawlFinished)
 		equal(t, must(db.Drift(ctx, "jobs", "jobs.example")).Suggestion, "mended")
 		equal(t, len(must(store.Collect(db.Records(ctx, store.RecordFilter{Site: "jobs.example"})))), 3)
@@ -49,4 +55,17 @@ func TestSchema2MigratesWhole(t *testing.T) {
 		b.template.Shape = record.Shape{{Name: "name"}, {Name: "pay"}, {Name: "url", Type: record.URL}}
 		equal(t, b.run(complete(2, 1), "z:9 a:7", "b:2"), []string{"+z", "-c", "pay 1>7"})
 	})
+}
+
+func TestMigrationReplacesNULsInPostgres(t *testing.T) {
+	// After an escaped backslash, "u0000" is plain text and stays.
+	const fields = `'{"name":"a\u0000\u0000 C:\\u0000 \\\u0000"}'`
+	db := openFromSchema2(t, storetest.Postgres(t), schema2Rows+`;
+		DELETE FROM records WHERE position > 0;
+		UPDATE records SET fields = `+fields+`;
+		UPDATE record_history SET fields = `+fields+`;
+		INSERT INTO objects (source, key, url, fields, fetched_at) VALUES ('s', 'k', 'u', `+fields+`, now())`)
+	for _, table := range []string{"records", "record_history", "objects"} {
+		equal(t, storedNames(t, db, table), []string{"a\uFFFD\uFFFD C:\\u0000 \\\uFFFD"})
+	}
 }
