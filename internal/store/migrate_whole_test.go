@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"database/sql"
 	"strings"
 	"testing"
 
@@ -26,18 +25,11 @@ INSERT INTO record_history (template_id, source, position, fields, template_vers
 // openFromSchema2 fills a database of schema 2, and opens it with today's code.
 func openFromSchema2(t *testing.T, address, statements string) *store.DB {
 	t.Helper()
-	driver, postgres := "sqlite", strings.HasPrefix(address, "postgres")
-	if postgres {
-		driver = "pgx"
-	}
-	pool := must(sql.Open(driver, address))
-	err := store.MigrateTo(t.Context(), pool, postgres, 2)
-	if err == nil {
-		_, err = pool.ExecContext(t.Context(), statements)
-	}
-	if pool.Close(); err != nil {
+	pool := direct(t, address)
+	if err := store.MigrateTo(t.Context(), pool, strings.HasPrefix(address, "postgres"), 2); err != nil {
 		t.Fatal(err)
 	}
+	must(pool.ExecContext(t.Context(), statements))
 	return storetest.Open(t, address)
 }
 
